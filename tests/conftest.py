@@ -1,0 +1,49 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.mods import Mod
+
+SHARED = Path(os.environ.get("VSRTX_TEST_DATA", Path(__file__).parents[2] / "shared"))
+
+
+def _outside_data(name):
+    if not (SHARED / name).is_dir():
+        pytest.skip(f"no {name} folder; set VSRTX_TEST_DATA to the folder that holds it")
+    return SHARED / name
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Real mods, which their licences keep out of this repository."""
+    return _outside_data("corpus")
+
+
+@pytest.fixture(scope="session")
+def vectors():
+    """Values from an independent implementation of the game's formats."""
+    return _outside_data("vectors")
+
+
+@pytest.fixture
+def mod(tmp_path):
+    return Mod(tmp_path / "mod")
+
+
+@pytest.fixture
+def blender():
+    """An empty file in real Blender."""
+    import bpy
+
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    return bpy
+
+
+@pytest.fixture
+def addon(blender):
+    import vsrtx_blender
+
+    vsrtx_blender.register()
+    yield blender
+    vsrtx_blender.unregister()

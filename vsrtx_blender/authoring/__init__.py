@@ -1,0 +1,1 @@
+"""What the artist makes: bakes, finishes, recipes and packs. No bpy."""

@@ -1,0 +1,1 @@
+"""What the material contract says. No bpy."""

@@ -1,0 +1,1 @@
+"""What Vintage Story does with its files. No bpy."""

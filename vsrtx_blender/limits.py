@@ -1,0 +1,10 @@
+"""Limits on input, each well above real use. Anything past one is refused before the work starts."""
+
+MIB = 1 << 20
+
+FILE_BYTES = 256 * MIB
+IMAGE_SIDE = 4096
+JSON_DEPTH = 256
+VARIANTS_PER_TYPE = 100_000
+ZIP_UNPACKED_BYTES = 4096 * MIB
+ZIP_ENTRIES = 500_000

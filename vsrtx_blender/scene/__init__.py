@@ -1,0 +1,1 @@
+"""Blender data: meshes, images, loaded targets and the textures being edited."""

@@ -1,0 +1,1 @@
+"""The contract as Cycles node groups and materials."""

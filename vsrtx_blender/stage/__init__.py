@@ -1,0 +1,1 @@
+"""Lights, sky, water, camera, post, shots and sheets."""
