@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from ..game.png import Pixels, fingerprint
 from ..problems import Problem
 from .maps import MAP_KINDS, MapKind
@@ -50,7 +52,7 @@ def edited(source: Material, edit: Edit) -> Material:
     if any(pixels is not None and pixels.shape != base.shape for pixels in maps.values()):
         message = "changed size since you edited it, so your edit is kept but not shown. Load the old picture."
         return replace(source, problems=(*problems, Problem("error", "resized", source.name, message, source.name)))
-    if edit.picture != fingerprint(source.base):
+    if edit.picture != fingerprint(source.base) and not np.array_equal(edit.maps.get("base", ()), source.base):
         message = "was repainted since you edited it. Check that your maps still fit the picture."
         problems += (Problem("warning", "repainted", source.name, message, source.name),)
     sources = merged(source.sources, dict.fromkeys([*edit.maps, *edit.scalars], EDITED))

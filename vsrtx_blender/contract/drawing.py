@@ -1,0 +1,75 @@
+"""A model as the renderer takes it: faces grouped by what shades them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..game.model import Model, Owner, Quads, Surface
+from ..problems import Problem
+from . import lanterns
+from .composite import MaterialOf
+from .sampling import face_areas, pinned_slivers, rect_means, texel_rects, uv_bounds
+from .settings import Settings
+from .shade import Shade
+from .surfaces import Draw, GlowPatch
+
+
+@dataclass(frozen=True)
+class Drawing:
+    quads: Quads  # its `surface` column indexes `draws`
+    draws: tuple[Draw, ...]
+
+
+def drawing_of(model: Model, material_of: MaterialOf, settings: Settings) -> Drawing:
+    areas = face_areas(model.quads.positions)
+    quads = model.quads if areas.all() else model.quads[areas > 0]
+    used = np.flatnonzero(np.bincount(quads.surface, minlength=len(model.surfaces)))
+    surfaces = [_shareable(model.surfaces[index]) for index in used]
+    place = np.searchsorted(used, quads.surface)
+
+    sizes = np.array([material_of(surface.texture.base).base.shape[1::-1] for surface in surfaces]).reshape(-1, 2)
+    flames = np.array([lanterns.is_lantern_flame(surface, settings) for surface in surfaces], bool)
+    quads = replace(quads, uvs=pinned_slivers(quads.uvs, sizes[place]), surface=place.astype(np.int32))
+    quads = lanterns.with_lantern_flames(quads, flames[place], sizes[place])
+
+    lit = {surface.owner for surface in surfaces if surface.glow and surface.owner.light_hsv}
+    patches = {owner: _glow_patches(quads, surfaces, owner) for owner in lit}
+    draws = [
+        Draw(surface, patches.get(surface.owner, ()) if surface.glow else (), bool(flame))
+        for surface, flame in zip(surfaces, flames, strict=True)
+    ]
+    slots = {draw: slot for slot, draw in enumerate(dict.fromkeys(draws))}
+    slot_of = np.array([slots[draw] for draw in draws], np.int32)
+    return Drawing(replace(quads, surface=slot_of[place]), tuple(slots))
+
+
+def _shareable(surface: Surface) -> Surface:
+    """Forgets what cannot change the shading, so that faces of different blocks share a material."""
+    if surface.glow or surface.owner.material_overrides:
+        return surface
+    return replace(surface, code="", owner=Owner(light_hsv=surface.owner.light_hsv))
+
+
+def _glow_patches(quads: Quads, surfaces: list[Surface], owner: Owner) -> tuple[GlowPatch, ...]:
+    """The glow faces of one block of this kind: in a build, the one that shows the most."""
+    glowing = quads[np.array([surface.owner == owner and surface.glow > 0 for surface in surfaces])[quads.surface]]
+    areas = face_areas(glowing.positions)
+    block = np.unique(glowing.cell, axis=0, return_inverse=True)[1].ravel()
+    chosen = block == np.bincount(block, areas).argmax()
+    rows = np.column_stack([glowing.surface[chosen], uv_bounds(glowing.uvs[chosen])])
+    kinds, kind = np.unique(rows, axis=0, return_inverse=True)
+    return tuple(
+        GlowPatch(surfaces[int(index)], tuple(bounds), float(f"{area:.6g}"))
+        for (index, *bounds), area in zip(kinds.tolist(), np.bincount(kind.ravel(), areas[chosen]), strict=True)
+    )
+
+
+def hole_problems(shade: Shade, quads: Quads, slot: int) -> list[Problem]:
+    """The game's opaque pass discards clear texels, and the contract's opaque class does not."""
+    if shade.material_class != "opaque" or not (holes := shade.base[..., 3] == 0).any():
+        return []
+    if not rect_means(holes, texel_rects(uv_bounds(quads.uvs[quads.surface == slot]), holes.shape)).any():
+        return []
+    message = "has clear texels on an opaque face: holes in the game, solid when path traced. Set its class to cutout."
+    texture = shade.name.partition("++")[0]
+    return [Problem("warning", "holes-in-opaque", shade.sources.get("base", texture), message, texture)]
