@@ -8,7 +8,7 @@ import bpy
 from .layout import arrange
 
 Operand = Union["Socket", float, Sequence[float]]
-Inputs = Mapping[str | int, Any]  # a socket's name or position -> a Socket to link, a constant, or None to leave it
+Inputs = Mapping[Any, Any]  # a socket's name or position -> a Socket to link, a constant, or None to leave it
 
 
 def socket_of(sockets: Any, key: str | int) -> Any:

@@ -1,0 +1,61 @@
+"""The packed images that shaders read.
+
+Each is named after its content and never changes. So materials with the same pixels share one, and undo, which
+restores an image's packed bytes but not its buffer, is always right.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..contract import mips
+from ..game import png
+
+_PREFIX = ".vsrtx-"  # the dot keeps them out of Blender's image menus: they are views, not the artist's work
+
+
+def image_of(pixels: png.Pixels, colour: bool = False) -> Any:
+    """Bytes as they are, read as sRGB if they are a `colour` and as data if not."""
+    name = f"{_PREFIX}{'colour' if colour else 'data'}-{png.fingerprint(pixels)}"
+    if (image := _existing(name)) is None:
+        image = bpy.data.images.new(name, 1, 1, alpha=True, is_data=not colour)
+        packed = png.encode(pixels, compression=0)
+        image.pack(data=packed, data_len=len(packed))
+        image.source = "FILE"
+        image.filepath_raw = f"//textures/{name[1:]}.png"
+        image.alpha_mode = "CHANNEL_PACKED"  # or colour under zero alpha is lost
+    return image
+
+
+def strip_of(chain: Callable[..., mips.Chain], *sources: Any) -> Any:
+    """The mip levels that `chain(*sources)` gives, side by side in floats. They are computed only if new."""
+    content = [png.fingerprint(source) if isinstance(source, np.ndarray) else source for source in sources]
+    name = f"{_PREFIX}mips-{hashlib.sha256(repr((chain.__name__, content)).encode()).hexdigest()[:16]}"
+    if (image := _existing(name)) is None:
+        strip = mips.strip(chain(*sources))
+        height, width = strip.shape[:2]
+        image = bpy.data.images.new(name, width, height, alpha=True, float_buffer=True)
+        image.colorspace_settings.name = "Linear Rec.2020" if chain is mips.colour_chain else "Non-Color"
+        image.alpha_mode = "CHANNEL_PACKED"
+        image.pixels.foreach_set(strip[::-1].ravel())
+        image.pack()
+    return image
+
+
+def _existing(name: str) -> Any:
+    return bpy.data.images.get((name, None))
+
+
+def images_in(tree: Any) -> set[Any]:
+    held = (getattr(node, "image", None) for node in tree.nodes)
+    return {image for image in held if image is not None and image.name.startswith(_PREFIX)}
+
+
+def release(images: Iterable[Any]) -> None:
+    """Removes those that nothing uses any more."""
+    for image in images:
+        if not image.users:
+            bpy.data.images.remove(image, do_unlink=False)

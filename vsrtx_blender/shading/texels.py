@@ -1,0 +1,70 @@
+"""Groups that turn a texel's stored values into shading inputs (contract: "Maps")."""
+
+import math
+
+from ..contract.maps import MIN_NORMAL_Z
+from .builder import Graph, Socket
+from .groups import geometry, group, share, to_world
+
+TANGENT = "vsrtx_tangent"
+BITANGENT = "vsrtx_bitangent"
+
+
+def normal_map_input(graph: Graph) -> Socket:
+    return graph.input("Normal Map", "Color", "The _n map's colour: Non-Color, Closest", (128 / 255, 128 / 255, 1))
+
+
+@group("Decode Normal", "Maps", "The tangent-space direction that an _n texel holds, tilted by at most 60 degrees")
+def decode_normal(graph: Graph) -> None:
+    decoded = graph.vector_math("MULTIPLY_ADD", normal_map_input(graph), 255 / 127, -128 / 127).named("(v - 128) / 127")
+    decoded = decoded.at_least(-1)
+    across = (decoded * (1, 1, 0)).apply("LENGTH").named("Length Across")
+    rise = MIN_NORMAL_Z / math.sqrt(1 - MIN_NORMAL_Z**2)
+    # Raising z alone keeps the azimuth. The small constant makes a zero vector flat.
+    lowest = graph.vector_math("MULTIPLY_ADD", across, (0, 0, rise), (-1, -1, 1e-6)).named("Steepest Allowed")
+    graph.output("Direction", "Vector", "X along U, Y up the picture, Z out. Not unit length", decoded.at_least(lowest))
+
+
+@group("Normal", "Maps", "An _n texel's facet on any mesh with UVs")
+def normal_from_uvs(graph: Graph) -> None:
+    direction = decode_normal(graph, {0: normal_map_input(graph)})[0]
+    encoded = graph.vector_math("MULTIPLY_ADD", direction, 0.5, 0.5)
+    graph.output("Normal", "Vector", "In world space", graph.node("ShaderNodeNormalMap", {"Color": encoded})[0])
+
+
+@group(
+    "Block Normal", "Maps", "An _n texel's facet on a mesh that VSRTX built: exact on zero-width UVs and at any scale"
+)
+def normal_from_tangents(graph: Graph) -> None:
+    x, y, z = decode_normal(graph, {0: normal_map_input(graph)})[0].split()
+    along, up = (to_world(graph, graph.attribute(name)["Vector"]).apply("NORMALIZE") for name in (TANGENT, BITANGENT))
+    face = geometry(graph)
+    side = graph.math("MULTIPLY_ADD", face["Backfacing"], -2, 1).named("-1 from Behind")
+    tilt = graph.vector_math("MULTIPLY_ADD", along, x, up * y)
+    normal = graph.vector_math("MULTIPLY_ADD", tilt, side, face["Normal"] * z)
+    graph.output("Normal", "Vector", "In world space", normal.apply("NORMALIZE"))
+
+
+@group("Surface Map", "Maps", "The four channels of an _m texel")
+def surface_map(graph: Graph) -> None:
+    channels = graph.input("Surface Map", "Color", "The _m map's colour: Non-Color, Closest", (0.85, 0, 0))
+    opacity = share(graph, "Surface Alpha", "The _m map's alpha", 1)
+    roughness, metalness, mask = channels.split()
+    graph.output("Roughness", "Float", "Perceptual", roughness)
+    graph.output("Metalness", "Float", "0 for a dielectric, 1 for a metal", metalness)
+    graph.output("Mask", "Float", "The emissive mask, before squaring", mask)
+    graph.output("Translucency", "Float", "One minus the map's alpha", 1 - opacity)
+
+
+@group("Tint", "Maps", "Multiplies a colour by the climate and season tint")
+def tint(graph: Graph) -> None:
+    colour = graph.input("Colour", "Color", "The base picture's colour", (1, 1, 1))
+    graph.output("Colour", "Color", "Tinted", colour * graph.input("Tint", "Color", "White for none", (1, 1, 1)))
+
+
+@group("Top Soil", "Maps", "Lays tinted grass over soil, which stays untinted")
+def top_soil(graph: Graph) -> None:
+    soil = graph.input("Soil", "Color", "The base picture's colour", (0.2, 0.1, 0.05))
+    grass = graph.input("Grass", "Color", "The grass picture's colour, tinted", (0.1, 0.3, 0.05))
+    cover = share(graph, "Cover", "The grass picture's alpha times the blend weight", 1)
+    graph.output("Colour", "Color", "The blend", graph.mix(cover, soil, grass))

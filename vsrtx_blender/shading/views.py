@@ -1,0 +1,99 @@
+"""Channel views: one of a material's inputs as a picture, shown unlit on the model."""
+
+import numpy as np
+
+from ..contract.colour import Floats, luminance, to_stored, to_working
+from ..contract.maps import TexelKind, decode_normals, encode_normals, flat_normals, texel_kinds, to_byte
+from ..contract.settings import View
+from ..contract.shade import Shade
+from ..game.png import Pixels
+from .builder import Graph
+from .groups import group, share, transparent
+
+# sRGB at 0.1 nit or less, then at each tenfold step up to a million. No emission is black.
+NITS_SCALE = (
+    ("Navy", (20, 20, 110)),
+    ("Blue", (30, 90, 255)),
+    ("Cyan", (0, 210, 230)),
+    ("Green", (40, 200, 60)),
+    ("Yellow", (250, 230, 30)),
+    ("Orange", (255, 130, 0)),
+    ("Red", (230, 20, 20)),
+    ("White", (255, 255, 255)),
+)
+DIMMEST_NITS = 0.1
+KIND_COLOURS = {
+    TexelKind.ABSENT: ("Magenta", (200, 40, 200)),
+    TexelKind.OPAQUE: ("Grey", (150, 150, 150)),
+    TexelKind.GLASS: ("Blue", (60, 160, 255)),
+    TexelKind.SCATTERING: ("Orange", (255, 170, 40)),
+}
+
+
+@group("Channel View", "Shaders", "Shows a colour unlit")
+def channel_view(graph: Graph) -> None:
+    colour = graph.input("Colour", "Color", "What to show", (0.5, 0.5, 0.5))
+    alpha = share(graph, "Alpha", "0 leaves a hole", 1)
+    undo = graph.input("Undo Exposure", "Bool", "Look the same at any exposure of the scene's view", True)
+    gain = 0.5 ** (graph.attribute("view_settings.exposure", "VIEW_LAYER")["Fac"] * undo)
+    shown = graph.node("ShaderNodeEmission", {"Color": colour, "Strength": gain})[0]
+    graph.output("Shader", "Shader", "Unlit", graph.mix(alpha, transparent(graph), shown))
+
+
+def channel_picture(shade: Shade, view: View) -> Pixels:
+    """sRGB bytes of what the renderer takes from each texel, fallbacks included. Absent texels are holes."""
+    kinds = texel_kinds(shade.base, shade.m, shade.material_class)
+    picture = np.full_like(shade.base, 255)
+    if view == "kind":
+        picture[..., :3] = np.array([KIND_COLOURS[kind][1] for kind in TexelKind])[kinds]
+        return picture
+    picture[kinds == TexelKind.ABSENT, 3] = 0
+    if view == "base":
+        picture[..., :3] = to_stored(_colour(shade))
+    elif view == "nits":
+        picture[..., :3] = _false_colour(_nits(shade))
+    elif view == "normal":
+        picture[..., :3] = encode_normals(decode_normals(_normal_map(shade)))
+    else:
+        picture[..., :3] = _grey(shade, view, kinds)[..., None]
+    return picture
+
+
+def _normal_map(shade: Shade) -> Pixels:
+    return flat_normals(shade.base) if shade.n is None else shade.n
+
+
+def _grey(shade: Shade, view: View, kinds: Pixels) -> Pixels:
+    if view == "height":
+        return _normal_map(shade)[..., 3]
+    if view == "translucency":
+        applies = (kinds == TexelKind.SCATTERING) | (shade.material_class in ("cutout", "thin"))
+        return np.zeros_like(kinds) if shade.m is None else np.where(applies, 255 - shade.m[..., 3], 0)
+    opaque = kinds == TexelKind.OPAQUE
+    if view == "metalness":
+        return np.where(opaque, to_byte(shade.metalness) if shade.m is None else shade.m[..., 1], 0)
+    if shade.m is None:
+        return to_byte(np.where(opaque, shade.roughness, shade.glass.roughness))
+    return np.where(kinds == TexelKind.SCATTERING, 0, shade.m[..., 0])
+
+
+def _colour(shade: Shade) -> Floats:
+    base = to_working(shade.base)
+    if shade.cover is None:
+        return base * shade.tint
+    covered: Floats = base + shade.cover[..., 3:] / 255 * (to_working(shade.cover) * shade.tint - base)
+    return covered
+
+
+def _nits(shade: Shade) -> Floats:
+    emission = shade.emission
+    mask = shade.m[..., 2] / 255 if emission.uses_mask and shade.m is not None else np.zeros(shade.base.shape[:2])
+    nits: Floats = np.maximum(mask, emission.glow) ** 2 * emission.nits
+    return nits if emission.colour else nits * luminance(_colour(shade))
+
+
+def _false_colour(nits: Floats) -> Floats:
+    decades = np.log10(np.maximum(nits / DIMMEST_NITS, 1))
+    channels = np.array([colour for _, colour in NITS_SCALE]).T
+    colours = np.stack([np.interp(decades, range(len(NITS_SCALE)), channel) for channel in channels], axis=-1)
+    return np.where(nits[..., None] > 0, np.rint(colours), 0)
