@@ -4,10 +4,10 @@ Cycles judges how much an emitter matters from an Emission node's unlinked Stren
 constant, and all that varies goes elsewhere.
 """
 
-import math
-
 import numpy as np
 
+from ..contract import blackbody
+from ..contract.colour import luminance
 from .builder import Graph, Operand, Socket
 from .groups import geometry, group, share, weighted
 
@@ -16,8 +16,6 @@ RUNTIME_KELVIN = "vsrtx_kelvin"
 
 EMISSIVITY = 0.6
 COOLEST, HOTTEST = 600.0, 6000.0
-# ln(a blackbody's nits) in powers of 1000 / kelvin, highest first: within 0.5% of Planck's law over that range.
-_LOG_NITS = (-0.06709646, 0.40184614, -1.08416544, 2.64432663, -26.80878947, 25.9022058)
 
 
 def _emit(graph: Graph, colour: Operand, nits: Operand) -> Socket:
@@ -45,9 +43,13 @@ def emission(graph: Graph) -> None:
 
 
 def hot_metal_nits(kelvin: float) -> float:
-    if kelvin < COOLEST:
-        return 0.0
-    return EMISSIVITY * math.exp(np.polyval(_LOG_NITS, 1000 / min(kelvin, HOTTEST)))
+    return 0.0 if kelvin < COOLEST else EMISSIVITY * float(luminance(blackbody.radiance(min(kelvin, HOTTEST))))
+
+
+def _log_nits_polynomial() -> list[float]:
+    """ln(a blackbody's nits) in powers of 1000 / kelvin, highest first: within 0.5% of Planck's law."""
+    coldness = np.linspace(1000 / HOTTEST, 1000 / COOLEST, 64)
+    return list(np.polyfit(coldness, np.log(luminance(blackbody.radiance(1000 / coldness))), 6))
 
 
 @group("Hot Metal", "Emission", f"Adds a blackbody's glow at the temperature in the object's {RUNTIME_KELVIN} property")
@@ -58,8 +60,9 @@ def hot_metal(graph: Graph) -> None:
 
     kelvin = graph.attribute(RUNTIME_KELVIN, "OBJECT")["Fac"]
     coldness = 1000 / kelvin.at_most(HOTTEST)
-    log_nits: Operand = _LOG_NITS[0]
-    for coefficient in _LOG_NITS[1:]:
+    highest, *lower = _log_nits_polynomial()
+    log_nits: Operand = highest
+    for coefficient in lower:
         log_nits = graph.math("MULTIPLY_ADD", log_nits, coldness, coefficient)
     nits = (graph.math("EXPONENT", log_nits).named("Blackbody Nits") * EMISSIVITY).named("Emissivity")
     colour = graph.node("ShaderNodeBlackbody", {0: kelvin})[0]

@@ -21,7 +21,7 @@ def carries_image(graph: Graph) -> Socket:
     return path["Is Camera Ray"].at_least(path["Is Singular Ray"]).named("Carries an Image")
 
 
-def _ior_input(graph: Graph) -> Socket:
+def ior_input(graph: Graph) -> Socket:
     return graph.input("IOR", "Float", "The index of refraction", 1.5, min_value=1, max_value=3)
 
 
@@ -50,7 +50,7 @@ def _interface(graph: Graph, passed: Socket, roughness: Socket, ior: Socket, nor
 @group("Prism", "Glass", "Makes one Refraction BSDF bend and blur the view as a facet over a flat back does")
 def prism(graph: Graph) -> None:
     roughness = share(graph, "Roughness", "Of the front facet")
-    ior, normal, face = _ior_input(graph), facet(graph), geometry(graph)
+    ior, normal, face = ior_input(graph), facet(graph), geometry(graph)
     view = -face["Incoming"]
     inside = graph.vector_math("REFRACT", view, normal, 1 / ior).named("Into the Facet")
     leaving = graph.vector_math("REFRACT", inside, face["Normal"], ior).named("Out of the Flat Back")
@@ -66,7 +66,7 @@ def prism(graph: Graph) -> None:
 
 @group("Pane", "Glass", "One face of thin-walled glass: it reflects, tints, and bends the view like a thin prism")
 def pane(graph: Graph) -> None:
-    tint, roughness, ior, normal = _tint_input(graph), _roughness_input(graph), _ior_input(graph), facet(graph)
+    tint, roughness, ior, normal = _tint_input(graph), _roughness_input(graph), ior_input(graph), facet(graph)
     body = graph.input("Body", "Shader", "What scatters inside, if anything")
     body_share = share(graph, "Body Share", "How much of the entering light the body takes")
     bend = graph.input("Bend", "Bool", "Bend and blur the view. EEVEE looks better without", True)
@@ -85,7 +85,7 @@ def pane(graph: Graph) -> None:
 
 @group("Solid Glass", "Glass", "One face of a filled body, which refracts the view on the way in and out")
 def solid_glass(graph: Graph) -> None:
-    tint, roughness, ior, normal = _tint_input(graph), _roughness_input(graph), _ior_input(graph), facet(graph)
+    tint, roughness, ior, normal = _tint_input(graph), _roughness_input(graph), ior_input(graph), facet(graph)
     bend = graph.input("Bend", "Bool", "Refract the view. EEVEE looks better without", True)
     bends, leaving = bend * carries_image(graph), geometry(graph)["Backfacing"]
     # A ray blurred on entry would stop carrying an image, so the exit blurs for both faces: twice the variance.
@@ -101,7 +101,7 @@ def scattering(graph: Graph) -> None:
     alpha = share(graph, "Alpha", "The base picture's alpha: the share of the entering light that scatters", 0.6)
     translucency = share(graph, "Translucency", "How strongly the colour filters what passes the body", 0.15)
     through = share(graph, "Diffuse Transmission", "The share of the scattered light that leaves by the far side")
-    ior, normal = _ior_input(graph), facet(graph)
+    ior, normal = ior_input(graph), facet(graph)
     bend = graph.input("Bend", "Bool", "Bend the view. EEVEE looks better without", True)
     entering = (1 - geometry(graph)["Backfacing"]).named("Entering")
     face = {

@@ -14,6 +14,11 @@ def normal_map_input(graph: Graph) -> Socket:
     return graph.input("Normal Map", "Color", "The _n map's colour: Non-Color, Closest", (128 / 255, 128 / 255, 1))
 
 
+def surface_map_inputs(graph: Graph, roughness: float) -> tuple[Socket, Socket]:
+    channels = graph.input("Surface Map", "Color", "The _m map's colour: Non-Color, Closest", (roughness, 0, 0))
+    return channels, share(graph, "Surface Alpha", "The _m map's alpha", 1)
+
+
 @group("Decode Normal", "Maps", "The tangent-space direction that an _n texel holds, tilted by at most 60 degrees")
 def decode_normal(graph: Graph) -> None:
     decoded = graph.vector_math("MULTIPLY_ADD", normal_map_input(graph), 255 / 127, -128 / 127).named("(v - 128) / 127")
@@ -47,8 +52,7 @@ def normal_from_tangents(graph: Graph) -> None:
 
 @group("Surface Map", "Maps", "The four channels of an _m texel")
 def surface_map(graph: Graph) -> None:
-    channels = graph.input("Surface Map", "Color", "The _m map's colour: Non-Color, Closest", (0.85, 0, 0))
-    opacity = share(graph, "Surface Alpha", "The _m map's alpha", 1)
+    channels, opacity = surface_map_inputs(graph, 0.85)
     roughness, metalness, mask = channels.split()
     graph.output("Roughness", "Float", "Perceptual", roughness)
     graph.output("Metalness", "Float", "0 for a dielectric, 1 for a metal", metalness)

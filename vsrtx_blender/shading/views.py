@@ -12,21 +12,21 @@ from .groups import group, share, transparent
 
 # sRGB at 0.1 nit or less, then at each tenfold step up to a million. No emission is black.
 NITS_SCALE = (
-    ("Navy", (20, 20, 110)),
-    ("Blue", (30, 90, 255)),
-    ("Cyan", (0, 210, 230)),
+    ("Grey", (90, 90, 90)),
+    ("Purple", (130, 60, 220)),
+    ("Blue", (40, 140, 255)),
     ("Green", (40, 200, 60)),
     ("Yellow", (250, 230, 30)),
     ("Orange", (255, 130, 0)),
     ("Red", (230, 20, 20)),
-    ("White", (255, 255, 255)),
+    ("Pink", (255, 170, 230)),
 )
 DIMMEST_NITS = 0.1
 KIND_COLOURS = {
-    TexelKind.ABSENT: ("Magenta", (200, 40, 200)),
+    TexelKind.ABSENT: ("Purple", (130, 60, 220)),
     TexelKind.OPAQUE: ("Grey", (150, 150, 150)),
-    TexelKind.GLASS: ("Blue", (60, 160, 255)),
-    TexelKind.SCATTERING: ("Orange", (255, 170, 40)),
+    TexelKind.GLASS: ("Blue", (40, 140, 255)),
+    TexelKind.SCATTERING: ("Orange", (255, 130, 0)),
 }
 
 

@@ -1,0 +1,14 @@
+"""The View panel: looks, channel views, the contract's switches and what the game sets at run time."""
+
+from .panels import PANELS, VSRTX_OT_use_rec2020
+from .properties import ViewSettings as SceneSettings
+
+CLASSES = (SceneSettings, VSRTX_OT_use_rec2020, *PANELS)
+
+
+def register() -> None:
+    pass
+
+
+def unregister() -> None:
+    pass
