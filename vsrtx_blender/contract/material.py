@@ -41,7 +41,7 @@ class Edit:
     texture: str
     picture: str  # fingerprint of the base picture that it was made for
     maps: dict[MapKind, Pixels] = field(default_factory=dict)
-    scalars: Scalars = field(default_factory=dict)
+    scalars: Scalars = field(default_factory=dict)  # None takes a field away, which only a changed base can export
 
 
 def edited(source: Material, edit: Edit) -> Material:
@@ -55,6 +55,7 @@ def edited(source: Material, edit: Edit) -> Material:
     if edit.picture != fingerprint(source.base) and not np.array_equal(edit.maps.get("base", ()), source.base):
         message = "was repainted since you edited it. Check that your maps still fit the picture."
         problems += (Problem("warning", "repainted", source.name, message, source.name),)
-    sources = merged(source.sources, dict.fromkeys([*edit.maps, *edit.scalars], EDITED))
-    scalars = merged(source.scalars, edit.scalars)
+    scalars = {name: value for name, value in merged(source.scalars, edit.scalars).items() if value is not None}
+    sources = source.sources | dict.fromkeys([*edit.maps, *edit.scalars], EDITED)
+    sources = {name: origin for name, origin in sources.items() if name in scalars or name in MAP_KINDS}
     return Material(source.name, base, maps["n"], maps["m"], scalars, sources, source.dropped, problems)

@@ -1,0 +1,65 @@
+"""The public functions. They all work without registering the add-on, and only those that need bpy import it."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .game.assets import Assets, open_assets
+from .game.targets import list_targets
+from .problems import Problem, VsrtxError, has_errors
+
+if TYPE_CHECKING:
+    from .scene.editing import EditableTexture
+    from .scene.loading import Loaded
+
+__all__ = [
+    "Assets",
+    "Problem",
+    "VsrtxError",
+    "change_settings",
+    "edit",
+    "export_pack",
+    "list_targets",
+    "load",
+    "open_assets",
+    "prepare_scene",
+]
+
+
+def prepare_scene() -> None:
+    """Sets the working space and Cycles up for the contract. Adds no camera, light or world."""
+    from .scene import working_space
+
+    working_space.prepare_scene()
+
+
+def change_settings(**settings: Any) -> None:
+    """Changes preview settings, such as `look`, `solid_glass` or `planned_rules`, for all that is loaded."""
+    from .scene.settings import change
+
+    change(**settings)
+
+
+def load(assets: Assets, target: str | os.PathLike[str], *, rig: bool = False, **choices: Any) -> "Loaded":
+    """Adds a target to the scene as one shaded mesh; with `rig`, also an armature that holds its animations."""
+    from .scene import armature, loading
+
+    return (armature.load_rigged if rig else loading.load)(assets, os.fspath(target), **choices)
+
+
+def edit(assets: Assets, target: str | os.PathLike[str]) -> "EditableTexture":
+    """The editable texture. Loaded objects follow it, and the .blend keeps it."""
+    from .scene import editing
+
+    return editing.edit(assets, os.fspath(target))
+
+
+def export_pack(assets: Assets, destination: str | os.PathLike[str], *, overwrite: bool = False) -> list[Problem]:
+    """Writes the file's edits as a mod, to a folder or a .zip. If any problem is an error, nothing was written."""
+    from .authoring.pack import write_pack
+    from .scene import editing
+
+    problems = write_pack(assets, editing.changes(), Path(destination), overwrite=overwrite)
+    if not has_errors(problems):
+        editing.mark_exported()
+    return problems

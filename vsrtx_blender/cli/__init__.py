@@ -1,0 +1,40 @@
+"""The `vsrtx` command. Each module adds its own commands, and imports bpy only to run one that needs it."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from .. import VERSION
+from ..problems import VsrtxError
+from . import inspection, listing
+from .common import note, report
+
+_MODULES = (listing, inspection)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="vsrtx", description="Author Vintage Story materials for path tracing.")
+    parser.add_argument("--version", action="version", version=f"vsrtx {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in _MODULES:
+        module.add_commands(commands)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Returns 0 for success, 1 for errors found and 2 for a wrong call."""
+    try:
+        args = build_parser().parse_args(arguments)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    try:
+        return int(args.run(args))
+    except VsrtxError as error:
+        return report([error.as_problem()], args)
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        note("Stopped.")
+        return 130

@@ -1,0 +1,77 @@
+"""What the commands share: the load order, and how problems and progress are shown."""
+
+import argparse
+import json
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from ..files import SAMPLE_MOD
+from ..game.assets import Assets, open_assets
+from ..game.discovery import detected_origins
+from ..problems import Problem, has_errors, unique
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+NO_GAME = "No game is loaded, so what mods borrow from it shows as stand-ins. Add its folder with -a."
+
+
+def add_assets_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-a",
+        "--assets",
+        action="append",
+        type=Path,
+        default=[],
+        metavar="PATH",
+        help="the game, a mod or a pack; repeat it in load order (default: the detected game, else the sample mod)",
+    )
+
+
+def add_json_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def open_assets_from(args: argparse.Namespace, *packs: Path) -> Assets:
+    """Packs load last, even if -a names them too."""
+    last = [pack.resolve() for pack in packs]
+    first = [path for path in args.assets or detected_origins() or [SAMPLE_MOD] if path.resolve() not in last]
+    assets = open_assets([*first, *packs])
+    if not assets.has_game and SAMPLE_MOD.resolve() not in assets.paths:
+        note(NO_GAME)
+    return assets
+
+
+def note(text: str) -> None:
+    """For people. It goes to stderr, which leaves stdout to data."""
+    print(text, file=sys.stderr, flush=True)
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def report(problems: Iterable[Problem], args: argparse.Namespace, **data: Any) -> int:
+    """Shows the problems, with `data` beside them under --json, and returns the exit code."""
+    found = unique(problems)
+    if getattr(args, "json", False):
+        print_json(data | {"problems": [problem.as_json() for problem in found]})
+    else:
+        for problem in found:
+            note(str(problem))
+    return int(has_errors(found))
+
+
+class Progress:
+    """Call it with (done, total). Work that is over within a second shows nothing."""
+
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._shown = time.monotonic()
+
+    def __call__(self, done: int, total: int) -> None:
+        if time.monotonic() - self._shown >= 1:
+            self._shown = time.monotonic()
+            note(f"{self._label}: {done} of {total}")

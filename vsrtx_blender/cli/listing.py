@@ -1,0 +1,29 @@
+"""`vsrtx list`"""
+
+import argparse
+from fnmatch import fnmatchcase
+
+from ..game.targets import KINDS, list_targets
+from .common import Commands, add_assets_flag, add_json_flag, open_assets_from, report
+
+
+def add_commands(commands: Commands) -> None:
+    parser = commands.add_parser("list", help="list what can be opened")
+    parser.add_argument("pattern", nargs="?", default="", metavar="PATTERN", help="part of a code, or a whole with *")
+    parser.add_argument("--kind", choices=KINDS, default="block", help="what to list (default: block)")
+    add_assets_flag(parser)
+    add_json_flag(parser)
+    parser.set_defaults(run=_run)
+
+
+def _run(args: argparse.Namespace) -> int:
+    assets = open_assets_from(args)
+    pattern = args.pattern.lower() if "*" in args.pattern else f"*{args.pattern.lower()}*"
+    targets = [
+        target
+        for target in list_targets(assets, args.kind)
+        if fnmatchcase(target.lower(), pattern) or fnmatchcase(target.lower(), f"*:{pattern}")
+    ]
+    if targets and not args.json:
+        print("\n".join(targets))
+    return report(assets.problems, args, targets=targets)

@@ -1,0 +1,146 @@
+"""Ties each Blender material to the face labels and stored textures that it shows, so that it can follow them."""
+
+import functools
+import json
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import bpy
+
+from ..contract.composite import MaterialOf
+from ..contract.material import Material, edited
+from ..contract.settings import Settings
+from ..contract.shade import Shade
+from ..contract.surfaces import Draw, shade_of
+from . import emitters, meshes, store
+from .materials import apply_shade, remove_material
+from .plain_data import from_plain, to_plain
+
+SETTINGS_NOTE = "settings"
+_PROPERTY = "vsrtx_binding"
+
+
+@dataclass(frozen=True)
+class Binding:
+    draw: Draw
+    source_keys: tuple[str, ...]  # in the store, one for each of draw.textures
+    sampled: bool = True  # false on the dark parts of an emitter, which are no use as lamps
+    own_tangents: bool = True
+
+    @property
+    def sources(self) -> dict[str, str]:
+        return dict(zip(self.draw.textures, self.source_keys, strict=True))
+
+
+def current_settings() -> Settings:
+    return from_plain(Settings, store.read_note(SETTINGS_NOTE, {}))
+
+
+def binding_of(material: bpy.types.Material | None) -> Binding | None:
+    text = None if material is None else material.get(_PROPERTY)
+    return _parsed(text) if text else None
+
+
+@functools.lru_cache(maxsize=4096)
+def _parsed(text: str) -> Binding:
+    return from_plain(Binding, json.loads(text))
+
+
+def bound_materials() -> Iterator[tuple[bpy.types.Material, Binding]]:
+    return ((material, binding) for material in bpy.data.materials if (binding := binding_of(material)))
+
+
+def textures_of(obj: bpy.types.Object) -> dict[str, str]:
+    """The plain textures that an object shows, each with its source's key in the store."""
+    found = {}
+    for binding in filter(None, (binding_of(slot.material) for slot in obj.material_slots)):
+        surface = binding.draw.surface
+        shown = surface.texture.layers + (surface.grass.layers if surface.grass else ())
+        found |= {texture: binding.sources[texture] for texture in shown}
+    return found
+
+
+class Shader:
+    """Shades bindings against one state of the file, reading each texture once."""
+
+    def __init__(self) -> None:
+        self.settings = current_settings()
+        self._material = functools.cache(self._read)
+        self._shade = functools.cache(self._resolve)
+
+    def shade(self, binding: Binding) -> Shade:
+        return self._shade(binding.draw, binding.source_keys)
+
+    def material_of(self, sources: Mapping[str, str]) -> MaterialOf:
+        return lambda texture: self._material(sources[texture])
+
+    def can_shade(self, binding: Binding) -> bool:
+        """Not so for a material appended from another file, which stays as it came."""
+        return all(map(store.has_source, binding.source_keys))
+
+    def apply(self, material: bpy.types.Material, binding: Binding) -> None:
+        shade = self.shade(binding)
+        apply_shade(material, shade, self.settings, sampled=binding.sampled, own_tangents=binding.own_tangents)
+
+    def material_for(self, binding: Binding) -> bpy.types.Material:
+        if (material := self._existing.get(binding)) is None:
+            material = self._existing[binding] = bpy.data.materials.new(_name(binding))
+            material[_PROPERTY] = json.dumps(to_plain(binding))
+            self.apply(material, binding)
+        return material
+
+    def cut_emitters(self, mesh: bpy.types.Mesh) -> None:
+        """Gives the dark parts of masked emitters to twin materials that are not sampled as lamps."""
+        slots = [binding_of(material) for material in mesh.materials]
+        lamps = {slot: binding for slot, binding in enumerate(slots) if binding and binding.sampled}
+        shades = {slot: self.shade(binding) for slot, binding in lamps.items() if self.can_shade(binding)}
+        powers = {slot: power for slot, shade in shades.items() if (power := emitters.power_map(shade)) is not None}
+        if not emitters.needs_cutting(mesh, powers) or not meshes.can_refill(mesh):
+            return
+        twins = {}
+        for slot, binding in lamps.items():
+            twin = replace(binding, sampled=False)
+            if twin not in slots and slot in powers:
+                mesh.materials.append(self.material_for(twin))
+                slots.append(twin)
+            if twin in slots:
+                twins[slot] = slots.index(twin)
+        emitters.cut(mesh, powers, twins)
+
+    @functools.cached_property
+    def _existing(self) -> dict[Binding, bpy.types.Material]:
+        return {binding: material for material, binding in bound_materials() if not material.library}
+
+    def _read(self, key: str) -> Material:
+        source = store.source(key)
+        edit = store.read_edit(source.name) if self.settings.look == "authored" else None
+        return source if edit is None else edited(source, edit)
+
+    def _resolve(self, draw: Draw, source_keys: tuple[str, ...]) -> Shade:
+        return shade_of(draw, self.material_of(Binding(draw, source_keys).sources), self.settings)
+
+
+def _name(binding: Binding) -> str:
+    domain, _, path = binding.draw.surface.texture.base.partition(":")
+    return f"{domain}:{path[-40:]}" + ("" if binding.sampled else " (unlit)")
+
+
+def refresh(textures: Collection[str] | None = None) -> None:
+    """Re-shades the materials that depend on these plain textures, or all of them."""
+    shader = Shader()
+    changed = set()
+    for material, binding in list(bound_materials()):
+        concerned = textures is None or any(texture in textures for texture in binding.draw.textures)
+        if concerned and not material.library and shader.can_shade(binding):
+            shader.apply(material, binding)
+            changed.add(material)
+    for mesh in bpy.data.meshes:
+        if changed.intersection(mesh.materials):
+            shader.cut_emitters(mesh)
+
+
+def forget_unused() -> None:
+    """Drops our materials that nothing uses, then the stored textures that no material or edit needs."""
+    for material in [material for material, _ in bound_materials() if material.users == 0]:
+        remove_material(material)
+    store.forget_sources(but={key for _, binding in bound_materials() for key in binding.source_keys})

@@ -1,0 +1,143 @@
+"""Cuts faces along their emissive mask.
+
+Cycles picks lamps by triangle and cannot see the mask, so a few lit texels on a large face make fireflies. Cut out,
+they are sampled exactly. The dark pieces keep the same shader, so a stale or skipped cut only ever costs noise.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ..contract.maps import TexelKind, texel_kinds
+from ..contract.sampling import texel_rects, uv_bounds
+from ..contract.shade import Shade
+from ..game.model import Quads
+from . import meshes, store
+
+Power = NDArray[np.uint8]  # the mask, where a texel is there to emit
+
+_STAMP = "vsrtx_cut"
+_WHOLE_FACE = "vsrtx_whole_face"
+_OUTER_CORNER = "vsrtx_outer_corner"
+
+_DIM = 1 / 8  # of a face's highest mask; light goes by its square
+_MOSTLY_LIT = 0.5
+_MOST_CELLS = 32  # along a side of a face
+_MOST_PIECES = 200_000  # for one material of a mesh
+
+
+def power_map(shade: Shade) -> Power | None:
+    """None where the whole face emits alike, or not at all."""
+    emission = shade.emission
+    if shade.m is None or not (emission.is_lamp and emission.uses_mask) or shade.matte:
+        return None
+    mask = np.maximum(shade.m[..., 2], np.uint8(round(emission.glow * 255)))
+    return np.where(texel_kinds(shade.base, shade.m, shade.material_class) == TexelKind.ABSENT, np.uint8(0), mask)
+
+
+def needs_cutting(mesh: bpy.types.Mesh, powers: Mapping[int, Power]) -> bool:
+    return bool(mesh.get(_STAMP, _stamp({})) != _stamp(powers))
+
+
+def cut(mesh: bpy.types.Mesh, powers: Mapping[int, Power], dark_slots: Mapping[int, int]) -> None:
+    whole = _whole_faces(mesh)
+    for slot, dark in dark_slots.items():
+        whole.surface[whole.surface == dark] = slot
+    bounds = uv_bounds(whole.uvs)
+    plain = np.flatnonzero(~np.isin(whole.surface, list(powers)))
+    parts = [(plain, bounds[plain], whole.surface[plain])]
+    for slot, power in powers.items():
+        faces = np.flatnonzero(whole.surface == slot)
+        if len(faces):
+            rows, boxes, lit = _pieces(bounds[faces], power)
+            parts.append((faces[rows], boxes, np.where(lit, slot, dark_slots[slot]).astype(np.int32)))
+    parents, boxes, slots = (np.concatenate(column) for column in zip(*parts, strict=True))
+    order = np.argsort(parents, kind="stable")
+    parents, boxes, slots = parents[order], boxes[order], slots[order]
+
+    faces_of_pieces = whole[parents]
+    pieces = _clipped(faces_of_pieces, boxes)
+    meshes.fill(mesh, replace(pieces, surface=slots))
+    meshes.write(mesh, _WHOLE_FACE, "INT", "FACE", parents.astype(np.int32))
+    meshes.write(mesh, _OUTER_CORNER, "BOOLEAN", "CORNER", (pieces.uvs == faces_of_pieces.uvs).all(axis=-1))
+    mesh[_STAMP] = _stamp(powers)
+
+
+def _stamp(powers: Mapping[int, Power]) -> str:
+    return store.key_of(*(b"%d" % slot + power.tobytes() for slot, power in powers.items()))
+
+
+def _whole_faces(mesh: bpy.types.Mesh) -> Quads:
+    """Undoes a cut: each corner of a face is still the same corner of one of its pieces."""
+    pieces = meshes.quads_of(mesh)
+    if _WHOLE_FACE not in mesh.attributes:
+        return pieces
+    parents = meshes.read(mesh, _WHOLE_FACE, np.int32)
+    outer = meshes.read(mesh, _OUTER_CORNER, np.bool_).reshape(-1, 4)
+    _, first, face = np.unique(parents, return_index=True, return_inverse=True)
+    rows, corners = np.nonzero(outer)
+    if not (np.bincount(face[rows] * 4 + corners, minlength=4 * len(first)) == 1).all():
+        return pieces  # the user has joined or deleted some, so the pieces are the faces now
+    whole = pieces[first]
+    whole.positions[face[rows], corners] = pieces.positions[rows, corners]
+    whole.uvs[face[rows], corners] = pieces.uvs[rows, corners]
+    return whole
+
+
+def _pieces(
+    bounds: NDArray[np.float32], power: Power
+) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.bool_]]:
+    """For faces of one texture: each piece's face, its UV bounds and whether it is lit."""
+    rects, kind = np.unique(texel_rects(bounds, power.shape), axis=0, return_inverse=True)
+    kind = kind.ravel()
+    layouts = [_layout(power, *rect) for rect in rects.tolist()]
+    counts = np.array([len(layout) for layout in layouts])
+    if counts[kind].sum() > _MOST_PIECES:
+        return np.arange(len(bounds)), bounds, np.ones(len(bounds), bool)
+    rows = np.repeat(np.arange(len(bounds)), counts[kind])
+    within = np.arange(len(rows)) - np.repeat(np.cumsum(counts[kind]) - counts[kind], counts[kind])
+    table = np.concatenate(layouts)[(np.cumsum(counts) - counts)[kind[rows]] + within]
+    boxes = (table[:, :4] / np.tile(power.shape[::-1], 2)).astype(np.float32)
+    return rows, np.clip(boxes, np.tile(bounds[rows, :2], 2), np.tile(bounds[rows, 2:], 2)), table[:, 4] > 0
+
+
+def _layout(power: Power, left: int, top: int, right: int, bottom: int) -> NDArray[np.float64]:
+    """Rows of (left, top, right, bottom, lit) that tile a rectangle of texels. The outer ones run on for ever."""
+    seen = power[top:bottom, left:right]
+    lit = seen > seen.max() * _DIM
+    if not 0 < lit.mean() < _MOSTLY_LIT:
+        return np.array([(-np.inf, -np.inf, np.inf, np.inf, lit.any())])
+    row_starts, column_starts = (np.arange(0, size, -(-size // _MOST_CELLS)) for size in lit.shape)
+    cells = np.logical_or.reduceat(np.logical_or.reduceat(lit, row_starts), column_starts, axis=1)
+    ys, xs = (np.r_[-np.inf, starts[1:] + edge, np.inf] for starts, edge in ((row_starts, top), (column_starts, left)))
+
+    starts_run = np.c_[np.ones(len(cells), bool), cells[:, 1:] != cells[:, :-1]]
+    row, first = np.nonzero(starts_run)
+    last = np.where(np.r_[row[1:] == row[:-1], False], np.r_[first[1:], 0], cells.shape[1])
+    # A run that repeats on the next row is the same piece.
+    runs = np.column_stack([first, last, cells[row, first], row])
+    runs = runs[np.lexsort(runs.T[::-1])]
+    opens = np.r_[True, (np.diff(runs, axis=0) != (0, 0, 0, 1)).any(axis=1)]
+    head, tail = runs[opens], runs[np.r_[opens[1:], True]]
+    return np.column_stack([xs[head[:, 0]], ys[head[:, 3]], xs[head[:, 1]], ys[tail[:, 3] + 1], head[:, 2]])
+
+
+def _clipped(quads: Quads, boxes: NDArray[np.float32]) -> Quads:
+    """The part of each quad whose UVs lie in its box."""
+    whole = (boxes == uv_bounds(quads.uvs)).all(axis=1)[:, None, None]
+    uvs = np.where(whole, quads.uvs, np.clip(quads.uvs, boxes[:, None, :2], boxes[:, None, 2:]))
+
+    def along(corner: int) -> NDArray[np.float32]:
+        edge = (quads.uvs[:, corner] - quads.uvs[:, 0])[:, None]
+        length = (edge * edge).sum(axis=-1, keepdims=True)
+        covered = ((uvs - quads.uvs[:, :1]) * edge).sum(axis=-1, keepdims=True)
+        uncut = np.zeros_like(covered) + np.isin(np.arange(4), (2, corner))[:, None]
+        return np.asarray(np.divide(covered, length, out=uncut, where=length > 0))
+
+    s, t = along(1), along(3)
+    a, b, c, d = (quads.positions[:, corner, None] for corner in range(4))
+    positions = (a * (1 - s) + b * s) * (1 - t) + (d * (1 - s) + c * s) * t
+    return replace(quads, positions=np.where(whole, quads.positions, positions).astype(np.float32), uvs=uvs)

@@ -1,0 +1,59 @@
+"""Turns a target into a shaded Blender object."""
+
+import functools
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+
+from ..contract.drawing import drawing_of, hole_problems
+from ..contract.library import Library
+from ..game.assets import Assets
+from ..game.model import Model
+from ..game.spacing import separated
+from ..game.targets import assets_for, open_target
+from ..problems import Problem, unique
+from . import meshes, store
+from .bindings import Binding, Shader
+from .working_space import switch_if_unused
+
+TARGET = "vsrtx_target"
+
+
+@dataclass
+class Loaded:
+    objects: list[bpy.types.Object] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def load(assets: Assets, target: str, *, collection: bpy.types.Collection | None = None, **choices: Any) -> Loaded:
+    assets = assets_for(assets, target)
+    return add_model(assets, open_target(assets, target, **choices), collection=collection)
+
+
+def add_model(
+    assets: Assets, model: Model, *, collection: bpy.types.Collection | None = None, own_tangents: bool = True
+) -> Loaded:
+    """One mesh object. A mesh that will be deformed cannot keep its own tangents, and is not cut along its emitters."""
+    switch_if_unused()
+    library, shader = Library(assets), Shader()
+    material_of = functools.cache(library.material)
+    key_of = functools.cache(lambda texture: store.keep_source(material_of(texture)))
+    drawing = drawing_of(separated(model), material_of, shader.settings)
+    problems = [*model.problems, *library.problems]
+
+    mesh = bpy.data.meshes.new(model.name)
+    mesh[meshes.ELEMENT_NAMES] = list(model.element_names)
+    for slot, draw in enumerate(drawing.draws):
+        binding = Binding(draw, tuple(map(key_of, draw.textures)), own_tangents=own_tangents)
+        mesh.materials.append(shader.material_for(binding))
+        shade = shader.shade(binding)
+        problems += [*shade.problems, *hole_problems(shade, drawing.quads, slot)]
+    meshes.fill(mesh, drawing.quads)
+    if own_tangents:
+        shader.cut_emitters(mesh)
+
+    obj = bpy.data.objects.new(model.name, mesh)
+    obj[TARGET] = model.name
+    (collection or bpy.context.collection).objects.link(obj)
+    return Loaded([obj], unique(problems))

@@ -1,0 +1,117 @@
+"""Quads to and from a Blender mesh, in bulk. Every quad has four vertices of its own."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ..game.model import Quads
+
+UV_LAYER = "UVMap"
+ELEMENT = "vsrtx_element"
+ELEMENT_NAMES = "vsrtx_elements"
+TO_BLOCK = "vsrtx_to_block"  # from a vertex into its block, so that joined or arrayed copies flicker apart
+WIND = "vsrtx_wind"
+TANGENT = "vsrtx_tangent"
+BITANGENT = "vsrtx_bitangent"
+
+_INSIDE_BLOCK = np.array([0.37, 0.37, 0.63], np.float32)  # off-centre, so that half-block moves stay clear of its walls
+_BUILT_IN = {"position", "material_index", "sharp_face", UV_LAYER}
+_VALUE_NAMES = {"FLOAT_VECTOR": "vector", "FLOAT2": "vector"}
+
+
+def to_blender(vectors: NDArray[Any]) -> NDArray[np.float32]:
+    """Game axes to Blender's: (x, -z, y)."""
+    turned = np.empty(vectors.shape, np.float32)
+    turned[..., 0], turned[..., 1], turned[..., 2] = vectors[..., 0], -vectors[..., 2], vectors[..., 1]
+    return turned
+
+
+def to_game(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.stack([vectors[..., 0], vectors[..., 2], -vectors[..., 1]], axis=-1)
+
+
+def fill(mesh: bpy.types.Mesh, quads: Quads) -> None:
+    """Replaces the geometry. The `surface` column holds material slots."""
+    count = len(quads)
+    mesh.clear_geometry()
+    mesh.vertices.add(4 * count)
+    mesh.edges.add(4 * count)
+    mesh.loops.add(4 * count)
+    mesh.polygons.add(count)
+    if not count:
+        return
+    corners = np.arange(4 * count, dtype=np.int32)
+    positions, uvs = to_blender(quads.positions), _flipped(quads.uvs)
+    mesh.polygons.foreach_set("loop_start", corners[::4].copy())
+    write(mesh, "position", "FLOAT_VECTOR", "POINT", positions)
+    write(mesh, ".edge_verts", "INT32_2D", "EDGE", corners.reshape(-1, 4)[:, [0, 1, 1, 2, 2, 3, 3, 0]])
+    write(mesh, ".corner_vert", "INT", "CORNER", corners)
+    write(mesh, ".corner_edge", "INT", "CORNER", corners)
+    write(mesh, UV_LAYER, "FLOAT2", "CORNER", uvs)
+    mesh.uv_layers.active = mesh.uv_layers[0]
+    mesh.uv_layers[0].active_render = True
+    write(mesh, "material_index", "INT", "FACE", quads.surface.astype(np.int32))
+    write(mesh, ELEMENT, "INT", "FACE", quads.element.astype(np.int32))
+    write(mesh, TO_BLOCK, "FLOAT_VECTOR", "POINT", to_blender(quads.cell + _INSIDE_BLOCK)[:, None] - positions)
+    for name, vectors in zip((TANGENT, BITANGENT), _tangents(positions, uvs), strict=True):
+        write(mesh, name, "FLOAT_VECTOR", "FACE", vectors)
+    if quads.wind.any():
+        write(mesh, WIND, "INT", "POINT", quads.wind.astype(np.int32))
+    mesh.shade_flat()
+    mesh.update()
+
+
+def can_refill(mesh: bpy.types.Mesh) -> bool:
+    """Whether `fill` would bring back all that the mesh holds: not so once the user has remodelled or rigged it."""
+    names = {attribute.name for attribute in mesh.attributes}
+    own = all(name in _BUILT_IN or name.startswith((".", "vsrtx_")) for name in names)
+    if mesh.is_editmode or mesh.library or mesh.shape_keys or not own or not {ELEMENT, TO_BLOCK, UV_LAYER} <= names:
+        return False
+    rigged = any(obj.vertex_groups for obj in bpy.data.objects if obj.data == mesh)
+    loose_quads = len(mesh.vertices) == len(mesh.edges) == len(mesh.loops) == 4 * len(mesh.polygons)
+    return loose_quads and not rigged and bool((read(mesh, ".corner_vert", np.int32) == range(len(mesh.loops))).all())
+
+
+def quads_of(mesh: bpy.types.Mesh) -> Quads:
+    """The inverse of `fill`, for a mesh that passes `can_refill`."""
+    positions, to_block = (
+        to_game(read(mesh, name, np.float32, 3).reshape(-1, 4, 3)) for name in ("position", TO_BLOCK)
+    )
+    return Quads.of(
+        positions,
+        _flipped(read(mesh, UV_LAYER, np.float32, 2).reshape(-1, 4, 2)),
+        surface=read(mesh, "material_index", np.int32) if "material_index" in mesh.attributes else 0,
+        element=read(mesh, ELEMENT, np.int32),
+        cell=np.floor(positions[:, 0] + to_block[:, 0]),
+        wind=read(mesh, WIND, np.int32).reshape(-1, 4) if WIND in mesh.attributes else 0,
+    )
+
+
+def write(mesh: bpy.types.Mesh, name: str, kind: Any, domain: Any, values: NDArray[Any]) -> None:
+    attribute: Any = mesh.attributes.get(name) or mesh.attributes.new(name, kind, domain)
+    attribute.data.foreach_set(_VALUE_NAMES.get(kind, "value"), values.ravel())
+
+
+def read(mesh: bpy.types.Mesh, name: str, dtype: type, width: int = 1) -> NDArray[Any]:
+    """An attribute's values, flat."""
+    attribute: Any = mesh.attributes[name]
+    values: NDArray[Any] = np.empty(len(attribute.data) * width, dtype)
+    attribute.data.foreach_get(_VALUE_NAMES.get(attribute.data_type, "value"), values)
+    return values
+
+
+def _flipped(uvs: NDArray[np.float32]) -> NDArray[np.float32]:
+    flipped = uvs.copy()
+    flipped[..., 1] = 1 - uvs[..., 1]
+    return flipped
+
+
+def _tangents(positions: NDArray[np.float32], uvs: NDArray[np.float32]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Metres per unit of U and of V, so their lengths also give the texel density. Zero where the UVs have no area."""
+    edge_a, edge_b = positions[:, 1] - positions[:, 0], positions[:, 3] - positions[:, 0]
+    (u_a, v_a), (u_b, v_b) = ((uvs[:, corner] - uvs[:, 0]).T[..., None] for corner in (1, 3))
+    area = u_a * v_b - u_b * v_a
+    scale = np.divide(1, area, out=np.zeros_like(area), where=area != 0)
+    return (edge_a * v_b - edge_b * v_a) * scale, (edge_b * u_a - edge_a * u_b) * scale

@@ -1,0 +1,27 @@
+"""The sidebar, menus and preferences: thin operators over the same functions that the API and the commands call."""
+
+from typing import Any
+
+import bpy
+
+from . import lifecycle, origins, preferences, properties
+
+_AREAS: tuple[Any, ...] = (origins,)
+
+
+def _classes() -> list[Any]:
+    return [*preferences.CLASSES, *(cls for area in _AREAS for cls in area.CLASSES)]
+
+
+def register() -> None:
+    for cls in _classes():
+        bpy.utils.register_class(cls)
+    for module in (properties, lifecycle, *_AREAS):
+        module.register()
+
+
+def unregister() -> None:
+    for module in reversed((properties, lifecycle, *_AREAS)):
+        module.unregister()
+    for cls in reversed(_classes()):
+        bpy.utils.unregister_class(cls)

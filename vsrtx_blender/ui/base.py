@@ -1,0 +1,65 @@
+"""The operator and panel bases, and small drawing helpers."""
+
+import textwrap
+from typing import Any, Literal
+
+import bpy
+
+from ..problems import VsrtxError
+
+Result = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
+# The stubs make every member of the context and the layout optional, and know nothing of our own properties.
+Context = Any
+Layout = Any
+
+
+class Action(bpy.types.Operator):
+    """Subclasses write `run`, which returns what to tell the user, and `obstacle` if they cannot always run."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str:
+        """Why it cannot run now, or nothing."""
+        return ""
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        if reason := cls.obstacle(context):
+            cls.poll_message_set(reason)
+        return not reason
+
+    def run(self, context: Context) -> str | None:
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> Result:
+        try:
+            outcome = self.run(context)
+        except VsrtxError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        if outcome:
+            self.report({"INFO"}, outcome)
+        redraw(context)
+        return {"FINISHED"}
+
+
+class Sidebar(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "VSRTX"
+
+
+def redraw(context: Context) -> None:
+    for window in context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()
+
+
+def paragraph(context: Context, layout: Layout, text: str, icon: str = "NONE") -> None:
+    """A label that wraps to the region's width."""
+    width = context.region.width / (context.preferences.system.ui_scale or 1) if context.region else 280
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for number, line in enumerate(textwrap.wrap(text, max(int((width - (60 if icon == "NONE" else 85)) / 6), 12))):
+        column.label(text=line, icon=icon if number == 0 or icon == "NONE" else "BLANK1", translate=False)

@@ -1,0 +1,32 @@
+"""What the add-on does outside any panel: `blender -c vsrtx`, and tidying a file before it is saved."""
+
+from typing import Any
+
+import bpy
+
+from ..scene import bindings
+from . import session
+
+_commands: list[Any] = []
+
+
+def _run_command(arguments: list[str]) -> int:
+    from ..cli import main
+
+    return main(arguments)
+
+
+@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
+def _before_save(*_: Any) -> None:
+    bindings.forget_unused()
+
+
+def register() -> None:
+    _commands.append(bpy.utils.register_cli_command("vsrtx", _run_command))
+    bpy.app.handlers.save_pre.append(_before_save)
+
+
+def unregister() -> None:
+    bpy.app.handlers.save_pre.remove(_before_save)
+    bpy.utils.unregister_cli_command(_commands.pop())
+    session.forget()

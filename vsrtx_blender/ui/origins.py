@@ -1,0 +1,109 @@
+"""Ways in from the disk: the load order in the sidebar, File > Import, and drag and drop."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import CollectionProperty, StringProperty
+
+from ..problems import Problem, VsrtxError
+from ..scene.loading import load
+from ..scene.working_space import prepare_scene
+from . import preferences, session
+from .base import Action, Context, Result, Sidebar
+
+
+class VSRTX_OT_import_file(Action):
+    """Open a Vintage Story shape, type, schematic or texture, or add a mod's zip to the load order"""
+
+    bl_idname = "vsrtx.import_file"
+    bl_label = "Import Vintage Story"
+
+    if TYPE_CHECKING:
+        filepath: str
+        directory: str
+        files: Any
+    else:
+        filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
+        directory: StringProperty(subtype="DIR_PATH", options={"SKIP_SAVE", "HIDDEN"})
+        files: CollectionProperty(type=bpy.types.OperatorFileListElement, options={"SKIP_SAVE", "HIDDEN"})
+        filter_glob: StringProperty(default="*.json;*.png;*.zip", options={"HIDDEN"})
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        if self.filepath or self.directory:  # dropped
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> str:
+        names = [Path(self.directory, file.name) for file in self.files if file.name] or [Path(self.filepath)]
+        paths = [Path(bpy.path.abspath(str(name))) for name in names]
+        objects: list[bpy.types.Object] = []
+        problems: list[Problem] = []
+        for path in paths:
+            try:
+                if path.suffix.lower() == ".zip" or path.name.lower() == "modinfo.json" or path.is_dir():
+                    preferences.add_mod(path.parent if path.suffix.lower() == ".json" else path)
+                    continue
+                loaded = load(session.assets(), str(path))
+            except VsrtxError as error:
+                if len(paths) == 1:
+                    raise
+                problems.append(error.as_problem())
+            else:
+                objects += loaded.objects
+                problems += loaded.problems
+        session.assets()
+        session.show_problems(problems)
+        if objects:
+            prepare_scene()
+            _select_in_a_row(context, objects)
+        done = f"Opened {', '.join(obj.name for obj in objects)}" if objects else "The load order is up to date"
+        return done + (f". See Problems for {len(problems)} more" if problems else "")
+
+
+def _select_in_a_row(context: Context, objects: list[bpy.types.Object]) -> None:
+    context.view_layer.update()
+    for obj in context.selected_objects:
+        obj.select_set(False)
+    along = 0.0
+    for obj in objects:
+        obj.location = context.scene.cursor.location
+        obj.location.x += along
+        along += max(obj.dimensions.x, 1) + 0.5
+        obj.select_set(True)
+    context.view_layer.objects.active = objects[0]
+
+
+class VSRTX_FH_import(bpy.types.FileHandler):
+    bl_label = "Vintage Story"
+    bl_import_operator = VSRTX_OT_import_file.bl_idname
+    bl_file_extensions = ".json;.png;.zip"
+
+    @classmethod
+    def poll_drop(cls, context: Context) -> bool:
+        return context.area is not None and context.area.type == "VIEW_3D"
+
+
+class VSRTX_PT_origins(Sidebar):
+    bl_label = "Game and Mods"
+    bl_order = 5
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        preferences.draw_load_order(context, self.layout)
+
+
+def _import_menu(menu: Any, context: Context) -> None:
+    menu.layout.operator(VSRTX_OT_import_file.bl_idname, text="Vintage Story (.json, .png, .zip)")
+
+
+CLASSES = (VSRTX_OT_import_file, VSRTX_FH_import, VSRTX_PT_origins)
+
+
+def register() -> None:
+    bpy.types.TOPBAR_MT_file_import.append(_import_menu)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_import.remove(_import_menu)

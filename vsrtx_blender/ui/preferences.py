@@ -1,0 +1,180 @@
+"""Which game and mods the sidebar opens, in load order."""
+
+import functools
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, StringProperty
+
+from .. import ADDON_ID
+from ..files import SAMPLE_MOD
+from ..game.discovery import detected_origins, find_game
+from ..game.origins import open_origin
+from .base import Action, Context, Layout, Result, paragraph
+
+
+class VSRTX_Mod(bpy.types.PropertyGroup):
+    if TYPE_CHECKING:
+        path: str
+        enabled: bool
+    else:
+        path: StringProperty(name="Path", description="A mod's folder or zip", subtype="FILE_PATH")
+        enabled: BoolProperty(name="Load", description="Load this mod", default=True)
+
+
+class VSRTX_Preferences(bpy.types.AddonPreferences):
+    bl_idname = ADDON_ID
+
+    if TYPE_CHECKING:
+        game_path: str
+        use_game_mods: bool
+        use_sample_mod: bool
+        mods: Any
+        active_mod: int
+    else:
+        game_path: StringProperty(
+            name="Game", description="The folder that holds the game's assets. Empty: detect it", subtype="DIR_PATH"
+        )
+        use_game_mods: BoolProperty(
+            name="The Game's Enabled Mods", description="Load the mods that the game loads, in its order", default=True
+        )
+        use_sample_mod: BoolProperty(
+            name="Sample Mod", description="Load the blocks that come with VSRTX", default=True
+        )
+        mods: CollectionProperty(type=VSRTX_Mod)
+        active_mod: IntProperty(name="Mod")
+
+    def draw(self, context: Context) -> None:
+        draw_load_order(context, self.layout)
+
+
+def preferences() -> Any:
+    """Blender makes the entry when it enables an add-on, but not when a script calls register()."""
+    addons = bpy.context.preferences.addons
+    if ADDON_ID not in addons:
+        addons.new().module = ADDON_ID
+    return addons[ADDON_ID].preferences
+
+
+@functools.cache
+def detected(game_path: str) -> tuple[Path | None, list[Path]]:
+    """The game and its enabled mods. Remembered, since panels ask on every redraw."""
+    game = Path(bpy.path.abspath(game_path)) if game_path else find_game()
+    return game, [path for path in detected_origins(game) if path != game] if game else []
+
+
+def load_order() -> list[Path]:
+    chosen = preferences()
+    game, game_mods = detected(chosen.game_path)
+    return [
+        *([game] if game else []),
+        *([SAMPLE_MOD] if chosen.use_sample_mod else []),
+        *(game_mods if chosen.use_game_mods else []),
+        *(Path(bpy.path.abspath(mod.path)) for mod in chosen.mods if mod.enabled and mod.path),
+    ]
+
+
+def add_mod(path: Path) -> None:
+    """Puts it last in the load order. Raises VsrtxError if it is no mod."""
+    path = open_origin(path.resolve()).path
+    chosen = preferences()
+    paths = [Path(mod.path) for mod in chosen.mods]
+    if path in paths:
+        chosen.mods.remove(paths.index(path))
+    chosen.mods.add().path = str(path)
+    chosen.active_mod = len(chosen.mods) - 1
+    bpy.context.preferences.is_dirty = True
+
+
+def draw_load_order(context: Context, layout: Layout) -> None:
+    chosen = preferences()
+    game, _ = detected(chosen.game_path)
+    layout.prop(chosen, "game_path", placeholder=str(game or "Not found"))
+    row = layout.row()
+    row.active = game is not None
+    row.prop(chosen, "use_game_mods")
+    layout.prop(chosen, "use_sample_mod")
+    paragraph(context, layout, "Your mods and packs. Later ones win:")
+    row = layout.row()
+    row.template_list("VSRTX_UL_mods", "", chosen, "mods", chosen, "active_mod", rows=4)
+    buttons = row.column(align=True)
+    buttons.operator("vsrtx.add_mod", text="", icon="ADD")
+    buttons.operator("vsrtx.remove_mod", text="", icon="REMOVE")
+    buttons.separator()
+    buttons.operator("vsrtx.move_mod", text="", icon="TRIA_UP").direction = "UP"
+    buttons.operator("vsrtx.move_mod", text="", icon="TRIA_DOWN").direction = "DOWN"
+
+
+class VSRTX_UL_mods(bpy.types.UIList):
+    def draw_item(self, context: Context, layout: Layout, data: Any, item: Any, *_: Any) -> None:  # type: ignore[override]
+        layout.prop(item, "enabled", text="")
+        zipped = item.path.lower().endswith(".zip")
+        layout.label(text=Path(item.path).name, icon="FILE_ARCHIVE" if zipped else "FILE_FOLDER", translate=False)
+
+
+class VSRTX_OT_add_mod(Action):
+    """Add a mod's folder or zip to the end of the load order"""
+
+    bl_idname = "vsrtx.add_mod"
+    bl_label = "Add Mod"
+    bl_options = {"REGISTER"}  # preferences are outside undo
+
+    if TYPE_CHECKING:
+        filepath: str
+    else:
+        filepath: StringProperty(name="Mod", subtype="FILE_PATH", options={"SKIP_SAVE"})
+        filter_glob: StringProperty(default="*.zip;modinfo.json", options={"HIDDEN"})
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> str:
+        path = Path(bpy.path.abspath(self.filepath))
+        path = path.parent if path.name.lower() == "modinfo.json" else path
+        add_mod(path)
+        return f"Added {path.name}"
+
+
+class _ModAction(Action):
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str:
+        return "" if 0 <= preferences().active_mod < len(preferences().mods) else "Select a mod in the list"
+
+
+class VSRTX_OT_remove_mod(_ModAction):
+    """Take the selected mod out of the load order. Its files stay"""
+
+    bl_idname = "vsrtx.remove_mod"
+    bl_label = "Remove Mod"
+
+    def run(self, context: Context) -> None:
+        chosen = preferences()
+        chosen.mods.remove(chosen.active_mod)
+        chosen.active_mod = max(chosen.active_mod - 1, 0)
+        context.preferences.is_dirty = True
+
+
+class VSRTX_OT_move_mod(_ModAction):
+    """Load the selected mod earlier or later"""
+
+    bl_idname = "vsrtx.move_mod"
+    bl_label = "Move Mod"
+
+    if TYPE_CHECKING:
+        direction: str
+    else:
+        direction: EnumProperty(name="Direction", items=[("UP", "Earlier", ""), ("DOWN", "Later", "")])
+
+    def run(self, context: Context) -> None:
+        chosen = preferences()
+        place = min(max(chosen.active_mod + (-1 if self.direction == "UP" else 1), 0), len(chosen.mods) - 1)
+        chosen.mods.move(chosen.active_mod, place)
+        chosen.active_mod = place
+        context.preferences.is_dirty = True
+
+
+CLASSES = (VSRTX_Mod, VSRTX_Preferences, VSRTX_UL_mods, VSRTX_OT_add_mod, VSRTX_OT_remove_mod, VSRTX_OT_move_mod)

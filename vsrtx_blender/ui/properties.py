@@ -1,0 +1,18 @@
+"""`scene.vsrtx`: one group of settings for each area of the sidebar."""
+
+import bpy
+from bpy.props import PointerProperty
+
+
+class VSRTX_Scene(bpy.types.PropertyGroup):
+    """One line an area: `name: PointerProperty(type=name.SceneSettings)  # type: ignore[valid-type]`"""
+
+
+def register() -> None:
+    bpy.utils.register_class(VSRTX_Scene)
+    bpy.types.Scene.vsrtx = PointerProperty(type=VSRTX_Scene)  # type: ignore[attr-defined]
+
+
+def unregister() -> None:
+    del bpy.types.Scene.vsrtx  # type: ignore[attr-defined]
+    bpy.utils.unregister_class(VSRTX_Scene)

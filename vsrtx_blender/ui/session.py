@@ -1,0 +1,52 @@
+"""What the sidebar keeps between clicks and never saves: the open assets and the latest problems."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..game.assets import Assets, open_assets
+from ..problems import Problem, unique
+from . import preferences
+
+
+@dataclass
+class _State:
+    paths: list[Path] = field(default_factory=list)
+    assets: Assets | None = None
+    problems: list[Problem] = field(default_factory=list)
+
+
+_state = _State()
+
+
+def assets() -> Assets:
+    """The preferences' load order, opened again if it or its files changed. Reads the disk: never call it in draw."""
+    paths = preferences.load_order()
+    if _state.assets is None or paths != _state.paths or _state.assets.changed_on_disk():
+        present = [path for path in paths if path.exists()]
+        _state.paths, _state.assets = paths, open_assets(present)
+        message = "is gone. Correct or remove it under Game and Mods."
+        _state.assets.problems += [
+            Problem("warning", "bad-origin", str(path), message) for path in paths if path not in present
+        ]
+        show_problems([])
+    return _state.assets
+
+
+def assets_if_open() -> Assets | None:
+    """For draw: None until `assets` has opened the present load order."""
+    return _state.assets if _state.assets is not None and _state.paths == preferences.load_order() else None
+
+
+def forget() -> None:
+    _state.paths, _state.assets, _state.problems = [], None, []
+    preferences.detected.cache_clear()
+
+
+def show_problems(found: Iterable[Problem]) -> None:
+    """Replaces what the Problems panel lists."""
+    _state.problems = unique([*found, *(_state.assets.problems if _state.assets else [])])
+
+
+def problems() -> list[Problem]:
+    return _state.problems
