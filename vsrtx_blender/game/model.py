@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..problems import Problem
+from .elements import Elements
 from .textures import Composite
 
 SIDES = ("north", "east", "south", "west", "up", "down")
@@ -121,6 +122,15 @@ class Quads:
         return replace(self, positions=(self.positions @ matrix[:3, :3].T + matrix[:3, 3]).astype(np.float32))
 
 
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """What an armature needs. `Quads.element` indexes `elements`; faces past their end never move."""
+
+    elements: Elements
+    animations: tuple[dict[str, Any], ...]  # as the shape file has them
+    matrix: NDArray[np.float64]  # from the shape's space to the model's
+
+
 @dataclass(frozen=True)
 class Model:
     name: str
@@ -128,3 +138,4 @@ class Model:
     surfaces: tuple[Surface, ...]
     element_names: tuple[str, ...]
     problems: tuple[Problem, ...] = field(default=(), repr=False)
+    skeleton: Skeleton | None = field(default=None, repr=False)

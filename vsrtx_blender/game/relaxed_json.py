@@ -1,15 +1,91 @@
-"""The JSON dialect that the game reads."""
+"""The JSON dialect that the game reads, which is Newtonsoft.Json's."""
 
+import json
+import re
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pyjson5
 
 from .. import limits
 from ..problems import VsrtxError
+from . import strict_json
+
+_Pairs = list[tuple[str, Any]]
+_LEADING_ZERO = re.compile(r"0(?<![\w.\"']0)\d")
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 
 
-def loads(data: bytes, file: str) -> Any:
+def loads(data: bytes, file: str, *, accumulate: bool = False) -> Any:
+    """None for a file of only comments. With `accumulate`, as in shapes, a repeated key adds to the earlier one."""
+    text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
+    join = _accumulated if accumulate else _last_wins
     try:
-        return pyjson5.decode(data.decode("utf-8-sig", "replace"), maxdepth=limits.JSON_DEPTH)
-    except pyjson5.Json5Exception as error:
-        raise VsrtxError(f"is not valid JSON: {error.message}", file=file, code="broken-json") from error
+        return _strict(text, join, file)
+    except ValueError:
+        pass
+    try:
+        document = pyjson5.decode(text, maxdepth=limits.JSON_DEPTH)
+        # pyjson5 knows nothing of octal numbers or repeated keys; a key that it dropped takes its colon along.
+        if not _LEADING_ZERO.search(text) and pyjson5.encode(document).count(":") == text.count(":"):
+            return document
+    except (pyjson5.Json5Exception, ValueError, OverflowError):
+        pass
+    strict = strict_json.rewritten(text)
+    try:
+        return _strict(strict, join, file) if strict.strip() else None
+    except ValueError as error:
+        raise VsrtxError(_explained(error, data, text), file=file, code="broken-json") from error
+
+
+def _strict(text: str, join: Callable[[_Pairs], dict[str, Any]], file: str) -> Any:
+    def record(pairs: _Pairs) -> dict[str, Any]:
+        plain = dict(pairs)
+        return plain if len(plain) == len(pairs) else join(pairs)
+
+    try:
+        document = json.loads(text, strict=False, object_pairs_hook=record)
+        if _depth(text) <= limits.JSON_DEPTH:
+            return document
+    except RecursionError:
+        pass
+    raise VsrtxError(f"nests deeper than the limit of {limits.JSON_DEPTH}. Flatten it.", file=file, code="too-deep")
+
+
+def _depth(strict: str) -> int:
+    data = strict.encode(errors="replace")
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = np.frombuffer(data.translate(None, _NOT_STRUCTURE).replace(b'""', b""), np.uint8)
+    quotes = marks == ord('"')
+    brackets = marks[~quotes & ~np.logical_xor.accumulate(quotes)]
+    return int(np.where((brackets == ord("[")) | (brackets == ord("{")), 1, -1).cumsum().max(initial=0))
+
+
+def _last_wins(pairs: _Pairs) -> dict[str, Any]:
+    """The later value also takes the later place, which decides ByType."""
+    record: dict[str, Any] = {}
+    for key, value in pairs:
+        record.pop(key, None)
+        record[key] = value
+    return record
+
+
+def _accumulated(pairs: _Pairs) -> dict[str, Any]:
+    record: dict[str, Any] = {}
+    for key, value in pairs:
+        earlier = record.get(key)
+        record[key] = earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
+    return record
+
+
+def _explained(error: ValueError, data: bytes, text: str) -> str:
+    for signature, kind in ((b"\x89PNG", "a PNG picture"), (b"PK\x03\x04", "a zip"), (b"BLENDER", "a .blend file")):
+        if data.startswith(signature):
+            return f"is {kind}, not JSON. Give it its proper extension."
+    if not isinstance(error, json.JSONDecodeError):
+        return "is not valid JSON: it holds a number with thousands of digits. Shorten it."
+    line = text.split("\n")[error.lineno - 1].strip()
+    near = f" ({line!r})" if 0 < len(line) <= 80 else ""
+    return f"is not valid JSON at line {error.lineno}{near}: {strict_json.cause(error)}"

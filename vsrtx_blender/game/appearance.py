@@ -1,0 +1,120 @@
+"""How a block, item or entity dresses a shape: its textures, light and flags."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from .assembly import Assembly
+from .assets import Assets
+from .catalogue import Variant
+from .colour_maps import colour_map
+from .composite_shapes import CompositeShape, filtered_quads, shape_alternates, shape_or_cube, shape_or_none
+from .fields import as_number
+from .locations import domain_of
+from .model import Gloss, Owner, RenderPass, Skeleton, Surface
+from .shapes import FaceLabel, Shape
+from .texture_codes import UNKNOWN, TextureCodes, TextureSet, plain_set
+
+_LIGHT_HSV_MOST = (63, 7, 31)
+
+
+class Appearance:
+    def __init__(self, assets: Assets, variant: Variant) -> None:
+        self.assets = assets
+        self.variant = variant
+        self.code = variant.code
+        self.context = variant.fields.context
+        self.fields = variant.fields.child("client") if variant.kind == "entity" else variant.fields
+        self.render_pass: RenderPass | None = None
+        self.glow = self.fields.integer("glowLevel") if variant.kind == "entity" else 0
+        self.gloss = Gloss.NONE
+
+    @cached_property
+    def textures(self) -> TextureCodes:
+        return TextureCodes(self.assets, self.fields, domain_of(self.code))
+
+    @cached_property
+    def shapes(self) -> list[CompositeShape]:
+        return shape_alternates(self.assets, self.fields.child("shape"), domain_of(self.code))
+
+    @cached_property
+    def owner(self) -> Owner:
+        overrides = self.variant.fields.child("attributes").value("vsrtxMaterial")
+        return Owner(self.code, self._light_hsv(), "" if overrides is None else json.dumps(overrides))
+
+    @cached_property
+    def alternates(self) -> int:
+        sets = filter(None, map(self.textures.own, self.textures.codes))
+        return max([len(self.shapes), *(len(textures.alternates) for textures in sets if not textures.tiles)])
+
+    def texture_set(self, code: str, shapes: Sequence[Shape] = ()) -> TextureSet | None:
+        """What `#code` means on the first of these shapes."""
+        if own := self.textures.own(code):
+            return own
+        naming = next((shape for shape in shapes if code in shape.textures), None)
+        if naming and (inherited := self.textures.inheriting(code, naming.textures[code], naming.domain)):
+            return inherited
+        shared = None if self.variant.kind == "item" else self.textures.for_side(code) or self.textures.own("all")
+        if shared is None and naming:
+            return plain_set(self.assets, naming.textures[code], naming.domain)
+        return shared or self.textures.own("all")
+
+    def dress(self, label: FaceLabel, textures: TextureSet | None, alternate: int) -> Surface:
+        if textures is None:
+            message = f"gives no texture for #{label.code}, nor does its shape. The game's code may choose one."
+            self.context.warn("unbound-texture", message)
+        return Surface(
+            textures.pick(alternate) if textures else UNKNOWN,
+            label.code,
+            self.owner,
+            self.render_pass if label.render_pass is None else label.render_pass,
+            min(max(label.glow + self.glow, 0), 255),
+            label.gloss or self.gloss,
+            colour_map(self.assets, label.climate or self.fields.text("climateColorMap"), self.context),
+            colour_map(self.assets, label.season or self.fields.text("seasonColorMap"), self.context),
+        )
+
+    def dresser(self, shape: Shape, alternate: int) -> Callable[[FaceLabel], Surface]:
+        def dress(label: FaceLabel) -> Surface:
+            textures = self.texture_set(label.code, [shape]) or self.texture_set(label.code, self._related_shapes)
+            return self.dress(label, textures, alternate)
+
+        return dress
+
+    def add_shape(
+        self,
+        assembly: Assembly,
+        composite: CompositeShape,
+        dresser: Callable[[Shape], Callable[[FaceLabel], Surface]],
+    ) -> None:
+        """A shape and its overlays, as blocks and items draw them."""
+        for part in (composite, *composite.overlays):
+            shape = (shape_or_cube if part is composite else shape_or_none)(self.assets, part, self.context)
+            if shape:
+                matrix, quads = part.matrix, filtered_quads(shape, part.filter)
+                assembly.skeleton = assembly.skeleton or Skeleton(shape.elements, shape.animations, matrix)
+                placed = quads if np.array_equal(matrix, np.eye(4)) else quads.transformed(matrix)
+                assembly.add(placed, shape.labels, shape.elements.names, dresser(shape))
+
+    @cached_property
+    def _related_shapes(self) -> list[Shape]:
+        """The game pools the textures of a type's shapes, so one may lean on another's."""
+        quiet = replace(self.context, problems=[])
+        composites = [part for composite in self.shapes for part in (composite, *composite.overlays)]
+        return [shape for composite in composites if (shape := shape_or_none(self.assets, composite, quiet))]
+
+    def _light_hsv(self) -> tuple[int, int, int] | None:
+        given = self.variant.fields.value("lightHsv")
+        if given is None:
+            return None
+        numbers = [number for number in map(as_number, given if isinstance(given, list) else ()) if number is not None]
+        if len(numbers) < 3:
+            self.context.warn("bad-field", f"lightHsv is {given!r:.60}, so it gives no light. Write three numbers.")
+            return None
+        hue, saturation, level = (
+            min(max(round(n), 0), most) for n, most in zip(numbers, _LIGHT_HSV_MOST, strict=False)
+        )
+        return (hue, saturation, level)

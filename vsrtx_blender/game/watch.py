@@ -1,0 +1,55 @@
+"""Tells whether files and folders differ from when they were read."""
+
+import os
+import time
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+Stamp = tuple[int, int, int, int] | None
+
+_Content = TypeVar("_Content", bound=Hashable)
+_CLOCK_TICK_NS = 50_000_000
+
+
+def stamp_of(path: str) -> Stamp:
+    try:
+        status = os.stat(path)  # noqa: PTH116 - thousands are checked on every load, and Path doubles the cost
+    except OSError:
+        return None
+    return (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+
+
+class Watch:
+    def __init__(self) -> None:
+        self._stamps: dict[str, Stamp] = {}
+        self._fresh: dict[str, tuple[Callable[[str], Hashable], int]] = {}
+        self._changed = False
+
+    def read(self, path: str, reader: Callable[[str], _Content]) -> _Content:
+        stamp = stamp_of(path)
+        self._changed |= self._stamps.setdefault(path, stamp) != stamp
+        fresh = _is_fresh(stamp)
+        content = reader(path)
+        if fresh:
+            self._fresh.setdefault(path, (reader, hash(content)))
+        return content
+
+    def changed(self) -> bool:
+        self._changed = (
+            self._changed
+            or any(stamp_of(path) != stamp for path, stamp in self._stamps.items())
+            or any(map(self._rewritten, list(self._fresh)))
+        )
+        return self._changed
+
+    def _rewritten(self, path: str) -> bool:
+        """A second write within one tick of the file system's clock leaves the stamp as it was."""
+        reader, digest = self._fresh[path] if _is_fresh(self._stamps[path]) else self._fresh.pop(path)
+        try:
+            return hash(reader(path)) != digest
+        except OSError:
+            return True
+
+
+def _is_fresh(stamp: Stamp) -> bool:
+    return stamp is not None and abs(time.time_ns() - stamp[0]) < _CLOCK_TICK_NS
