@@ -7,18 +7,21 @@ from functools import cached_property
 
 import numpy as np
 
-from .assembly import Assembly
+from ..problems import Problem
+from .assembly import Assembly, Dresser
 from .assets import Assets
 from .catalogue import Variant
 from .colour_maps import colour_map
-from .composite_shapes import CompositeShape, filtered_quads, shape_alternates, shape_or_cube, shape_or_none
+from .composite_shapes import CompositeShape, filtered_quads, shape_alternates, shape_or_none
 from .fields import as_number
 from .locations import domain_of
-from .model import Gloss, Owner, RenderPass, Skeleton, Surface
+from .model import SIDES, Gloss, Owner, Quads, RenderPass, Skeleton, Surface
+from .primitives import cube_quads
 from .shapes import FaceLabel, Shape
 from .texture_codes import UNKNOWN, TextureCodes, TextureSet, plain_set
 
 _LIGHT_HSV_MOST = (63, 7, 31)
+_SIDE_LABELS = [FaceLabel(side) for side in SIDES]
 
 
 class Appearance:
@@ -31,6 +34,14 @@ class Appearance:
         self.render_pass: RenderPass | None = None
         self.glow = self.fields.integer("glowLevel") if variant.kind == "entity" else 0
         self.gloss = Gloss.NONE
+        self._unbound: dict[str, None] = {}
+
+    @property
+    def problems(self) -> list[Problem]:
+        """What has been found wrong so far."""
+        message = f"gives no texture for {', '.join(self._unbound)}. Add it, unless the mod's code chooses one."
+        unbound = [Problem("warning", "unbound-texture", self.context.file, message)] if self._unbound else []
+        return self.context.problems + unbound
 
     @cached_property
     def textures(self) -> TextureCodes:
@@ -64,8 +75,7 @@ class Appearance:
 
     def dress(self, label: FaceLabel, textures: TextureSet | None, alternate: int) -> Surface:
         if textures is None:
-            message = f"gives no texture for #{label.code}, nor does its shape. The game's code may choose one."
-            self.context.warn("unbound-texture", message)
+            self._unbound[f"#{label.code}"] = None
         return Surface(
             textures.pick(alternate) if textures else UNKNOWN,
             label.code,
@@ -77,7 +87,14 @@ class Appearance:
             colour_map(self.assets, label.season or self.fields.text("seasonColorMap"), self.context),
         )
 
-    def dresser(self, shape: Shape, alternate: int) -> Callable[[FaceLabel], Surface]:
+    def surface(self, *codes: str, alternate: int = 0) -> Surface:
+        """A face with the first of these codes that the type names, else with its first texture."""
+        named = [code for code in codes if self.textures.own(code) or self.textures.for_side(code)]
+        fallback = [*codes[-1:], "all"] if self.textures.own("all") else [*self.textures.codes, "all"]
+        code = (named + fallback)[0]
+        return self.dress(FaceLabel(code), self.texture_set(code), alternate)
+
+    def dresser(self, shape: Shape, alternate: int) -> Dresser:
         def dress(label: FaceLabel) -> Surface:
             textures = self.texture_set(label.code, [shape]) or self.texture_set(label.code, self._related_shapes)
             return self.dress(label, textures, alternate)
@@ -88,16 +105,27 @@ class Appearance:
         self,
         assembly: Assembly,
         composite: CompositeShape,
-        dresser: Callable[[Shape], Callable[[FaceLabel], Surface]],
+        alternate: int,
+        redress: Callable[[Dresser], Dresser] = lambda dress: dress,
     ) -> None:
-        """A shape and its overlays, as blocks and items draw them."""
+        """A shape and its overlays, as blocks and items draw them. Like the game, a cube for a missing shape."""
         for part in (composite, *composite.overlays):
-            shape = (shape_or_cube if part is composite else shape_or_none)(self.assets, part, self.context)
-            if shape:
+            if shape := shape_or_none(self.assets, part, self.context):
                 matrix, quads = part.matrix, filtered_quads(shape, part.filter)
                 assembly.skeleton = assembly.skeleton or Skeleton(shape.elements, shape.animations, matrix)
                 placed = quads if np.array_equal(matrix, np.eye(4)) else quads.transformed(matrix)
-                assembly.add(placed, shape.labels, shape.elements.names, dresser(shape))
+                assembly.add(placed, shape.labels, shape.elements.names, redress(self.dresser(shape, alternate)))
+            elif part is composite:
+                self.add_missing_shape(assembly, cube_quads(), alternate)
+
+    def add_missing_shape(self, assembly: Assembly, cube: Quads, alternate: int) -> None:
+        unbound = dict(self._unbound)  # The textures may be in the shape, so their absence is no second problem.
+        self.add_by_side(assembly, cube, "Missing shape", alternate)
+        self._unbound = unbound
+
+    def add_by_side(self, assembly: Assembly, quads: Quads, name: str, alternate: int) -> None:
+        quads = replace(quads, surface=quads.side.astype(np.int32))
+        assembly.add(quads, _SIDE_LABELS, [name], lambda label: self.surface(label.code, alternate=alternate))
 
     @cached_property
     def _related_shapes(self) -> list[Shape]:

@@ -9,6 +9,8 @@ from ..problems import Problem, unique
 from .model import Model, Quads, RenderPass, Skeleton, Surface
 from .shapes import FaceLabel
 
+Dresser = Callable[[FaceLabel], Surface]
+
 
 class Assembly:
     def __init__(self) -> None:
@@ -17,9 +19,7 @@ class Assembly:
         self._surfaces: dict[Surface, int] = {}
         self._element_names: list[str] = []
 
-    def add(
-        self, quads: Quads, labels: Sequence[FaceLabel], names: Sequence[str], dress: Callable[[FaceLabel], Surface]
-    ) -> None:
+    def add(self, quads: Quads, labels: Sequence[FaceLabel], names: Sequence[str], dress: Dresser) -> None:
         """Only labels that are drawn get a surface, and faces of the Meta pass are left out."""
         indices = np.full(len(labels), -1, np.int32)
         for label in np.flatnonzero(np.bincount(quads.surface)).tolist():

@@ -175,6 +175,9 @@ def _compatibility_files(assets: Assets) -> dict[str, list[AssetFile]]:
 
 
 def _sorted_locations(assets: Assets) -> tuple[list[str], list[str]]:
-    everywhere = [*(origin.members for origin in assets.origins), assets.derived(_compatibility_files)]
+    everywhere: list[Iterable[str]] = [
+        *(origin.members for origin in assets.origins),
+        assets.derived(_compatibility_files),
+    ]
     locations = sorted(dict.fromkeys(location for members in everywhere for location in members))
     return locations, list(dict.fromkeys(location.partition(":")[0] for location in locations))

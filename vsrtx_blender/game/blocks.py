@@ -1,6 +1,5 @@
 """Blocks: what each draw type draws, and the facts that culling needs."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from enum import IntEnum
 from functools import cached_property, partial
@@ -19,7 +18,6 @@ from .fields import as_flag, as_member
 from .locations import GAME, domain_of, qualified
 from .model import SIDES, Gloss, Model, Quads, RenderPass, Surface
 from .primitives import DOWN, UP, cross_quads, cube_quads, decor_quad
-from .shapes import FaceLabel, Shape
 from .textures import Composite
 
 
@@ -87,7 +85,6 @@ _SNOW_EIGHTHS = {
 _SNOW_BLOCK = "game:snowlayer-1"
 _FULL_LIQUID_LEVEL = 7
 _FLUID_CLASSES = ("blockwater", "blocklava", "blocklakeice", "blockforfluidslayer")
-_SIDE_LABELS = [FaceLabel(side) for side in SIDES]
 
 
 class Block(Appearance):
@@ -131,11 +128,7 @@ class Block(Appearance):
         return (textures.tiles, textures.tile_indices(side, cells)) if textures and textures.tiles else None
 
     def surface(self, *codes: str, alternate: int = 0) -> Surface:
-        """A face with the first of these codes that the block names, else with its first texture."""
-        named = [code for code in codes if self.textures.own(code) or self.textures.for_side(code)]
-        fallback = [*codes[-1:], "all"] if self.textures.own("all") else [*self.textures.codes, *codes, "all"]
-        code = (named + fallback)[0]
-        surface = self.dress(FaceLabel(code), self.texture_set(code), alternate)
+        surface = super().surface(*codes, alternate=alternate)
         return self._with_grass(surface, alternate) if self.draw_type is DrawType.TOP_SOIL else surface
 
     def model(self, choices: Choices | None = None) -> Model:
@@ -144,10 +137,10 @@ class Block(Appearance):
         if self.draw_type in SHAPED:
             self._add_shapes(assembly, choices)
         elif self.draw_type is not DrawType.EMPTY:
-            self._add_by_side(assembly, self._plain_quads(), "Block", choices.alternate)
+            self.add_by_side(assembly, self._plain_quads(), "Block", choices.alternate)
         if self.draw_type in _SNOW_EIGHTHS and (snow := find_block(self.assets, _SNOW_BLOCK)):
-            snow._add_by_side(assembly, cube_quads(_SNOW_EIGHTHS[self.draw_type] / 8), "Snow", choices.alternate)
-        model = assembly.model(self.code, self.context.problems)
+            snow.add_by_side(assembly, cube_quads(_SNOW_EIGHTHS[self.draw_type] / 8), "Snow", choices.alternate)
+        model = assembly.model(self.code, self.problems)
         z_offset = np.maximum(model.quads.z_offset, np.int8(self.z_offset))
         return replace(model, quads=replace(model.quads, z_offset=z_offset, wind=self._with_wind(model.quads)))
 
@@ -157,15 +150,10 @@ class Block(Appearance):
             alternates = shape_alternates(self.assets, close_up, domain_of(self.code))
             composites.append(alternates[choices.alternate % len(alternates)])
         for composite in composites:
-            self.add_shape(assembly, composite, partial(self._shape_dresser, choices))
-
-    def _shape_dresser(self, choices: Choices, shape: Shape) -> Callable[[FaceLabel], Surface]:
-        plain = self.dresser(shape, choices.alternate)
-        return lanterns.dresser(self, choices, plain) if lanterns.is_lantern(self.variant) else plain
-
-    def _add_by_side(self, assembly: Assembly, quads: Quads, name: str, alternate: int) -> None:
-        quads = replace(quads, surface=quads.side.astype(np.int32))
-        assembly.add(quads, _SIDE_LABELS, [name], lambda label: self.surface(label.code, alternate=alternate))
+            if lanterns.is_lantern(self.variant):
+                self.add_shape(assembly, composite, choices.alternate, partial(lanterns.dresser, self, choices))
+            else:
+                self.add_shape(assembly, composite, choices.alternate)
 
     def _plain_quads(self) -> Quads:
         if self.draw_type is DrawType.CROSS or self.draw_type in _SNOW_EIGHTHS:
@@ -201,7 +189,7 @@ def find_block(assets: Assets, code: str) -> Block | None:
     blocks = assets.derived(_found_blocks)
     if code not in blocks:
         variant = assets.derived(Catalogue).find("block", qualified(code, GAME))
-        blocks[code] = variant and Block(assets, variant)
+        blocks[code] = Block(assets, variant) if variant else None
     return blocks[code]
 
 

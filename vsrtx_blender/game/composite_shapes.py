@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..problems import VsrtxError
-from . import stand_ins
 from .assets import Assets
 from .elements import ElementFilter
 from .fields import Context, Fields
 from .locations import GAME, domain_of, json_location, path_of, qualified
 from .matrices import Matrix, about, rotation, scaling, translation
 from .model import Quads
-from .shapes import Shape, load_shape, read_shape
+from .shapes import Shape, load_shape
 
 DEFAULT_SHAPE = "game:block/basic/cube"
 
+_EVERY_ELEMENT = ElementFilter()
 _Triple = tuple[float, float, float]
 
 
@@ -25,7 +25,7 @@ class CompositeShape:
     rotation: _Triple = (0, 0, 0)
     offset: _Triple = (0, 0, 0)
     scale: float = 1
-    filter: ElementFilter = ElementFilter()
+    filter: ElementFilter = _EVERY_ELEMENT
     overlays: tuple["CompositeShape", ...] = ()
 
     @property
@@ -47,17 +47,11 @@ def shape_alternates(assets: Assets, fields: Fields, domain: str) -> list[Compos
     return [replace(shape, base=base) for shape in listed for base in _expanded(assets, shape.base)]
 
 
-def shape_or_cube(assets: Assets, composite: CompositeShape, context: Context) -> Shape:
-    """Like the game, draws the default cube for a shape that is missing or broken."""
-    shape = shape_or_none(assets, composite, context)
-    return shape or read_shape(stand_ins.default_cube(), DEFAULT_SHAPE, GAME)
-
-
 def shape_or_none(assets: Assets, composite: CompositeShape, context: Context) -> Shape | None:
     if assets.get(composite.location) is None:
+        needs_game = domain_of(composite.base) == GAME and not assets.has_game
+        fix = "Load the game to see it." if needs_game else "Check the path, or load the mod that has it."
         if composite.base != DEFAULT_SHAPE:
-            needs_game = domain_of(composite.base) == GAME and not assets.has_game
-            fix = "Load the game to see it." if needs_game else "Check the path, or load the mod that has it."
             context.warn("missing-shape", f"names the shape {composite.location}, which is not loaded. {fix}")
         return None
     try:
@@ -70,7 +64,7 @@ def shape_or_none(assets: Assets, composite: CompositeShape, context: Context) -
 
 
 def filtered_quads(shape: Shape, element_filter: ElementFilter) -> Quads:
-    if element_filter == ElementFilter():
+    if element_filter == _EVERY_ELEMENT:
         return shape.quads
     return shape.quads[element_filter.kept(shape.elements)[shape.quads.element]]
 

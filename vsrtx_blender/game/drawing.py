@@ -14,15 +14,16 @@ from .blending import blend, faded
 from .blocks import Block
 from .catalogue import Variant
 from .choices import Choices
-from .composite_shapes import attached, filtered_quads, shape_or_cube, shape_or_none
+from .composite_shapes import attached, filtered_quads, shape_or_none
 from .matrices import rotation, scaling, translation
 from .model import Model, Skeleton
 from .png import Pixels
-from .primitives import extruded_quads
+from .primitives import cube_quads, extruded_quads
 from .shapes import FaceLabel
 from .textures import Composite, picture_location
 
 _FAINTEST_EXTRUDED_ALPHA = 6
+_CENTRED = translation((-0.5, 0, -0.5))
 
 
 def variant_model(assets: Assets, variant: Variant, choices: Choices | None = None) -> Model:
@@ -32,18 +33,18 @@ def variant_model(assets: Assets, variant: Variant, choices: Choices | None = No
         return Block(assets, variant).model(choices)
     appearance, assembly = Appearance(assets, variant), Assembly()
     (_add_item if variant.kind == "item" else _add_entity)(assembly, appearance, choices.alternate)
-    return assembly.model(variant.code, appearance.context.problems)
+    return assembly.model(variant.code, appearance.problems)
 
 
 def _add_item(assembly: Assembly, item: Appearance, alternate: int) -> None:
     shape = item.fields.child("shape")
     if shape.has("base") and not shape.flag("voxelizeTexture"):
         composite = item.shapes[alternate % len(item.shapes)]
-        item.add_shape(assembly, composite, lambda part: item.dresser(part, alternate))
+        item.add_shape(assembly, composite, alternate)
         return
-    label = FaceLabel(next(iter(item.textures.codes), "all"))
-    surface = item.dress(label, item.texture_set(label.code), alternate)
-    assembly.add(extruded_quads(_solid_texels(item, surface.texture)), [label], ["Item"], lambda _: surface)
+    surface = item.surface(*item.textures.codes[:1], alternate=alternate)
+    quads = extruded_quads(_solid_texels(item, surface.texture))
+    assembly.add(quads, [FaceLabel(surface.code)], ["Item"], lambda _: surface)
 
 
 def _solid_texels(item: Appearance, composite: Composite) -> NDArray[np.bool_]:
@@ -71,12 +72,15 @@ def _add_entity(assembly: Assembly, entity: Appearance, alternate: int) -> None:
     if not entity.fields.child("shape").has("base"):
         return
     composite = entity.shapes[alternate % len(entity.shapes)]
-    shape = shape_or_cube(entity.assets, composite, entity.context)
+    shape = shape_or_none(entity.assets, composite, entity.context)
+    if shape is None:
+        entity.add_missing_shape(assembly, cube_quads().transformed(_CENTRED), alternate)
+        return
     for overlay in composite.overlays:
         if guest := shape_or_none(entity.assets, overlay, entity.context):
             shape = attached(shape, guest, entity.context)
     turned = rotation(np.add(composite.rotation, (0, 90, 0)))
-    matrix = turned @ scaling([entity.fields.number("size", 1)] * 3) @ translation((-0.5, 0, -0.5))
+    matrix = turned @ scaling([entity.fields.number("size", 1)] * 3) @ _CENTRED
     matrix = translation(composite.offset) @ matrix
     assembly.skeleton = Skeleton(shape.elements, shape.animations, matrix)
     quads = filtered_quads(shape, composite.filter).transformed(matrix)

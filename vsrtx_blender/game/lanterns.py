@@ -1,9 +1,9 @@
 """The game's lantern class, which picks its textures and light from its metal, lining and glass."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from .appearance import Appearance
+from .assembly import Dresser
 from .catalogue import Catalogue, Variant
 from .choices import Choices
 from .model import Owner, Surface
@@ -24,9 +24,7 @@ def metals(lantern: Appearance) -> list[str]:
     return [code for code in lantern.textures.codes if f"deco-{code}" in lantern.textures.codes]
 
 
-def dresser(
-    lantern: Appearance, choices: Choices, plain: Callable[[FaceLabel], Surface]
-) -> Callable[[FaceLabel], Surface]:
+def dresser(lantern: Appearance, choices: Choices, plain: Dresser) -> Dresser:
     owner = _lit(lantern.owner, choices)
     codes = {
         "material": choices.metal,
@@ -51,7 +49,7 @@ def _glass(lantern: Appearance, colour: str) -> TextureSet | None:
     block = lantern.assets.derived(Catalogue).find("block", f"game:glass-{colour}")
     if block is None and lantern.assets.has_game:
         lantern.context.warn("bad-choice", f"cannot take its panes from game:glass-{colour}: there is no such block.")
-    return block and Appearance(lantern.assets, block).texture_set("material")
+    return Appearance(lantern.assets, block).texture_set("material") if block else None
 
 
 def _lit(owner: Owner, choices: Choices) -> Owner:

@@ -12,6 +12,7 @@ from .containers import read_file
 from .fields import Fields
 from .locations import GAME, path_of
 from .origins import Origin, loose_origin, open_origin
+from .signatures import named_kind
 
 LOOSE_DOMAIN = "loose"
 SCHEMATIC_FOLDER = "worldgen/schematics/"
@@ -25,14 +26,6 @@ _OTHER_DOCUMENTS = {
     "dependencies": "a mod's modinfo.json",
     "variants": "a world property",
     "ingredients": "a recipe",
-}
-_OTHER_SIGNATURES = {
-    b"PK\x03\x04": "a zip. Add it to the mods instead",
-    b"\xff\xd8\xff": "a JPEG. Export it as PNG",
-    b"GIF8": "a GIF. Export it as PNG",
-    b"8BPS": "a Photoshop file. Export it as PNG",
-    b"RIFF": "a WebP or a sound. Export pictures as PNG",
-    b"BLENDER": "a .blend file. Open it with File > Open",
 }
 
 
@@ -72,9 +65,9 @@ def _single_file(file: Path, location: str) -> Origin:
 def _kind(data: bytes, file: Path, path_in_mod: str) -> str:
     if data.startswith(png.SIGNATURE):
         return "texture"
-    other = next((name for signature, name in _OTHER_SIGNATURES.items() if data.startswith(signature)), None)
-    if other:
-        raise VsrtxError(f"is {other}.", file=str(file), code="wrong-kind")
+    if other := named_kind(data):
+        advice = "Add it to the mods, then open something in it." if other == "a zip" else _OPENABLE
+        raise VsrtxError(f"is {other}. {advice}", file=str(file), code="wrong-kind")
     if (file.suffix.lower() != ".json" and b"{" not in data[:4096]) or b"\0\0" in data[:4096]:
         raise VsrtxError(f"is neither JSON nor a PNG. {_OPENABLE}", file=str(file), code="wrong-kind")
     return document_kind(relaxed_json.loads(data, str(file)), str(file), path_in_mod)

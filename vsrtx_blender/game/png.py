@@ -3,18 +3,23 @@
 import hashlib
 import io
 import struct
+import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageFile, PngImagePlugin
 
 from .. import limits
 from ..problems import VsrtxError
+from .signatures import named_kind
 
 Pixels = NDArray[np.uint8]  # height x width x RGBA, row 0 on top
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_GREY, _RGB = 0, 2
 
 
 @dataclass(frozen=True)
@@ -24,25 +29,58 @@ class Png:
 
 
 def decode(data: bytes, file: str) -> Png:
+    """Any colour type and depth. Of 16 bits, the high byte is kept."""
     if not data.startswith(SIGNATURE):
-        raise VsrtxError("is not a PNG. Export it from your editor as PNG.", file=file, code="unreadable-png")
+        what = f"is {kind}, not a PNG" if (kind := named_kind(data)) else "is not a PNG" if data else "is empty"
+        raise VsrtxError(f"{what}. Export it from your editor as PNG.", file=file, code="unreadable-png")
     try:
-        width, height = struct.unpack(">II", data[16:24])
+        width, height, depth, colour_type = struct.unpack(">IIBB", data[16:26])
         if max(width, height) > limits.IMAGE_SIDE:
             message = f"is {width} x {height}, past the limit of {limits.IMAGE_SIDE} a side. Scale it down."
             raise VsrtxError(message, file=file, code="too-large")
-        image = Image.open(io.BytesIO(data), formats=["PNG"])
-        return Png(_rgba(image), image.has_transparency_data)
+        chunks = list(_picture_chunks(data))
+        bare = SIGNATURE + b"".join(chunks)
+        key = next((chunk[8:-4] for chunk in chunks if chunk[4:8] == b"tRNS"), None)
+        if colour_type in (_GREY, _RGB):
+            return Png(_keyed(bare, depth, colour_type, key), key is not None)
+        image = _opened(bare)
+        return Png(np.array(image if image.mode == "RGBA" else image.convert("RGBA")), image.has_transparency_data)
     except (OSError, SyntaxError, ValueError, struct.error) as error:
         raise VsrtxError("is a damaged or cut-off PNG. Save it again.", file=file, code="unreadable-png") from error
 
 
-def _rgba(image: Image.Image) -> Pixels:
-    if image.mode != "I;16":
-        return np.array(image if image.mode == "RGBA" else image.convert("RGBA"))
-    grey = np.asarray(image)  # Pillow's own conversion clips 16-bit grey.
-    alpha = np.where(grey == image.info.get("transparency", -1), 0, 255)
-    return np.dstack([grey >> 8] * 3 + [alpha]).astype(np.uint8)
+def _picture_chunks(data: bytes) -> Iterator[bytes]:
+    """Profiles and notes change no stored value, and Pillow refuses a file over a large or damaged one."""
+    start = len(SIGNATURE)
+    while start + 8 <= len(data) and (name := data[start + 4 : start + 8]) != b"IEND":
+        end = start + 12 + int.from_bytes(data[start : start + 4])
+        if name in (b"IHDR", b"PLTE", b"tRNS", b"IDAT"):
+            chunk = data[start:end]
+            if zlib.crc32(chunk[4:-4]) != int.from_bytes(chunk[-4:]) or (name == b"IHDR") != (start == len(SIGNATURE)):
+                raise ValueError(f"bad {name!r} chunk")
+            yield chunk
+        start = end
+
+
+def _opened(data: bytes) -> ImageFile.ImageFile:
+    return PngImagePlugin.PngImageFile(io.BytesIO(data))
+
+
+def _keyed(data: bytes, depth: int, colour_type: int, key: bytes | None) -> Pixels:
+    """Pillow clips 16-bit grey, and compares a transparent colour at 8 bits whatever the file's depth."""
+    image = _opened(data)
+    samples: NDArray[Any] = np.atleast_3d(np.asarray(image.convert("L") if depth == 1 else image))
+    pixels = np.full((*samples.shape[:2], 4), 255, np.uint8)
+    pixels[..., :3] = samples >> 8 if (depth, colour_type) == (16, _GREY) else samples
+    if key is not None:
+        if (depth, colour_type) == (16, _RGB):
+            low_bytes = _opened(data)
+            low_bytes.tile = [tile._replace(args="RGB;16L") for tile in low_bytes.tile]
+            samples = samples.astype(np.uint16) << 8 | np.asarray(low_bytes)
+        elif depth < 8:
+            samples = samples // (255 // (2**depth - 1))
+        pixels[(samples == np.frombuffer(key, ">u2", samples.shape[2]) & (2**depth - 1)).all(axis=-1), 3] = 0
+    return pixels
 
 
 def encode(pixels: Pixels, compression: int = 6) -> bytes:

@@ -11,6 +11,7 @@ import pyjson5
 from .. import limits
 from ..problems import VsrtxError
 from . import strict_json
+from .signatures import named_kind
 
 _Pairs = list[tuple[str, Any]]
 _LEADING_ZERO = re.compile(r"0(?<![\w.\"']0)\d")
@@ -81,9 +82,8 @@ def _accumulated(pairs: _Pairs) -> dict[str, Any]:
 
 
 def _explained(error: ValueError, data: bytes, text: str) -> str:
-    for signature, kind in ((b"\x89PNG", "a PNG picture"), (b"PK\x03\x04", "a zip"), (b"BLENDER", "a .blend file")):
-        if data.startswith(signature):
-            return f"is {kind}, not JSON. Give it its proper extension."
+    if kind := named_kind(data):
+        return f"is {kind}, not JSON. Replace it, or give it its proper extension."
     if not isinstance(error, json.JSONDecodeError):
         return "is not valid JSON: it holds a number with thousands of digits. Shorten it."
     line = text.split("\n")[error.lineno - 1].strip()

@@ -73,10 +73,6 @@ def stand_in_origin() -> Origin:
     return Origin(Path("VSRTX stand-ins"), {f"game:{name}": name for name in makers}, lambda name: makers[name]())
 
 
-def default_cube() -> dict[str, Any]:
-    return {"elements": [_element((0, 0, 0, 16, 16, 16))]}
-
-
 def _json(document: Any) -> bytes:
     return json.dumps(document).encode()
 

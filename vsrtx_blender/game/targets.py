@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -164,7 +165,7 @@ def _unknown(assets: Assets, target: str) -> VsrtxError:
 
 
 def _likeness(first: str, second: str) -> int:
-    return len(os.path.commonprefix([first, second]))
+    return SequenceMatcher(None, first, second).find_longest_match().size
 
 
 def _advice(assets: Assets, name: str, known: list[str]) -> str:

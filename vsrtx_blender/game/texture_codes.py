@@ -49,8 +49,8 @@ class TextureSet:
 
     def tile_indices(self, side: int, cells: NDArray[np.integer]) -> NDArray[np.intp]:
         column, row = _TILE_AXES[side] @ cells.astype(np.intp).T
-        indices: NDArray[np.intp] = column % self.tiles_width
-        return indices + self.tiles_width * (row % (len(self.tiles) // self.tiles_width))
+        rows = len(self.tiles) // self.tiles_width
+        return np.asarray(column % self.tiles_width + self.tiles_width * (row % rows), np.intp)
 
 
 class TextureCodes:
