@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .blender_module import require_bpy
 from .game.assets import Assets, open_assets
 from .game.targets import list_targets
 from .problems import Problem, VsrtxError, has_errors
@@ -28,6 +29,7 @@ __all__ = [
 
 def prepare_scene() -> None:
     """Sets the working space and Cycles up for the contract. Adds no camera, light or world."""
+    require_bpy()
     from .scene import working_space
 
     working_space.prepare_scene()
@@ -35,6 +37,7 @@ def prepare_scene() -> None:
 
 def change_settings(**settings: Any) -> None:
     """Changes preview settings, such as `look`, `solid_glass` or `planned_rules`, for all that is loaded."""
+    require_bpy()
     from .scene.settings import change
 
     change(**settings)
@@ -42,13 +45,19 @@ def change_settings(**settings: Any) -> None:
 
 def load(assets: Assets, target: str | os.PathLike[str], *, rig: bool = False, **choices: Any) -> "Loaded":
     """Adds a target to the scene as one shaded mesh; with `rig`, also an armature that holds its animations."""
-    from .scene import armature, loading
+    require_bpy()
+    if rig:
+        from .scene.armature import load_rigged
 
-    return (armature.load_rigged if rig else loading.load)(assets, os.fspath(target), **choices)
+        return load_rigged(assets, os.fspath(target), **choices)
+    from .scene import loading
+
+    return loading.load(assets, os.fspath(target), **choices)
 
 
 def edit(assets: Assets, target: str | os.PathLike[str]) -> "EditableTexture":
     """The editable texture. Loaded objects follow it, and the .blend keeps it."""
+    require_bpy()
     from .scene import editing
 
     return editing.edit(assets, os.fspath(target))
@@ -56,6 +65,7 @@ def edit(assets: Assets, target: str | os.PathLike[str]) -> "EditableTexture":
 
 def export_pack(assets: Assets, destination: str | os.PathLike[str], *, overwrite: bool = False) -> list[Problem]:
     """Writes the file's edits as a mod, to a folder or a .zip. If any problem is an error, nothing was written."""
+    require_bpy()
     from .authoring.pack import write_pack
     from .scene import editing
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import VERSION
+from ..blender_module import require_bpy
 from ..problems import VsrtxError
 from . import inspection, listing
 from .common import note, report
@@ -29,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
-        return int(args.run(args))
+        return _run(args)
     except VsrtxError as error:
         return report([error.as_problem()], args)
     except BrokenPipeError:  # as under `| head`
@@ -38,3 +39,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         note("Stopped.")
         return 130
+
+
+def _run(args: argparse.Namespace) -> int:
+    try:
+        return int(args.run(args))
+    except ImportError:
+        require_bpy()  # explains, if that is what failed
+        raise

@@ -15,8 +15,6 @@ from ..problems import Problem, has_errors, unique
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
-NO_GAME = "No game is loaded, so what mods borrow from it shows as stand-ins. Add its folder with -a."
-
 
 def add_assets_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -39,8 +37,8 @@ def open_assets_from(args: argparse.Namespace, *packs: Path) -> Assets:
     last = [pack.resolve() for pack in packs]
     first = [path for path in args.assets or detected_origins() or [SAMPLE_MOD] if path.resolve() not in last]
     assets = open_assets([*first, *packs])
-    if not assets.has_game and SAMPLE_MOD.resolve() not in assets.paths:
-        note(NO_GAME)
+    if assets.notice and SAMPLE_MOD.resolve() not in assets.paths:
+        note(assets.notice)
     return assets
 
 

@@ -28,7 +28,8 @@ class Library:
         self.problems = [problem for _, problems in read for problem in problems]
 
     def material(self, texture: str) -> Material:
-        pictures = self.assets.versions(picture_location(texture))
+        location = picture_location(texture)
+        pictures = self.assets.versions(location) or list(filter(None, [self.assets.get(location)]))  # or a stand-in
         if not pictures:
             return Material(texture, CHECKER, problems=(self._missing(texture),))
         try:
@@ -69,7 +70,7 @@ class Library:
 
     def _missing(self, texture: str) -> Problem:
         domain, _, path = picture_location(texture).partition(":")
-        searched = ", ".join(origin.name for origin in self.assets.origins if origin.path in self.assets.paths)
+        searched = ", ".join(origin.name for origin in self.assets.origins)
         fix = "Load the game" if domain == "game" and not self.assets.has_game else "Load the mod that has it"
         message = f"is missing, so a checker stands in. Tried assets/{domain}/{path} in {searched}. {fix}."
         return Problem("warning", "missing-texture", picture_location(texture), message, texture)

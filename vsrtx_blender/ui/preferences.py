@@ -107,7 +107,9 @@ def draw_load_order(context: Context, layout: Layout) -> None:
 
 
 class VSRTX_UL_mods(bpy.types.UIList):
-    def draw_item(self, context: Context, layout: Layout, data: Any, item: Any, *_: Any) -> None:  # type: ignore[override]
+    def draw_item(  # type: ignore[override]
+        self, context: Context, layout: Layout, data: Any, item: Any, icon: int, active_data: Any, active_name: str
+    ) -> None:
         layout.prop(item, "enabled", text="")
         zipped = item.path.lower().endswith(".zip")
         layout.label(text=Path(item.path).name, icon="FILE_ARCHIVE" if zipped else "FILE_FOLDER", translate=False)

@@ -12,6 +12,7 @@ from . import preferences
 @dataclass
 class _State:
     paths: list[Path] = field(default_factory=list)
+    present: list[Path] = field(default_factory=list)
     assets: Assets | None = None
     problems: list[Problem] = field(default_factory=list)
 
@@ -22,14 +23,12 @@ _state = _State()
 def assets() -> Assets:
     """The preferences' load order, opened again if it or its files changed. Reads the disk: never call it in draw."""
     paths = preferences.load_order()
-    if _state.assets is None or paths != _state.paths or _state.assets.changed_on_disk():
-        present = [path for path in paths if path.exists()]
-        _state.paths, _state.assets = paths, open_assets(present)
-        message = "is gone. Correct or remove it under Game and Mods."
-        _state.assets.problems += [
-            Problem("warning", "bad-origin", str(path), message) for path in paths if path not in present
-        ]
+    present = [path for path in paths if path.exists()]
+    if _state.assets is None or (paths, present) != (_state.paths, _state.present):
+        _state.paths, _state.present, _state.assets = paths, present, open_assets(present)
         show_problems([])
+    else:
+        _state.assets.refresh()
     return _state.assets
 
 
@@ -45,7 +44,9 @@ def forget() -> None:
 
 def show_problems(found: Iterable[Problem]) -> None:
     """Replaces what the Problems panel lists."""
-    _state.problems = unique([*found, *(_state.assets.problems if _state.assets else [])])
+    message = "is gone. Correct or remove it under Game and Mods."
+    gone = [Problem("warning", "bad-origin", str(path), message) for path in _state.paths if path not in _state.present]
+    _state.problems = unique([*found, *gone, *(_state.assets.problems if _state.assets else [])])
 
 
 def problems() -> list[Problem]:
