@@ -52,7 +52,7 @@ def bound_materials() -> Iterator[tuple[bpy.types.Material, Binding]]:
 
 def textures_of(obj: bpy.types.Object) -> dict[str, str]:
     """The plain textures that an object shows, each with its source's key in the store."""
-    found = {}
+    found: dict[str, str] = {}
     for binding in filter(None, (binding_of(slot.material) for slot in obj.material_slots)):
         surface = binding.draw.surface
         shown = surface.texture.layers + (surface.grass.layers if surface.grass else ())

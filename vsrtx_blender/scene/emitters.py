@@ -43,7 +43,7 @@ def needs_cutting(mesh: bpy.types.Mesh, powers: Mapping[int, Power]) -> bool:
 
 
 def cut(mesh: bpy.types.Mesh, powers: Mapping[int, Power], dark_slots: Mapping[int, int]) -> None:
-    whole = _whole_faces(mesh)
+    whole = whole_faces(mesh)
     for slot, dark in dark_slots.items():
         whole.surface[whole.surface == dark] = slot
     bounds = uv_bounds(whole.uvs)
@@ -70,7 +70,7 @@ def _stamp(powers: Mapping[int, Power]) -> str:
     return store.key_of(*(b"%d" % slot + power.tobytes() for slot, power in powers.items()))
 
 
-def _whole_faces(mesh: bpy.types.Mesh) -> Quads:
+def whole_faces(mesh: bpy.types.Mesh) -> Quads:
     """Undoes a cut: each corner of a face is still the same corner of one of its pieces."""
     pieces = meshes.quads_of(mesh)
     if _WHOLE_FACE not in mesh.attributes:

@@ -55,5 +55,6 @@ def add_model(
 
     obj = bpy.data.objects.new(model.name, mesh)
     obj[TARGET] = model.name
-    (collection or bpy.context.collection).objects.link(obj)
+    home: Any = collection or bpy.context.collection
+    home.objects.link(obj)
     return Loaded([obj], unique(problems))

@@ -104,6 +104,11 @@ def write_note(name: str, value: Any) -> None:
     _writable("notes")[key_of(name)] = json.dumps(value)
 
 
+def datablocks() -> set[bpy.types.ID]:
+    """What a partial .blend must include to carry the working copy."""
+    return set(filter(None, [_holder()]))
+
+
 def _record(facts: dict[str, Any], maps: Mapping[MapKind, Pixels]) -> dict[str, str | bytes]:
     shapes = {kind: pixels.shape for kind, pixels in maps.items()}
     record: dict[str, str | bytes] = {kind: pixels.tobytes() for kind, pixels in maps.items()}
@@ -122,7 +127,7 @@ def _contents(record: Any) -> tuple[Any, dict[MapKind, Pixels]]:
 
 
 def _holder() -> Any:
-    holder = next((text for text in bpy.data.texts if _MARK in text and not text.library), None)
+    holder = next((text for text in bpy.data.texts if text.get(_MARK) and not text.library), None)
     if holder is not None and holder[_MARK] > FORMAT:
         message = "was saved by a newer VSRTX. Update the add-on to work on it; it still renders as it is."
         raise VsrtxError(message, file=bpy.data.filepath, code="newer-format")

@@ -94,6 +94,9 @@ class VSRTX_PT_origins(Sidebar):
         preferences.draw_load_order(context, self.layout)
 
 
+_IMPORT_MENU: Any = bpy.types.TOPBAR_MT_file_import
+
+
 def _import_menu(menu: Any, context: Context) -> None:
     menu.layout.operator(VSRTX_OT_import_file.bl_idname, text="Vintage Story (.json, .png, .zip)")
 
@@ -102,8 +105,8 @@ CLASSES = (VSRTX_OT_import_file, VSRTX_FH_import, VSRTX_PT_origins)
 
 
 def register() -> None:
-    bpy.types.TOPBAR_MT_file_import.append(_import_menu)
+    _IMPORT_MENU.append(_import_menu)
 
 
 def unregister() -> None:
-    bpy.types.TOPBAR_MT_file_import.remove(_import_menu)
+    _IMPORT_MENU.remove(_import_menu)

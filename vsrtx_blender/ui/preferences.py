@@ -49,9 +49,13 @@ class VSRTX_Preferences(bpy.types.AddonPreferences):
         draw_load_order(context, self.layout)
 
 
+def _blender_preferences() -> Any:
+    return bpy.context.preferences
+
+
 def preferences() -> Any:
     """Blender makes the entry when it enables an add-on, but not when a script calls register()."""
-    addons = bpy.context.preferences.addons
+    addons = _blender_preferences().addons
     if ADDON_ID not in addons:
         addons.new().module = ADDON_ID
     return addons[ADDON_ID].preferences
@@ -84,7 +88,7 @@ def add_mod(path: Path) -> None:
         chosen.mods.remove(paths.index(path))
     chosen.mods.add().path = str(path)
     chosen.active_mod = len(chosen.mods) - 1
-    bpy.context.preferences.is_dirty = True
+    _blender_preferences().is_dirty = True
 
 
 def draw_load_order(context: Context, layout: Layout) -> None:
