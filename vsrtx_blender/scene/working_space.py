@@ -50,7 +50,7 @@ def prepare_scene(scene: bpy.types.Scene | None = None) -> None:
     cycles.sample_clamp_direct = cycles.sample_clamp_indirect = 0  # any clamp dims a room that is lit in nits
     cycles.transparent_max_bounces = 64  # a pane takes two
     cycles.max_bounces = cycles.transmission_bounces = 32
-    cycles.glossy_bounces = 16
+    cycles.diffuse_bounces = cycles.glossy_bounces = 16
     cycles.blur_glossy = 0
     cycles.light_sampling_threshold = 0
     cycles.filter_width = 1.0  # keeps texel edges within a pixel
