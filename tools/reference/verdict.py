@@ -55,7 +55,7 @@ def _variance_of_mean(runs: Array) -> Array:
 
 
 def _student_limit(chance: float, freedom: int) -> float:
-    """The |t| that is passed with that chance. With t = sqrt(freedom) tan(angle), the density is a power of a cosine."""
+    """The |t| that is passed with that chance. Over atan(t / sqrt(freedom)), its density is a power of a cosine."""
     angles = np.linspace(np.pi / 2, 0, 20_000)
     tail = np.cumsum(np.cos(angles) ** (freedom - 1))
     return math.sqrt(freedom) * math.tan(np.interp(chance, tail / tail[-1], angles))
