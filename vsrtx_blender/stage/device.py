@@ -1,0 +1,89 @@
+"""Which processor renders."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..problems import VsrtxError
+from .capture import overriding
+
+_BACKENDS = {"OPTIX": "OptiX", "CUDA": "CUDA", "HIP": "HIP", "METAL": "Metal", "ONEAPI": "oneAPI"}  # best first
+
+
+@dataclass(frozen=True)
+class Device:
+    backend: str = ""  # none for the CPU
+    names: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return f"{', '.join(self.names)} ({_BACKENDS[self.backend]})" if self.backend else "CPU"
+
+
+def find_device(wish: str) -> Device:
+    return choose_device(wish, () if wish == "cpu" else _gpus(), _preferences().compute_device_type)
+
+
+def choose_device(wish: str, gpus: tuple[Device, ...], preferred: str) -> Device:
+    """The backend that the user set in Blender's preferences wins over our own order."""
+    if wish == "gpu" and not gpus:
+        message = f"Cycles finds no GPU ({', '.join(_BACKENDS.values())}). Update its driver, or use the device auto."
+        raise VsrtxError(message, code="no-gpu")
+    if wish == "cpu" or not gpus:
+        return Device()
+    return min(gpus, key=lambda gpu: (gpu.backend != preferred, list(_BACKENDS).index(gpu.backend)))
+
+
+@contextmanager
+def using_device(scene: Any, wish: str) -> Iterator[Device]:
+    """Blender's preferences are lent for the render and then put back."""
+    device, preferences = find_device(wish), _preferences()
+    with ExitStack() as lent:
+        lent.enter_context(overriding(scene.cycles, device="GPU" if device.backend else "CPU"))
+        if device.backend:
+            lent.enter_context(overriding(preferences, compute_device_type=device.backend))
+            cards = [card for card in preferences.get_devices_for_type(device.backend) if card.type != "CPU"]
+            for card in [] if any(card.use for card in cards) else cards:
+                lent.enter_context(overriding(card, use=True))
+        yield device
+
+
+def can_denoise() -> bool:
+    return bool(sys.modules["_cycles"].with_openimagedenoise)
+
+
+def _preferences() -> Any:
+    context: Any = bpy.context
+    if "cycles" not in context.preferences.addons:
+        raise VsrtxError("Cycles is switched off. Enable it under Preferences > Add-ons.", code="no-cycles")
+    return context.preferences.addons["cycles"].preferences
+
+
+@cache
+def _gpus() -> tuple[Device, ...]:
+    preferences = _preferences()
+    offered = {item[0] for item in preferences.get_device_types(bpy.context)} & _BACKENDS.keys()
+    with _without_stdout():
+        cards = {backend: preferences.get_devices_for_type(backend) for backend in offered}
+    names = {backend: tuple(card.name for card in found if card.type == backend) for backend, found in cards.items()}
+    return tuple(Device(backend, found) for backend, found in names.items() if found)
+
+
+@contextmanager
+def _without_stdout() -> Iterator[None]:
+    """Cycles warns there of every maker's driver that is absent, which would spoil a command's JSON."""
+    kept = os.dup(1)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 1)
+        yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)

@@ -1,0 +1,64 @@
+"""The light in the player's hand: a torch, or a steady beam."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .framing import Viewpoint, as_point
+from .kit import Kit, scenery_of
+from .options import Point
+from .shader import kelvin
+
+HELD_LIGHT = "Held Light"
+_PLACED = "vsrtx_placed"
+_TORCH_KELVIN, _BEAM_KELVIN, _BEAM_DEGREES = 1900, 5600, 50
+_FLAME_RADIUS = 0.04
+_REACH, _HEIGHT, _TURN = 1.65, 1.45, 62  # stage units, and degrees to the camera's left
+_SWEEP_DEGREES = 80  # either side of the camera
+# Stops and Hz. No two rates share a beat, so the flame never seems to repeat.
+_FLICKER = ((0.11, 2.3), (0.09, 5.9), (0.06, 9.7))
+
+
+def add_held_light(kit: Kit, view: Viewpoint) -> None:
+    options = kit.options
+    kind, placed = options.chosen("held_light"), options.held_position
+    if kind == "none":
+        return
+    sweeps = options.motion == "sweep"
+    lamp = kit.lamp(
+        HELD_LIGHT,
+        placed or kit.towards(180 + (0 if sweeps else _TURN), 0) * _REACH + kit.at(0, 0, _HEIGHT),
+        options.held_lumens,
+        kelvin(_TORCH_KELVIN if kind == "torch" else _BEAM_KELVIN),
+        _FLAME_RADIUS,
+        cone=_BEAM_DEGREES if kind == "beam" else 0,
+        role=HELD_LIGHT,
+    )
+    lamp.hide_select, lamp.show_in_front = False, True
+    lamp[_PLACED] = lamp.location
+    pivot = kit.object("Held Light Target", None)
+    pivot.location, pivot.empty_display_size = (0, 0, 0.4), 0.01
+    if placed:
+        kit.unscale(lamp)
+        pivot.parent, pivot.location = None, as_point(view.target)
+    if kind == "beam":
+        lamp.constraints.new("DAMPED_TRACK").target = pivot
+        lamp.constraints[0].track_axis = "TRACK_NEGATIVE_Z"
+    else:
+        swings = (f"{stops} * sin((frame - 1) * {2 * math.pi * hz / options.fps:.5f})" for stops, hz in _FLICKER)
+        lamp.data.driver_add("exposure").driver.expression = " + ".join(swings)
+    if sweeps:
+        lamp.parent = pivot
+        lamp.location -= pivot.location
+        del lamp[_PLACED]
+        swing = f"{-math.radians(_SWEEP_DEGREES):.5f} * cos((frame - 1) * {2 * math.pi / options.frames:.9f})"
+        pivot.driver_add("rotation_euler", 2).driver.expression = swing
+
+
+def moved_to(scene: Any) -> Point | None:
+    """Where the artist has dragged the light, if anywhere."""
+    lamp = scenery_of(scene).find(HELD_LIGHT)
+    if lamp is None or _PLACED not in lamp or np.allclose(lamp.location, lamp[_PLACED]):
+        return None
+    return as_point(lamp.location if lamp.parent is None else lamp.parent.matrix_basis @ lamp.location)

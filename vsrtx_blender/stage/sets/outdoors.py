@@ -1,0 +1,100 @@
+"""The stages under the open sky: a meadow, and a lake bed."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ...shading.builder import Socket
+from ..kit import Kit
+from ..shader import Shader
+from ..sky import Sky, add_sky
+from ..solids import rolling, sheet
+from .terrain import TEXELS, Grid, speckled
+
+_HAZE_DISTANCE = 330.0  # stage units that hide all but 1/e
+# Right, away and height. They keep clear of the subject's outline and of a low sun's way to it.
+_TREES = ((-9.5, 19, 2.5), (-15, 27, 3.0), (13.5, 22, 2.5), (19, 30, 3.5), (-21, 20, 3.0), (25, 17, 3.0), (15, 3, 3.0))
+
+
+def build_meadow(kit: Kit, turn: float) -> None:
+    sky = add_sky(kit, turn)
+    if not kit.has_ground:
+        return
+    turf = _hazy(kit, sky, "Turf", _turf)
+    bark = _hazy(kit, sky, "Bark", lambda shader: speckled(shader, (0.04, 0.025, 0.015), (0.11, 0.07, 0.04)))
+    leaves = _hazy(kit, sky, "Leaves", lambda shader: speckled(shader, (0.015, 0.05, 0.012), (0.08, 0.17, 0.035)))
+
+    near = Grid(kit, cell=0.5, reach=32, bottom=-3.5, top=4)
+    right, away, up = near.axes
+    distance = np.hypot(right, np.maximum(away, away / 3))  # the hilltop runs on under the camera
+    land = np.clip((distance - 2.2) / 9, 0, 1) * (0.4 * rolling(1, 15, right, away) - 1.9)
+    trunks = crowns = np.zeros((1, 1, 1), bool)
+    ragged = 0.25 * rolling(2, 1.7, right, away, up)
+    for x, y, height in _TREES:
+        from_trunk = np.hypot(right - x, away - y)
+        trunks = trunks | ((from_trunk < 0.4) & (up < height - 2))
+        crowns = crowns | (np.hypot(from_trunk, (up - height + 1.8) * 1.25) < height * 0.55 + ragged)
+    near.build("Meadow", [(trunks, bark), (crowns, leaves), (up < land, turf)])
+
+    far = Grid(kit, cell=2, reach=160, bottom=-6, top=16)
+    right, away, up = far.axes
+    ridges = np.clip((np.hypot(right, away) - 50) / 100, 0, 1) * (4 + 3.2 * rolling(3, 110, right, away))
+    far.build("Hills", [(up < np.maximum(ridges, 0) - 4, turf)])
+    kit.mesh("Plain", sheet(2000, -4.1), turf)
+
+
+def _turf(shader: Shader) -> Socket:
+    """Grey stone around the subject, so that no green is bounced onto it."""
+    texel = shader.snapped(TEXELS)
+    grass = speckled(shader, (0.04, 0.085, 0.018), (0.12, 0.19, 0.04))
+    soil = speckled(shader, (0.06, 0.04, 0.022), (0.15, 0.10, 0.06))
+    slabs = shader.cells(texel * 2.6, 2, "DISTANCE_TO_EDGE")["Distance"] > 0.06
+    stone = speckled(shader, (0.15, 0.145, 0.135), (0.26, 0.25, 0.23))
+    paved = (texel.apply("LENGTH") + shader.noise(texel * 2.2, detail=1) * 1.4) < 1.95
+    on_top = shader.geometry("True Normal").split()[2] > 0.5
+    fringe = ((texel.split()[2] * 2).apply("FRACT") + shader.random(texel)["Value"] * 0.3) > 0.75
+    return shader.mix(paved, shader.mix(on_top.at_least(fringe), soil, grass), shader.mix(slabs, soil, stone))
+
+
+def _hazy(kit: Kit, sky: Sky, name: str, colour: Callable[[Shader], Socket]) -> Any:
+    with kit.material(name) as (material, shader):
+        haze = 1 - (shader.place().apply("LENGTH") * (-1 / _HAZE_DISTANCE)).apply("EXPONENT")
+        air = sky.air(shader, (shader.place().apply("NORMALIZE") * (1, 1, 0) + (0, 0, 0.1)).apply("NORMALIZE"))
+        shader.finish(shader.mix(haze, shader.diffuse(colour(shader)), shader.emission(air)))
+    return material
+
+
+def build_lake_bed(kit: Kit, turn: float) -> None:
+    add_sky(kit, turn)
+    if not kit.has_ground:
+        return
+    sand = _matte(kit, "Sand", (0.36, 0.30, 0.20), (0.50, 0.44, 0.31))
+    rock = _matte(kit, "Rock", (0.07, 0.08, 0.07), (0.20, 0.21, 0.19))
+    weed = _matte(kit, "Weed", (0.03, 0.10, 0.02), (0.14, 0.30, 0.05))
+    bed = Grid(kit, cell=0.25, reach=14, bottom=-0.75, top=2.25)
+    right, away, up = bed.axes
+    outside = np.clip((np.hypot(right, np.maximum(away, away / 4)) - 2.4) / 3, 0, 1)
+    dunes = outside * 0.16 * rolling(4, 7, right, away)
+    boulders = outside * np.minimum(0.8 * rolling(5, 5, right, away) - 0.45, 1.3) - 0.1
+    bed.build("Lake Bed", [((up < boulders) & (boulders > 0), rock), (up < dunes, sand)])
+    kit.mesh("Deep Bed", sheet(300, -0.7), sand)
+    kit.mesh("Weeds", _weeds(kit), weed)
+
+
+def _weeds(kit: Kit) -> Any:
+    """Stalks of small upright leaves, in clumps behind the subject."""
+    clumps = np.array([kit.at(*place, -0.3) for place in ((-2.6, 2.8), (2.9, 3.4), (-1.6, 6.5), (4.6, 6), (-5, 5.5))])
+    stalk, step = np.arange(45)[:, None], np.arange(16)[None]
+    spread = np.stack([np.sin(stalk * 12.9), np.sin(stalk * 7.3), 0 * stalk], axis=-1) * 0.5
+    rise = np.stack(
+        [0.07 * np.sin(step * 0.7 + stalk), 0.05 * np.sin(step * 0.9 + 2 * stalk), step / 8 + 0 * stalk], -1
+    )
+    feet = (clumps[stalk % len(clumps)] + spread + rise)[step < 8 + stalk * 5 % 9]
+    return feet[:, None] + [kit.at(x / 28, 0, z / 8) for x, z in ((-1, 0), (1, 0), (1, 1), (-1, 1))]
+
+
+def _matte(kit: Kit, name: str, dark: Any, light: Any) -> Any:
+    with kit.material(name) as (material, shader):
+        shader.finish(shader.diffuse(speckled(shader, dark, light)))
+    return material

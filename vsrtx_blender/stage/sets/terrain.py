@@ -1,0 +1,57 @@
+"""Blocky land for scenery, with pixel-art surfaces made of noise."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...contract.colour import Floats, Rgb
+from ...shading.builder import Socket
+from ..kit import Kit
+from ..shader import Shader, working
+from ..solids import voxel_faces
+
+_CLEARANCE = 0.001  # under the subject: glass that touches another face renders black
+TEXELS = 16  # per stage unit
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cubes lined up with the world, as the subject is, but described as the camera sees them."""
+
+    kit: Kit
+    cell: float
+    reach: float
+    bottom: float
+    top: float
+
+    @cached_property
+    def _centres(self) -> list[Floats]:
+        across = np.arange(-self.reach, self.reach, self.cell) + self.cell / 2
+        upwards = np.arange(self.bottom, self.top, self.cell) + self.cell / 2
+        return list(np.meshgrid(across, across, upwards, indexing="ij", sparse=True))
+
+    @property
+    def axes(self) -> tuple[Floats, Floats, Floats]:
+        """Right, away and up, of each cube's centre; they broadcast."""
+        x, y, z = self._centres
+        right, away = self.kit.at(1, 0, 0), self.kit.at(0, 1, 0)
+        return x * right[0] + y * right[1], x * away[0] + y * away[1], z
+
+    def build(self, name: str, layers: list[tuple[NDArray[np.bool_], Any]]) -> None:
+        """Each layer is the cubes that it fills and their material. Later layers win."""
+        cells = np.zeros(np.broadcast(*self._centres).shape, np.uint8)
+        for number, (filled, _) in enumerate(layers, start=1):
+            cells[np.broadcast_to(filled, cells.shape)] = number
+        quads, numbers = voxel_faces(cells, sealed=False)
+        quads = quads * self.cell + (-self.reach, -self.reach, self.bottom - _CLEARANCE)
+        self.kit.mesh(name, quads, *(material for _, material in layers), slots=numbers - 1)
+
+
+def speckled(shader: Shader, dark: Rgb, light: Rgb, patches: float = 1.6) -> Socket:
+    """Five tones between two Rec.709 colours, flat across each texel."""
+    texel = shader.snapped(TEXELS)
+    tone = (shader.noise(texel * patches, detail=1) - 0.5) * 1.3 + shader.random(texel)["Value"] * 0.5 + 0.25
+    return shader.mix((tone * 4).apply("ROUND") / 4, working(dark), working(light))

@@ -1,0 +1,198 @@
+"""A stage: a scene of its own around the user's objects, which it links and never changes."""
+
+import json
+import math
+from collections.abc import Iterable
+from statistics import geometric_mean
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..problems import Problem, VsrtxError
+from . import exposure
+from .camera import set_camera
+from .device import can_denoise, find_device
+from .fog import add_fog
+from .framing import Bounds, Viewpoint, as_point, viewpoint
+from .held_light import add_held_light
+from .kit import SCENERY, Kit, Parts, fit_scenery, scenery_of, set_values
+from .options import OPTIONS, Options
+from .post import set_post
+from .quality import set_quality
+from .sets import SETS
+from .shader import METERED_WHITE
+from .subject import SHOWN, set_subject, staged_objects, subject_of
+from .water import add_water, surface_height
+
+_STORED, _FORMAT = "vsrtx_stage", 1
+_SIDES = ("scenery", "subject", "camera", "post")
+_LEAVE_THE_LIGHT = {
+    *(name for name, option in OPTIONS.items() if option.group in ("Post", "Quality")),
+    *("compensation", "adaptation", "zoom", "fov", "f_stop", "motion_blur", "frame"),
+}
+_READINGS_OF_A_SWEEP = 9
+
+
+class Stage:
+    """All of its state is on the scene, so `Stage(scene)` picks one up again after undo or reopening."""
+
+    def __init__(self, scene: bpy.types.Scene) -> None:
+        self.scene: Any = scene
+
+    @classmethod
+    def build(cls, objects: Iterable[bpy.types.Object], options: Options | None = None) -> "Stage":
+        options = options or Options()
+        find_device(options.device)
+        stage = cls(bpy.data.scenes.new("VSRTX Stage"))
+        try:
+            stage._rebuild(list(objects), options)
+        except BaseException:
+            stage.remove()
+            raise
+        return stage
+
+    @staticmethod
+    def is_stage(scene: bpy.types.Scene) -> bool:
+        return _STORED in scene
+
+    def __enter__(self) -> "Stage":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.remove()
+
+    @property
+    def options(self) -> Options:
+        return Options.from_json(self._stored["options"])
+
+    @property
+    def objects(self) -> list[bpy.types.Object]:
+        return staged_objects(self.scene)
+
+    @property
+    def lux(self) -> float:
+        """What the exposure is set for."""
+        return geometric_mean(self._stored["readings"])
+
+    @property
+    def problems(self) -> list[Problem]:
+        if self.options.denoise and not can_denoise():
+            message = "This Blender has no OpenImageDenoise, so the picture keeps its noise. Use more samples."
+            return [Problem("warning", "no-denoiser", "", message)]
+        return []
+
+    def reframe(self, objects: Iterable[bpy.types.Object]) -> None:
+        """Puts other objects on the stage. Nothing is rebuilt or metered: they get the same light and exposure."""
+        options = self.options
+        self._fit(set_subject(self.scene, list(objects), options), options)
+
+    def update(self, options: Options, objects: Iterable[bpy.types.Object] | None = None) -> None:
+        """Rebuilds and meters only if the light may have changed, or if `objects` are given."""
+        find_device(options.device)
+        before = self.options
+        changes = {name for name in OPTIONS if getattr(options, name) != getattr(before, name)}
+        if objects is not None or changes - _LEAVE_THE_LIGHT:
+            self._rebuild(self.objects if objects is None else list(objects), options)
+        else:
+            self._fit(self._bounds, options)
+            self._develop(options, self._stored["readings"])
+
+    def meter(self) -> float:
+        """Takes a new reading, for when a light has moved or the subject's own has changed."""
+        options = self.options
+        self._develop(options, self._readings(options))
+        return self.lux
+
+    def locked(self) -> Options:
+        """The options with this camera and this exposure fixed, for shots that are to be compared with this one."""
+        options = self.options
+        view = viewpoint(self._bounds, options)
+        return options.changed(
+            camera_position=as_point(view.position),
+            camera_target=as_point(view.target),
+            fov=options.chosen("fov"),
+            lux=self.lux,
+        )
+
+    def remove(self) -> None:
+        self._clear_exposure_keys()
+        for side in _SIDES:
+            Parts(self.scene, side).remove()
+        bpy.data.scenes.remove(self.scene)
+
+    @property
+    def _stored(self) -> dict[str, Any]:
+        stored: dict[str, Any] = json.loads(self.scene[_STORED])
+        if stored["format"] > _FORMAT:
+            raise VsrtxError("This stage was made by a later VSRTX. Update the add-on.", code="later-format")
+        return stored
+
+    def _store(self, **values: Any) -> None:
+        stored = self._stored if _STORED in self.scene else {}
+        self.scene[_STORED] = json.dumps({**stored, **values, "format": _FORMAT})
+
+    @property
+    def _bounds(self) -> Bounds:
+        return Bounds(np.array(self._stored["corners"]))
+
+    def _rebuild(self, objects: list[bpy.types.Object], options: Options) -> None:
+        scene = self.scene
+        scene.render.fps, scene.frame_end, scene.frame_current = options.fps, options.frames, options.frame
+        bounds = set_subject(scene, objects, options)
+        view = viewpoint(bounds, options)
+        scenery_of(scene).remove()
+        kit = Kit(scene, options, view.azimuth)
+        SETS[options.stage](kit)
+        add_fog(kit)
+        add_water(kit, bounds)
+        add_held_light(kit, view)
+        self._fit(bounds, options)
+        self._develop(options, self._readings(options))
+
+    def _fit(self, bounds: Bounds, options: Options) -> None:
+        self._store(corners=bounds.corners.tolist())
+        fit_scenery(self.scene, bounds)
+        set_camera(self.scene, options, viewpoint(bounds, options), bounds)
+
+    def _readings(self, options: Options) -> list[float]:
+        if options.lux is not None:
+            return [options.lux]
+        bounds, subject = self._bounds, subject_of(self.scene).find(SHOWN)
+        view, lit_by = viewpoint(bounds, options), [scenery_of(self.scene).find(SCENERY)]
+        if options.camera_position is not None and bounds.holds(view.position):
+            # Inside a build, its walls and lamps decide the light, and the meter is held where the player stands.
+            lit_by, place, size, own = [*lit_by, subject], view.position, 1.0, 0.0
+        else:
+            place, size = self._meter_place(bounds, view, options), bounds.size
+            own = exposure.emitted_lux(subject, bounds.centre, bounds.radius, 1)
+        frames = np.linspace(1, options.frames, _READINGS_OF_A_SWEEP if options.motion == "sweep" else 1)
+        readings = (
+            exposure.incident_lux(self.scene.world, lit_by, place, view.backwards, size, round(frame))
+            for frame in frames
+        )
+        return [max(lux + own, exposure.DARKEST_LUX) for lux in readings]
+
+    @staticmethod
+    def _meter_place(bounds: Bounds, view: Viewpoint, options: Options) -> Any:
+        """The middle of the subject, but on the camera's side of any water."""
+        place = bounds.centre
+        level = surface_height(bounds, options) if options.chosen("water") else -math.inf
+        if place[2] < level + 0.05 * bounds.size < view.position[2]:
+            place[2] = level + 0.05 * bounds.size
+        return place
+
+    def _develop(self, options: Options, readings: list[float]) -> None:
+        self._store(options=options.as_json(), readings=readings)
+        white = exposure.white_nits(self.lux, options)
+        self._clear_exposure_keys()
+        exposure.set_exposure(self.scene, readings, options)
+        set_values(self.scene, METERED_WHITE, white)
+        set_quality(self.scene, options, white)
+        set_post(self.scene, options, white)
+        self.scene.frame_current = options.frame
+
+    def _clear_exposure_keys(self) -> None:
+        keys = self.scene.animation_data
+        if keys is not None and keys.action is not None:
+            bpy.data.actions.remove(keys.action)
