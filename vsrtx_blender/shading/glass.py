@@ -13,6 +13,7 @@ from .surface import base_colour_input, lambert
 _OPAQUE_ALPHA = 0.999
 _ABSENT_ALPHA = 0.02
 _CLEAREST = 1e-6  # of an absorption colour, whose logarithm is needed
+_TWO_ROUGH_FACES = 1.67**0.5  # their median deflection is 1.67 times one face's, by tracing GGX facets
 _FLAT = 1e-5  # the sine of a tilt far below one step of an _n map
 
 
@@ -88,8 +89,8 @@ def solid_glass(graph: Graph) -> None:
     tint, roughness, ior, normal = _tint_input(graph), _roughness_input(graph), ior_input(graph), facet(graph)
     bend = graph.input("Bend", "Bool", "Refract the view. EEVEE looks better without", True)
     bends, leaving = bend * carries_image(graph), geometry(graph)["Backfacing"]
-    # A ray blurred on entry would stop carrying an image, so the exit blurs for both faces: twice the variance.
-    blur = (roughness * leaving * 2**0.25).named("Blur of Both Faces")
+    # A ray blurred on entry would stop carrying an image, so the exit blurs for both faces.
+    blur = (roughness * leaving * _TWO_ROUGH_FACES).named("Blur of Both Faces")
     passed = graph.mix(bends, transparent(graph, tint), _refraction(graph, tint, blur, ior, normal))
     shader = _interface(graph, passed, roughness, ior, normal, leaving * (1 - bends))
     graph.output("Shader", "Shader", "The face", shader)

@@ -22,11 +22,11 @@ def surface_map_inputs(graph: Graph, roughness: float) -> tuple[Socket, Socket]:
 @group("Decode Normal", "Maps", "The tangent-space direction that an _n texel holds, tilted by at most 60 degrees")
 def decode_normal(graph: Graph) -> None:
     decoded = graph.vector_math("MULTIPLY_ADD", normal_map_input(graph), 255 / 127, -128 / 127).named("(v - 128) / 127")
-    decoded = decoded.at_least(-1)
+    decoded = decoded.at_least((-1, -1, 1e-3))  # which makes a zero vector flat
     across = (decoded * (1, 1, 0)).apply("LENGTH").named("Length Across")
     rise = MIN_NORMAL_Z / math.sqrt(1 - MIN_NORMAL_Z**2)
-    # Raising z alone keeps the azimuth. The small constant makes a zero vector flat.
-    lowest = graph.vector_math("MULTIPLY_ADD", across, (0, 0, rise), (-1, -1, 1e-6)).named("Steepest Allowed")
+    # Raising z alone keeps the azimuth.
+    lowest = graph.vector_math("MULTIPLY_ADD", across, (0, 0, rise), (-1, -1, 0)).named("Steepest Allowed")
     graph.output("Direction", "Vector", "X along U, Y up the picture, Z out. Not unit length", decoded.at_least(lowest))
 
 
