@@ -1,0 +1,51 @@
+"""What this computer remembers of its exports to one pack. It stays outside, so the pack's bytes carry no history."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from ..files import write_atomically
+from ..problems import Problem, VsrtxError
+from .records import digest
+
+_FORMAT = 1
+_VERSIONS_KEPT = 4
+
+
+class PackMemory:
+    """Losing it costs one full rebuild and nothing else."""
+
+    def __init__(self, pack: Path) -> None:
+        home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+        self._file = Path(home, "vsrtx", f"pack-{_FORMAT}-{digest(os.fsencode(pack))}.json")
+        self._built: dict[str, tuple[str, list[Problem]]] = {}
+        self._known: dict[str, list[str]] = {}
+        with suppress(OSError, ValueError, TypeError, AttributeError):
+            built, known = json.loads(self._file.read_bytes())
+            self._built = {name: (stamp, list(map(_problem, found))) for name, (stamp, found) in built.items()}
+            self._known = dict(known)
+        self.exported_before = bool(self._known)
+
+    def recall(self, texture: str, stamp: str) -> list[Problem] | None:
+        """The problems of the last build, if all that went into it and came of it is still the same."""
+        remembered, problems = self._built.get(texture, ("", []))
+        return problems if remembered == stamp else None
+
+    def remember(self, texture: str, stamp: str, problems: list[Problem]) -> None:
+        self._built[texture] = stamp, problems
+
+    def knows(self, name: str, version: str) -> bool:
+        return version in self._known.get(name, ())
+
+    def learn(self, name: str, version: str) -> None:
+        earlier = [known for known in self._known.get(name, ()) if known != version]
+        self._known[name] = [*earlier, version][-_VERSIONS_KEPT:]
+
+    def save(self) -> None:
+        with suppress(VsrtxError):
+            write_atomically(self._file, json.dumps([self._built, self._known], default=vars).encode())
+
+
+def _problem(fields: dict[str, list[list[int]]]) -> Problem:
+    return Problem(**fields | {"texels": tuple(map(tuple, fields["texels"]))})  # type: ignore[arg-type]

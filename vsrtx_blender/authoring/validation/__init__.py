@@ -1,0 +1,59 @@
+"""The validator: what is wrong with a pack, or with one edit."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from ...contract.material import Edit, Material, edited
+from ...game.assets import Assets
+from ...game.origins import open_origin
+from ...game.usage import usage_of
+from ...problems import Problem, VsrtxError, unique
+from ..mod_identity import without
+from ..pack_files import restore_interrupted
+from ..records import Records, read_records
+from .checks import texture_problems
+from .pack_check import PackCheck
+from .subject import Subject, TexelBudget
+
+_UNLOADABLE = ("broken-json", "bad-modinfo", "no-assets")  # a reader gets round these, but the game skips the mod
+
+
+def validate_pack(assets: Assets, pack: Path, progress: Callable[[int, int], None] | None = None) -> list[Problem]:
+    """Errors first. The pack loads last, whether or not it is among `assets`."""
+    restore_interrupted(pack)
+    assets.refresh()
+    origin = next((origin for origin in assets.origins if origin.path == pack.resolve()), None)
+    origin = origin or open_origin(pack.resolve())
+    problems = [
+        replace(problem, severity="error") if problem.code in _UNLOADABLE else problem for problem in origin.problems
+    ]
+    try:
+        records = read_records(origin)
+    except VsrtxError as error:
+        records = Records()
+        problems.append(error.as_problem("warning"))
+    check = PackCheck(assets, without(assets, origin.path), origin, records)
+    problems += check.file_problems()
+    textures, budget = check.textures(), TexelBudget()
+    for done, texture in enumerate(textures, 1):
+        problems += budget.spend(check.texture_problems(texture))
+        if progress:
+            progress(done, len(textures))
+    return sorted(unique(problems), key=lambda problem: problem.severity)
+
+
+def check_edit(assets: Assets, source: Material, edit: Edit, stale_bake: bool | None = None) -> list[Problem]:
+    """What the validator would say of a pack that held only this edit."""
+    material = edited(source, edit)
+    subject = Subject(
+        material,
+        {kind: f"{edit.texture}{'' if kind == 'base' else f'_{kind}'}" for kind in edit.maps},
+        {name: value for name, value in edit.scalars.items() if value is not None},
+        edit.texture,
+        lambda: usage_of(assets).uses(edit.texture),
+        original=source.base,
+        owns_colour="base" in edit.maps,
+        stale_bake=stale_bake,
+    )
+    return [*material.problems[len(source.problems) :], *texture_problems(subject)]
