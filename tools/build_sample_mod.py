@@ -39,6 +39,9 @@ def build(scratch: Path) -> dict[Path, bytes]:
         write_atomically(picture, png.encode(read_grid(grid)))
     if problems := build_pack(open_assets([mod]), RECIPES, pack):
         raise SystemExit("\n".join(map(str, problems)))
+    # A pack made for this mod is given that same file name, and would replace these rules whole.
+    (rules,) = (pack / DOMAIN / "materials").glob("*.json")
+    rules.rename(rules.with_stem("sample"))
     return generated_files(mod) | generated_files(pack)
 
 
