@@ -56,6 +56,11 @@ class ObjectType:
             return {}
         return {code: Variant(self, code, states) for code, states in expanded.items()}
 
+    @property
+    def failure(self) -> VsrtxError:
+        """Why it has no variants."""
+        return VsrtxError(self.problems[-1].message, file=self.file, code=self.problems[-1].code)
+
     def _read_property(self, location: str) -> Fields:
         try:
             return self.assets.derived(Catalogue).world_property(location)

@@ -151,8 +151,12 @@ def _unwrapped(entries: dict[str, zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo
 
 def _list_folder(path: str) -> tuple[tuple[str, bool], ...]:
     with os.scandir(path) as entries:
-        visible = [entry for entry in entries if not entry.name.startswith(".")]
+        visible = [entry for entry in entries if not entry.name.startswith(".") and not _is_dead_link(entry)]
     return tuple((entry.name, entry.is_dir()) for entry in visible if entry.is_file() or entry.is_dir())
+
+
+def _is_dead_link(entry: os.DirEntry[str]) -> bool:
+    return entry.is_symlink() and stamp_of(entry.path) is None
 
 
 def _read_bytes(path: str) -> bytes:

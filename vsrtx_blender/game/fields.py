@@ -134,8 +134,11 @@ class Fields:
         stem = name.lower()
         values: list[Any] = []
         for layer, spellings in zip(self._layers, self._spellings, strict=True):
-            if stem in spellings:
-                values += self._chosen(layer, spellings[stem]).values()
+            keys = spellings.get(stem, ())
+            if len(keys) == 1 and len(keys[0]) == len(stem):
+                values.append(layer[keys[0]])
+            elif keys:
+                values += self._chosen(layer, keys).values()
         return values
 
     def _chosen(self, layer: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:

@@ -74,7 +74,7 @@ def _index(origin: Origin, names: list[str]) -> None:
     if origin.is_game:
         names.sort(key=lambda name: not name.lower().startswith("assets/game/"))
     for name in names:
-        parts = name.lower().split("/", 2)
+        parts = name.encode(errors="replace").decode().lower().split("/", 2)  # A name on disk need not be text.
         if len(parts) == 3 and not parts[2].startswith(ignored) and not parts[2].endswith(".psd"):
             location = f"{GAME if origin.is_game and parts[1] in GAME_FOLDERS else parts[1]}:{parts[2]}"
             if location in origin.members:

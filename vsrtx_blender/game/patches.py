@@ -34,11 +34,12 @@ class PatchIndex:
         self._by_file: dict[str, list[_Patch]] = {}
         self._by_prefix: list[tuple[str, _Patch]] = []
         self._count = 0
+        self._mods = assets.mod_ids
         files = [file for location in assets.under("patches/") if (file := assets.get(location))]
         for file in sorted(files, key=lambda file: file.rank):
             if file.location.endswith(".json"):
                 try:
-                    self._add(file.json(), file.path, domain_of(file.location), assets.mod_ids)
+                    self._add(file.json(), file.path, domain_of(file.location))
                 except VsrtxError as error:
                     self.problems.append(error.as_problem("warning"))
 
@@ -46,23 +47,26 @@ class PatchIndex:
         by_prefix = [patch for prefix, patch in self._by_prefix if location.startswith(prefix)]
         other_side = "server" if path_of(location).startswith(_CLIENT_CATEGORIES) else "client"
         patches = sorted(self._by_file.get(location, []) + by_prefix, key=lambda patch: patch.order)
-        return [patch for patch in patches if _side(patch.fields) != other_side and _is_active(patch.fields)]
+        return [patch for patch in patches if _side(patch.fields) != other_side and self._is_active(patch.fields)]
 
-    def _add(self, entries: Any, file: str, domain: str, mods: frozenset[str]) -> None:
+    def _is_active(self, patch: Fields) -> bool:
+        """A condition asks about a world's settings, and there is no world."""
+        needs = patch.children("dependsOn")
+        is_met = all((need.text("modid").lower() in self._mods) != need.flag("invert") for need in needs)
+        return is_met and patch.flag("enabled", True) and not patch.has("condition")
+
+    def _add(self, entries: Any, file: str, domain: str) -> None:
         if not isinstance(entries, list | None):
             raise VsrtxError("should hold a list of patches. Put [ ] around it.", file=file, code="bad-patch")
         context = Context(file)
         for number, entry in enumerate(entries or (), 1):
-            fields = Fields([entry], context)
-            needs = fields.children("dependsOn")
-            if all((need.text("modid").lower() in mods) != need.flag("invert") for need in needs):
-                self._count += 1
-                patch = _Patch(self._count, file, number, fields)
-                target = qualified(fields.text("file"), domain)
-                if target.endswith("*"):
-                    self._by_prefix.append((target[:-1], patch))
-                else:
-                    self._by_file.setdefault(json_location(target), []).append(patch)
+            self._count += 1
+            patch = _Patch(self._count, file, number, Fields([entry], context))
+            target = qualified(patch.fields.text("file"), domain)
+            if target.endswith("*"):
+                self._by_prefix.append((target[:-1], patch))
+            else:
+                self._by_file.setdefault(json_location(target), []).append(patch)
 
 
 def read_document(assets: Assets, location: str) -> tuple[Any, list[Problem]]:
@@ -87,11 +91,6 @@ def read_document(assets: Assets, location: str) -> tuple[Any, list[Problem]]:
 def _side(patch: Fields) -> str:
     side = (patch.text("side") or patch.text("sideType")).lower()
     return _SIDES.get(side, side)
-
-
-def _is_active(patch: Fields) -> bool:
-    """A condition asks about a world's settings, and there is no world."""
-    return patch.flag("enabled", True) and not patch.has("condition")
 
 
 class _Patcher:

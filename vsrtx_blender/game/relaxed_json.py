@@ -15,12 +15,17 @@ from .signatures import named_kind
 
 _Pairs = list[tuple[str, Any]]
 _LEADING_ZERO = re.compile(r"0(?<![\w.\"']0)\d")
+_LEADING_PLUS = re.compile(r"\+(?<![eE]\+)[\d.]")
+# Blender and the terminal refuse a NUL, and half of a surrogate pair.
+_UNPRINTABLE = re.compile(r"(?P<whole>\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..|\\u0000|\0", re.IGNORECASE)
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 
 
 def loads(data: bytes, file: str, *, accumulate: bool = False) -> Any:
     """None for a file of only comments. With `accumulate`, as in shapes, a repeated key adds to the earlier one."""
     text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
+    if "\\u" in text or "\0" in text:
+        text = _UNPRINTABLE.sub(lambda found: found["whole"] or "\ufffd", text)
     join = _accumulated if accumulate else _last_wins
     try:
         return _strict(text, join, file)
@@ -28,8 +33,7 @@ def loads(data: bytes, file: str, *, accumulate: bool = False) -> Any:
         pass
     try:
         document = pyjson5.decode(text, maxdepth=limits.JSON_DEPTH)
-        # pyjson5 knows nothing of octal numbers or repeated keys; a key that it dropped takes its colon along.
-        if not _LEADING_ZERO.search(text) and pyjson5.encode(document).count(":") == text.count(":"):
+        if _means_the_same_in_json5(text, document):
             return document
     except (pyjson5.Json5Exception, ValueError, OverflowError):
         pass
@@ -38,6 +42,13 @@ def loads(data: bytes, file: str, *, accumulate: bool = False) -> Any:
         return _strict(strict, join, file) if strict.strip() else None
     except ValueError as error:
         raise VsrtxError(_explained(error, data, text), file=file, code="broken-json") from error
+
+
+def _means_the_same_in_json5(text: str, document: Any) -> bool:
+    """The dialects differ on escapes, octal, plus signs and repeated keys. A dropped key takes its colon along."""
+    if "\\" in text or _LEADING_ZERO.search(text) or _LEADING_PLUS.search(text):
+        return False
+    return pyjson5.encode(document).count(":") == text.count(":")
 
 
 def _strict(text: str, join: Callable[[_Pairs], dict[str, Any]], file: str) -> Any:
