@@ -1,24 +1,24 @@
 """Exports edits as a pack: a mod that holds only what the artist changed."""
 
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..contract.material import Edit, Material
 from ..game.assets import Assets
-from ..limits import MIB
-from ..problems import Problem, has_errors, unique
-from .mod_identity import without
-from .pack_files import PackFiles, claimed, restore_interrupted
+from ..game.origins import open_container, open_origin
+from ..problems import Problem, VsrtxError, has_errors, unique
+from .mod_identity import MODINFO, id_for, without
+from .pack_files import PackFiles, Updates, claimed, opened_for_update, restore_interrupted
+from .pack_memory import PackMemory
 from .pack_plan import Change, Deferred, PackPlan
+from .records import RECORDS_FILE, digest
 
-__all__ = ["Change", "Deferred", "Preview", "preview_pack", "without", "write_pack"]
+__all__ = ["Change", "Deferred", "Preview", "install_pack", "preview_pack", "without", "write_pack"]
 
 Changes = Iterable[tuple[Material, Edit] | Change | Deferred]
-
-_SPOOL_IN_MEMORY = 32 * MIB
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,11 @@ def write_pack(
     someone else has changed.
     """
     destination = destination.resolve()
-    with claimed(destination), _planned(assets, changes, destination, name, overwrite, prune) as (files, plan):
+    with claimed(destination), _planned(assets, changes, destination, name, overwrite, prune) as (files, updates, plan):
         if keep_going or not has_errors(plan.problems):
             plan.memory.save()  # first, so that a kill cannot leave files of ours that we do not know
-            if plan.updates:
-                files.update(plan.updates)
+            if updates:
+                files.update(updates)
         return _errors_first(plan.problems)
 
 
@@ -59,30 +59,55 @@ def preview_pack(
 ) -> Preview:
     """What `write_pack` would do."""
     restore_interrupted(destination)
-    with _planned(assets, changes, destination.resolve(), name, overwrite, prune) as (files, plan):
-        written = sorted(path for path, content in plan.updates.items() if content)
+    with _planned(assets, changes, destination.resolve(), name, overwrite, prune) as (files, updates, plan):
+        written = sorted(path for path, content in updates.items() if content)
         return Preview(
             [path for path in written if path not in files],
             [path for path in written if path in files],
-            sorted(plan.updates.keys() - written),
+            sorted(updates.keys() - written),
             _errors_first(plan.problems),
         )
+
+
+def install_pack(pack: Path, mods: Path, *, overwrite: bool = False) -> Path:
+    """Copies a pack into a Mods folder as a zip named after its id, which it returns."""
+    origin = open_origin(pack.resolve())
+    copy = mods.resolve() / f"{id_for(origin.info.id if origin.info else pack.stem)}.zip"
+    if copy == origin.path or origin.path.parent == copy.parent:
+        return origin.path
+    memory, container = PackMemory(copy), open_container(origin.path)
+    with opened_for_update(copy) as (files, updates):
+        if copy.exists() and not overwrite and not memory.knows("copy", _version(files.names(), files.read)):
+            message = "is there already, and is not the copy that was last exported. Remove it, or tick Overwrite."
+            raise VsrtxError(message, file=str(copy), code="changed-outside")
+        tops = [name for name in container.top_names() if name.lower() in (MODINFO, RECORDS_FILE, "modicon.png")]
+        names = [*tops, *origin.members.values()]
+        updates.update(dict.fromkeys(files.names()))
+        updates.update({name: partial(container.read, name) for name in names})
+        memory.learn("copy", _version(names, container.read))
+        memory.save()
+        files.update(updates)
+    return copy
+
+
+def _version(names: Iterable[str], read: Callable[[str], bytes | None]) -> str:
+    return digest(repr(sorted((name.lower(), digest(read(name) or b"")) for name in names)).encode())
 
 
 @contextmanager
 def _planned(
     assets: Assets, changes: Changes, destination: Path, name: str, overwrite: bool, prune: bool
-) -> Iterator[tuple[PackFiles, PackPlan]]:
+) -> Iterator[tuple[PackFiles, Updates, PackPlan]]:
     with (
         assets.unchanging(),
         closing(PackFiles(destination)) as files,
-        tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY) as spool,
+        closing(Updates()) as updates,
     ):
-        plan = PackPlan(assets, files, spool, name, overwrite)
+        plan = PackPlan(assets, files, updates, name, overwrite)
         for change in changes:
             plan.add(change)
         plan.finish(prune)
-        yield files, plan
+        yield files, updates, plan
 
 
 def _errors_first(problems: list[Problem]) -> list[Problem]:

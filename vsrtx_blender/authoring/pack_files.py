@@ -5,13 +5,15 @@ first copied there as hard links, then moved there itself, changed and moved bac
 is never half changed, and it stays the same folder for a shell or an editor that has it open.
 """
 
+import functools
 import os
 import shutil
 import sys
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -20,7 +22,28 @@ from ..problems import VsrtxError
 
 STRAY_FILES = 1000  # a folder that is no pack yet and holds more than this was chosen by mistake
 
-Updates = Mapping[str, Callable[[], bytes] | None]  # by path in the pack: its new content, or None to remove it
+_SPOOL_IN_MEMORY = 32 * limits.MIB
+
+
+class Updates(dict[str, Callable[[], bytes] | None]):
+    """By path in the pack: its new content, or None to remove it. Content waits in a spool, so memory stays flat."""
+
+    def __init__(self) -> None:
+        self._spool = tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY)  # noqa: SIM115 (see close)
+
+    def put(self, name: str, data: bytes | None, present: bytes | None) -> None:
+        if data is None and present is not None:
+            self[name] = None
+        elif data is not None and data != present:
+            self[name] = functools.partial(self._spooled, self._spool.tell(), len(data))
+            self._spool.write(data)
+
+    def close(self) -> None:
+        self._spool.close()
+
+    def _spooled(self, start: int, length: int) -> bytes:
+        self._spool.seek(start)
+        return self._spool.read(length)
 
 
 class PackFiles:
@@ -41,21 +64,24 @@ class PackFiles:
                 raise self._refusal("is full of other files")
 
     def __contains__(self, name: str) -> bool:
-        return name in self._names
+        return name.lower() in self._names
+
+    def names(self) -> list[str]:
+        return list(self._names.values())
 
     def spelling(self, name: str) -> str:
-        return self._names.get(name, name)
+        return self._names.get(name.lower(), name)
 
     def shown(self, name: str) -> str:
         return str(self.path / self.spelling(name))
 
     def read(self, name: str) -> bytes | None:
-        if name not in self._names:
+        if name not in self:
             return None
         try:
             if self._archive:
-                return self._archive.read(self._names[name])
-            with open(f"{self.path}/{self._names[name]}", "rb", buffering=0) as file:  # noqa: PTH123 (half the time)
+                return self._archive.read(self.spelling(name))
+            with open(f"{self.path}/{self.spelling(name)}", "rb", buffering=0) as file:  # noqa: PTH123 (half the time)
                 return file.readall()
         except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
             message = "cannot be read. Repair or remove it, or export to another place."
@@ -129,7 +155,7 @@ class PackFiles:
         new.rename(work / "whole")
         self.path.rename(live)
         spelt = {self.spelling(name): content for name, content in updates.items()}
-        for name in updates.keys() & self._names.keys():
+        for name in filter(self.__contains__, updates):
             (live / self.spelling(name)).unlink()  # never written through, as the whole copy shares its bytes
         _write_all(live, {name: content for name, content in spelt.items() if content})
         for folder in {(live / name).parent for name, content in spelt.items() if content is None}:
@@ -157,6 +183,12 @@ def claimed(pack: Path) -> Iterator[None]:
         cause = getattr(error, "strerror", None) or error
         message = f"cannot be written ({cause}), so it was left as it was. Free some space, close what is using it, "
         raise VsrtxError(message + "or choose another place.", file=str(pack), code="unwritable") from error
+
+
+@contextmanager
+def opened_for_update(pack: Path) -> Iterator[tuple[PackFiles, Updates]]:
+    with claimed(pack), closing(PackFiles(pack)) as files, closing(Updates()) as updates:
+        yield files, updates
 
 
 def restore_interrupted(pack: Path) -> None:

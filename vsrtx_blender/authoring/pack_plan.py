@@ -1,10 +1,10 @@
-"""Works out, a texture at a time, what a pack must become. New files wait in a spool, so memory stays flat."""
+"""Works out, a texture at a time, what a pack must become."""
 
 import functools
-import re
+import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import IO, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from .. import VERSION
 from ..contract.library import Library
@@ -19,18 +19,25 @@ from ..game.png import Pixels, fingerprint
 from ..game.usage import usage_of
 from ..problems import Problem, VsrtxError, has_errors
 from .mod_identity import MODINFO, id_for, load_order_problems, modinfo_bytes, needed_info, pack_name, without
-from .pack_files import PackFiles
+from .pack_files import PackFiles, Updates
 from .pack_maps import MapPlan, MapPlanner
 from .pack_memory import PackMemory
 from .pack_rules import PackRules, Placement
-from .records import RECORDS_FILE, Record, Records, bake_digests, digest, location_of, path_in_pack, records_in
+from .records import (
+    RECORDS_FILE,
+    Record,
+    Records,
+    bake_digests,
+    check_name,
+    digest,
+    location_of,
+    path_in_pack,
+    records_in,
+)
 from .validation.checks import texture_problems
 from .validation.drawing import export_notices
 from .validation.pack_check import PackCheck
 from .validation.subject import Subject, TexelBudget
-
-_SEGMENT = r'(?!\.\.?(?:[/:]|$))[^\x00-\x1f/\\:*?"<>|A-Z]+'
-_PLAIN_TEXTURE = re.compile(f"{_SEGMENT}:{_SEGMENT}(?:/{_SEGMENT})*")
 
 
 class Change(NamedTuple):
@@ -51,13 +58,12 @@ class Deferred:
 
 
 class PackPlan:
-    def __init__(self, assets: Assets, files: PackFiles, spool: IO[bytes], name: str, overwrite: bool) -> None:
+    def __init__(self, assets: Assets, files: PackFiles, updates: Updates, name: str, overwrite: bool) -> None:
         self.problems: list[Problem] = []
-        self.updates: dict[str, Callable[[], bytes] | None] = {}
         self.memory = PackMemory(files.path)
         self._assets = assets
         self._files = files
-        self._spool = spool
+        self._updates = updates
         self._overwrite = overwrite
         self._old = _still_there(records_in(files), files)
         self._new = Records(name or self._old.name, {}, dict(self._old.textures))
@@ -79,9 +85,7 @@ class PackPlan:
         """A texture with an error stays as the pack has it."""
         texture = change.texture if isinstance(change, Deferred) else change[1].texture
         try:
-            if not _PLAIN_TEXTURE.fullmatch(texture):
-                message = "cannot be a file's name in a pack. Use lower case, and only letters, digits, - and _."
-                raise VsrtxError(message, file=texture, code="bad-name")
+            check_name(texture)
             self._visited.add(texture)
             present = self._present(texture)
             if isinstance(change, Deferred):
@@ -98,7 +102,7 @@ class PackPlan:
             self._check_the_rest(self._check)
         contents = self._rules.contents(self._new, self._settle_modinfo())
         for name, data in (contents | {RECORDS_FILE: self._new.as_bytes()}).items():
-            self._put(name, data, self._files.read(name))
+            self._updates.put(name, data, self._files.read(name))
 
     def _add_deferred(self, deferred: Deferred, present: dict[MapKind, bytes]) -> None:
         texture = deferred.texture
@@ -128,7 +132,7 @@ class PackPlan:
             return None
 
         def is_familiar(kind: MapKind, version: str) -> bool:
-            watched = self.memory.exported_before or source.sources.get(kind, "").startswith(str(self._files.path))
+            watched = self.memory.exported_before or self._is_from_pack(source, kind)
             return is_recipe or not watched or self.memory.knows(f"{texture} {kind}", version)
 
         old = self._old.textures.get(texture) or Record()
@@ -148,7 +152,7 @@ class PackPlan:
 
         for kind in MAP_KINDS:
             if kind not in maps.foreign:
-                self._put(_name(texture, kind), maps.ours.get(kind), present.get(kind))
+                self._updates.put(_name(texture, kind), maps.ours.get(kind), present.get(kind))
             for data in () if is_recipe else filter(None, (present.get(kind), maps.ours.get(kind))):
                 self.memory.learn(f"{texture} {kind}", digest(data))
         self._rules.accept(texture, placement)
@@ -210,14 +214,16 @@ class PackPlan:
     def _inherited(self, source: Material, present: dict[MapKind, bytes], kind: MapKind) -> Pixels | None:
         """The source tells, unless it may have been read from this very pack."""
         location, picture = location_of(source.name, kind), location_of(source.name, "base")
-        in_pack = kind in present or "base" in present
-        if not (in_pack or any(location in origin.members or picture in origin.members for origin in self._itself)):
-            if not source.sources.get(kind, "").startswith(str(self._files.path)):
-                return source.map(kind)
+        opened = any(location in origin.members or picture in origin.members for origin in self._itself)
+        if not (opened or kind in present or "base" in present or self._is_from_pack(source, kind)):
+            return source.map(kind)
         if not self._below.get(location):
             return None
         earlier = self._library_below.material(source.name)
         return earlier.map(kind) if earlier.found else None
+
+    def _is_from_pack(self, source: Material, kind: MapKind) -> bool:
+        return source.sources.get(kind, "").startswith(f"{self._files.path}{os.sep}")
 
     def _present(self, texture: str) -> dict[MapKind, bytes]:
         return {kind: data for kind in MAP_KINDS if (data := self._files.read(_name(texture, kind))) is not None}
@@ -227,7 +233,7 @@ class PackPlan:
         record = self._new.textures.pop(texture)
         for kind, data in self._present(texture).items():
             if record.files.get(kind) == digest(data) and (kind != "base" or record.repaints):
-                self.updates[_name(texture, kind)] = None
+                self._updates.put(_name(texture, kind), None, data)
         self._rules.accept(texture, Placement())
 
     def _check_the_rest(self, check: PackCheck) -> None:
@@ -250,7 +256,7 @@ class PackPlan:
         mod_id = id_for(pack_name(self._new), self._below.mod_ids)
         data = modinfo_bytes(needed_info(self._new, mod_id))
         self._new.files[MODINFO] = digest(data)
-        self._put(MODINFO, data, present)
+        self._updates.put(MODINFO, data, present)
         return mod_id
 
     def _origin(self) -> Origin:
@@ -266,17 +272,6 @@ class PackPlan:
         ours = {self._files.shown(name) for name in self._rules.pristine}
         versions = [(file.rank, digest(file.read())) for file in material_files(assets) if file.path not in ours]
         return digest(repr([VERSION, versions, [origin.info for origin in self._below.origins]]).encode())
-
-    def _put(self, name: str, data: bytes | None, present: bytes | None) -> None:
-        if data is None and present is not None:
-            self.updates[name] = None
-        elif data is not None and data != present:
-            self.updates[name] = functools.partial(self._spooled, self._spool.tell(), len(data))
-            self._spool.write(data)
-
-    def _spooled(self, start: int, length: int) -> bytes:
-        self._spool.seek(start)
-        return self._spool.read(length)
 
 
 def _name(texture: str, kind: MapKind) -> str:
@@ -294,8 +289,7 @@ def _target(source: Material, edit: Edit) -> Material:
     if edit.texture.endswith(("_n", "_m")) and edit.maps:
         message = "has a name that ends in _n or _m, so the renderer takes no maps for it. Rename the texture."
         raise VsrtxError(message, file=edit.texture, code="reserved-name")
-    target = edited(source, edit)
-    return replace(target, scalars={name: value for name, value in target.scalars.items() if value is not None})
+    return edited(source, edit)
 
 
 def _still_there(records: Records, files: PackFiles) -> Records:

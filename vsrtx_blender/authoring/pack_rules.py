@@ -111,7 +111,7 @@ class PackRules:
                 contents[name] = patched(self._files.read(name) or b"", Patch(materials=Patch(patches)))
         for domain, rules in by_domain.items():
             name = next(name for name in self._names_for(domain, mod_id) if name in contents or name not in self._files)
-            contents[name] = data = _material_file(rules)
+            contents[name] = data = material_file_bytes(rules)
             new.files[name] = digest(data)
         return contents
 
@@ -156,6 +156,6 @@ def _in_slot(scalars: Scalars, name: str) -> Scalars:
     return {key: scalars[key] for key in (EMITTER_COLOURS if name in EMITTER_COLOURS else (name,)) if key in scalars}
 
 
-def _material_file(rules: dict[str, Scalars]) -> bytes:
+def material_file_bytes(rules: dict[str, Scalars]) -> bytes:
     lines = ",\n".join(f"    {json.dumps(pattern)}: {json.dumps(rules[pattern])}" for pattern in sorted(rules))
     return f'{{\n  "contract": "{CONTRACT_VERSION}",\n  "materials": {{\n{lines}\n  }}\n}}\n'.encode()

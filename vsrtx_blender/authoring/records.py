@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,9 @@ from .pack_files import PackFiles
 
 RECORDS_FILE = "vsrtx-pack.json"
 FORMAT = 1
+
+_SEGMENT = r'(?!\.\.?(?:[/:]|$))[^\x00-\x1f/\\:*?"<>|A-Z]+'
+_PLAIN_TEXTURE = re.compile(f"{_SEGMENT}:{_SEGMENT}(?:/{_SEGMENT})*")
 
 
 @dataclass(slots=True)
@@ -65,6 +69,13 @@ def digest(data: bytes) -> str:
 
 def bake_digests(n: Pixels) -> tuple[str, str]:
     return digest(n[..., :3].tobytes()), digest(n[..., 3].tobytes())
+
+
+def check_name(texture: str) -> None:
+    """Names come from other people's files, and become paths."""
+    if not _PLAIN_TEXTURE.fullmatch(texture):
+        message = "cannot be a file's name in a pack. Use lower case, and only letters, digits, - and _."
+        raise VsrtxError(message, file=texture, code="bad-name")
 
 
 def location_of(texture: str, kind: MapKind) -> str:

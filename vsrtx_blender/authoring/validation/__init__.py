@@ -13,27 +13,14 @@ from ..mod_identity import without
 from ..pack_files import restore_interrupted
 from ..records import Records, read_records
 from .checks import texture_problems
-from .pack_check import PackCheck
+from .pack_check import check_of
 from .subject import Subject, TexelBudget
-
-_UNLOADABLE = ("broken-json", "bad-modinfo", "no-assets")  # a reader gets round these, but the game skips the mod
 
 
 def validate_pack(assets: Assets, pack: Path, progress: Callable[[int, int], None] | None = None) -> list[Problem]:
     """Errors first. The pack loads last, whether or not it is among `assets`."""
-    restore_interrupted(pack)
-    assets.refresh()
-    origin = next((origin for origin in assets.origins if origin.path == pack.resolve()), None)
-    origin = origin or open_origin(pack.resolve())
-    problems = [
-        replace(problem, severity="error") if problem.code in _UNLOADABLE else problem for problem in origin.problems
-    ]
-    try:
-        records = read_records(origin)
-    except VsrtxError as error:
-        records = Records()
-        problems.append(error.as_problem("warning"))
-    check = PackCheck(assets, without(assets, origin.path), origin, records)
+    problems: list[Problem] = []
+    check = check_of(assets, pack, problems)
     problems += check.file_problems()
     textures, budget = check.textures(), TexelBudget()
     for done, texture in enumerate(textures, 1):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, reduce
+from pathlib import Path
 
 import numpy as np
 
@@ -13,18 +14,21 @@ from ...contract.rules import Rule, material_files, read_rules
 from ...contract.scalars import Scalars, merged
 from ...game.assets import AssetFile, Assets
 from ...game.modinfo import BUILT_IN_MODS
-from ...game.origins import Origin
+from ...game.origins import Origin, open_origin
 from ...game.png import Pixels, fingerprint
 from ...game.textures import picture_location, texture_at
 from ...game.usage import usage_of
 from ...problems import Problem, VsrtxError, did_you_mean
-from ..records import Record, Records, bake_digests, location_of
+from ..mod_identity import without
+from ..pack_files import restore_interrupted
+from ..records import Record, Records, bake_digests, location_of, read_records
 from .checks import texture_problems
 from .normals import labpbr_problem
 from .subject import Subject
 
 _MAPS = "materials/textures/"
 _TYPES = ("blocktypes/", "itemtypes/", "entities/", "patches/")
+_UNLOADABLE = ("broken-json", "bad-modinfo", "no-assets")  # we get round these, but the game skips the mod
 _HINTS = 50  # finding a near name is slow among thousands
 
 
@@ -70,18 +74,24 @@ class PackCheck:
             elif path.startswith(_TYPES) and path.endswith(".json"):
                 yield from _planned_override(self._file(location))
 
+    def material(self, texture: str, problems: list[Problem]) -> Material:
+        """As it resolves, adding to `problems` what is wrong with its files."""
+        material = self.library.material(texture)
+        problems += [problem for problem in material.problems if self._concerns_pack(problem, material)]
+        if material.found:
+            return material
+        files = self._files_of(texture)
+        if not self.assets.get(picture_location(texture)) and self._has_all_pictures(texture):
+            problems += [self._orphan(texture, file) for file in files.values()]
+        scalars: Scalars = reduce(merged, (rule.scalars for rule in self.library.rules.matching(texture)), {})
+        return _without_picture(texture, files, scalars, self._records.textures.get(texture), problems)
+
     def texture_problems(self, texture: str) -> list[Problem]:
+        problems: list[Problem] = []
+        material, files = self.material(texture, problems), self._files_of(texture)
         record = self._records.textures.get(texture)
-        files = {kind: self._file(at) for kind in MAP_KINDS if (at := location_of(texture, kind)) in self._paths}
         rules = [rule for rule in self.library.rules.matching(texture) if rule.rank == self._rank]
         scalars: Scalars = reduce(merged, (rule.scalars for rule in rules), {})
-        material = self.library.material(texture)
-        problems = [problem for problem in material.problems if self._concerns_pack(problem, material)]
-        if not material.found:
-            material = _without_picture(texture, files, scalars, record, problems)
-            if not self.assets.get(picture_location(texture)) and self._has_all_pictures(texture):
-                problems += [self._orphan(texture, file) for file in files.values()]
-
         paths = {kind: material.sources.get(kind) or file.path for kind, file in files.items()}
         rule_file = rules[-1].file if rules else next(iter(paths.values()), "")
         subject = Subject(material, paths, scalars, rule_file, lambda: usage_of(self._drawn_in).uses(texture))
@@ -102,6 +112,9 @@ class PackCheck:
         if "n" in files and files["n"].location.removesuffix("n.png") + "s.png" in self._paths:
             problems.append(labpbr_problem(subject))
         return problems + texture_problems(subject)
+
+    def _files_of(self, texture: str) -> dict[MapKind, AssetFile]:
+        return {kind: self._file(at) for kind in MAP_KINDS if (at := location_of(texture, kind)) in self._paths}
 
     def _file(self, location: str) -> AssetFile:
         return AssetFile(location, self._pack, self._rank)
@@ -181,6 +194,21 @@ class PackCheck:
         place = map_location(texture, kind).partition(":")[2]
         message = f"is a map among the textures, where the game can draw it as a block's variant. Move it to {place}."
         return Problem("error", "map-beside-art", file, message, texture)
+
+
+def check_of(assets: Assets, pack: Path, problems: list[Problem]) -> PackCheck:
+    """Opens the pack, unless `assets` has it already, and adds to `problems` what is wrong with it as a mod."""
+    pack = pack.resolve()
+    restore_interrupted(pack)
+    assets.refresh()
+    origin = next((origin for origin in assets.origins if origin.path == pack), None) or open_origin(pack)
+    problems += [replace(found, severity="error") if found.code in _UNLOADABLE else found for found in origin.problems]
+    try:
+        records = read_records(origin)
+    except VsrtxError as error:
+        records = Records()
+        problems.append(error.as_problem("warning"))
+    return PackCheck(assets, without(assets, pack), origin, records)
 
 
 def is_out_of_date(record: Record, original: Pixels | None, base: Pixels) -> bool:

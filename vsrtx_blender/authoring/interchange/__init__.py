@@ -1,0 +1,1 @@
+"""Other PBR formats: LabPBR and Bedrock texture sets."""

@@ -1,0 +1,97 @@
+"""What every format is read into and written from: one texture in the contract's own encoding."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from ... import limits
+from ...contract.colour import Floats
+from ...contract.scalars import Scalars
+from ...game import png
+from ...game.origins import open_container
+from ...game.png import Pixels, Png
+from ...problems import VsrtxError
+from ..picture import Grey
+
+
+@dataclass
+class TextureSet:
+    name: str  # domain:path
+    base: Pixels | None = None
+    n: Pixels | None = None
+    m: Pixels | None = None
+    scalars: Scalars = field(default_factory=dict)
+    is_glass: bool = False  # where translucency would mean scattering
+    lost: set[str] = field(default_factory=set)
+
+
+Readers = dict[str, Callable[[], TextureSet]]  # by texture, so that one bad file stops no other
+
+
+class SourceFiles:
+    """A folder or a zip, by lower-case path."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._container = open_container(path)
+        tops = self._container.top_names()
+        names = [name for top in tops for name in self._listed(top)]
+        self.names = {name.lower(): name for name in sorted(names)}
+
+    def shown(self, name: str) -> str:
+        return str(self.path / self.names.get(name, name))
+
+    def read(self, name: str) -> bytes:
+        return self._container.read(self.names[name])
+
+    def picture(self, name: str, like: Pixels | None = None) -> Png:
+        file, data = self.shown(name), self.read(name)
+        picture = png.decode(data, file) if name.endswith(".png") else _decode_other(data, file)
+        if like is not None and like.shape != picture.pixels.shape:
+            (height, width), (own_height, own_width) = like.shape[:2], picture.pixels.shape[:2]
+            message = f"is {own_width} x {own_height} but its texture is {width} x {height}. Make them the same size."
+            raise VsrtxError(message, file=file, code="map-size")
+        return picture
+
+    def _listed(self, top: str) -> list[str]:
+        return [top] if (self.path / top).is_file() else self._container.names_under(top) or [top]
+
+
+def _decode_other(data: bytes, file: str) -> Png:
+    try:
+        image = Image.open(io.BytesIO(data), formats=["TGA", "JPEG"])
+        if max(image.size) > limits.IMAGE_SIDE:
+            raise ValueError(image.size)
+        return Png(np.array(image.convert("RGBA")), image.has_transparency_data)
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        message = f"is damaged, or past {limits.IMAGE_SIDE} a side. Save it again as PNG."
+        raise VsrtxError(message, file=file, code="unreadable-png") from error
+
+
+def rounded(values: ArrayLike) -> Grey:
+    """Half goes up, even where floats land a hair under it."""
+    return np.asarray(np.clip(np.floor(np.asarray(values) + (0.5 + 1e-9)), 0, 255), np.uint8)
+
+
+def channels(*values: ArrayLike) -> Pixels:
+    return np.stack(np.broadcast_arrays(*map(rounded, values)), axis=-1)
+
+
+def xy_from_y_down(pixels: Pixels) -> Floats:
+    """Both other formats centre on 127.5, so 127 and 128 are the two ways to write flat."""
+    stored = pixels[..., :2]
+    return np.where((stored == 127) | (stored == 128), 0, (stored / 127.5 - 1) * (1, -1))
+
+
+def xy_to_y_down(normals: Floats) -> tuple[Floats, Floats]:
+    return 127.5 * (1 + normals[..., 0]), 127.5 * (1 - normals[..., 1])
+
+
+def note(lost: set[str], what: str, where: ArrayLike) -> None:
+    if np.any(where):
+        lost.add(what)

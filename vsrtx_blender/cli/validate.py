@@ -1,0 +1,39 @@
+"""`vsrtx validate` and `vsrtx schema`"""
+
+import argparse
+from pathlib import Path
+
+from ..authoring.pack_files import restore_interrupted
+from ..authoring.schema import material_schema
+from ..authoring.validation import validate_pack
+from ..authoring.validation.repair import repair_pack
+from .common import Commands, Progress, add_assets_flag, add_json_flag, note, open_assets_from, report
+
+
+def add_commands(commands: Commands) -> None:
+    parser = commands.add_parser("validate", help="check a pack against the contract")
+    parser.add_argument("pack", type=Path, metavar="PACK", help="a folder or a zip")
+    parser.add_argument("--fix", action="store_true", help="first correct, in the pack, what has one right answer")
+    add_assets_flag(parser)
+    add_json_flag(parser)
+    parser.set_defaults(run=_validate)
+    commands.add_parser("schema", help="print the JSON Schema of material files").set_defaults(run=_schema)
+
+
+def _validate(args: argparse.Namespace) -> int:
+    restore_interrupted(args.pack)
+    assets = open_assets_from(args, args.pack)
+    problems = validate_pack(assets, args.pack, Progress("Validating"))
+    if args.fix:
+        for problem in repair_pack(assets, args.pack, problems):
+            note(f"fixed: {problem.file} [{problem.code}]")
+        problems = validate_pack(assets, args.pack, Progress("Validating again"))
+    code = report(problems, args)
+    errors = sum(problem.severity == "error" for problem in problems)
+    note(f"Errors: {errors}. Warnings: {len(problems) - errors}." if problems else "No problems.")
+    return code
+
+
+def _schema(args: argparse.Namespace) -> int:
+    print(material_schema(), end="")
+    return 0
