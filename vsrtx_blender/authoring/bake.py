@@ -65,7 +65,7 @@ class BakeSettings:
 def bake_normals(n: Pixels, settings: BakeSettings, base: Pixels | None = None, keep: Mask | None = None) -> Pixels:
     """`n` with normals from its height. `base` gives the holes, and texels in `keep` stay as they are."""
     across, down = slopes(n, settings, base)
-    baked = _facets(across, down, settings.strength).view(np.uint8).reshape(n.shape)
+    baked = _facets(across, down, settings.mode, settings.strength).view(np.uint8).reshape(n.shape)
     baked[..., 3] = n[..., 3]
     if keep is not None and keep.any():
         baked[keep] = n[keep]
@@ -143,18 +143,21 @@ def _gradient(height: Integers, link: Mask, axis: int, scale: int) -> Integers:
 
 
 @lru_cache(maxsize=4)
-def _facet_table(strength: float) -> NDArray[np.uint32]:
+def _facet_table(mode: str, strength: float) -> NDArray[np.uint32]:
     """Encoded normals by slope, filled as slopes are met: pixel art has few of them."""
     return np.zeros(_SLOPE_COUNT**2, np.uint32)
 
 
-def _facets(across: Integers, down: Integers, strength: float) -> NDArray[np.uint32]:
-    table = _facet_table(strength)
+def _facets(across: Integers, down: Integers, mode: str, strength: float) -> NDArray[np.uint32]:
+    table = _facet_table(mode, strength)
     index = across * _SLOPE_COUNT + down + _STEEPEST * (_SLOPE_COUNT + 1)
     if (facets := table.take(index)).all():
         return facets
     new = np.unique(index[facets == 0])
     x, y = ((slope - _STEEPEST) * (SLOPE_UNIT * strength) for slope in np.divmod(new, _SLOPE_COUNT))
+    if mode == "bevel":  # a corner is as steep as its sides, or it would show as a speck
+        mitre = np.maximum(np.abs(x), np.abs(y)) / np.maximum(np.sqrt(x * x + y * y), 1e-12)
+        x, y = x * mitre, y * mitre
     # +Y is towards the top row, so ground that rises downwards faces +Y.
     normals = np.stack([-x, y, np.ones_like(x)], axis=-1) / np.sqrt(x * x + y * y + 1)[:, None]
     table[new] = np.pad(encode_normals(normals), ((0, 0), (0, 1))).view(np.uint32)[:, 0]

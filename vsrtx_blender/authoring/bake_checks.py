@@ -49,7 +49,8 @@ def infer_bake(n: Pixels, base: Pixels) -> tuple[BakeSettings, Mask]:
 
 def _likely_strengths(n: Pixels, base: Pixels, settings: BakeSettings) -> list[float]:
     """The measured ratio of tilt to slope, and the round numbers near it."""
-    slope = np.hypot(*slopes(n, settings, base)) * SLOPE_UNIT
+    steepness = np.maximum if settings.mode == "bevel" else np.hypot
+    slope = steepness(*np.abs(slopes(n, settings, base))) * SLOPE_UNIT
     tilt = np.hypot(n[..., 0] - 128.0, n[..., 1] - 128.0) / np.maximum(n[..., 2] - 128.0, 1)
     telling = (slope > 0) & (tilt > 0) & (tilt < 1.7)  # at 60 degrees the tilt was limited
     if not telling.any():

@@ -26,7 +26,7 @@ from .documents import FORMAT
 from .finishes import Finish, built_in, values_by_name
 from .layers import Layers
 from .picture import Grey, Mask
-from .selection import describe
+from .selection import placed
 from .steps import plain_name, read_step
 
 
@@ -122,9 +122,7 @@ class Canvas:
             chosen = self._fitting("the selection", mask, self.hand_set.shape, np.bool_)
             if not chosen.any():
                 return self
-            recorded.pop("where", None)
-            if where := describe(self.source.base, chosen):
-                recorded["where"] = where
+            recorded = placed(self.source.base, recorded, chosen)
         own = dict(self.own_finishes)
         name = plain_name(str(recorded.get("finish")))
         if finishes and name in finishes and (name in own or finishes[name] != built_in().get(name)):

@@ -2,7 +2,6 @@
 
 import string
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -15,11 +14,10 @@ from .channels import CHANNELS, Channel
 from .layers import Layers
 from .picture import Grey, Mask
 from .recipes import MAX_STEPS, Recipe, run_steps
-from .selection import describe
+from .selection import placed
+from .steps import StepJson
 
 _SYMBOLS = string.ascii_lowercase
-
-StepJson = dict[str, Any]
 
 
 def capture(canvas: Canvas) -> Recipe:
@@ -43,7 +41,7 @@ def capture(canvas: Canvas) -> Recipe:
         hand_set = canvas.hand_set | (baked if recipe.bake else unbaked)
         added += _rgb_steps(canvas, "normal", n, hand_set & (unbaked | ~layers.hand_set))
         if (released := layers.hand_set & ~hand_set).any():
-            added.append(_on(canvas, {"normal": "baked"}, released))
+            added.append(placed(canvas.source.base, {"normal": "baked"}, released))
     own_colours = None in edit.scalars.values()
     if own_colours != layers.own_colours and (own_colours or any("emissive" in name for name in canvas.source.scalars)):
         added.append({"own_colours": own_colours})
@@ -90,7 +88,7 @@ def _rgb_steps(canvas: Canvas, target: str, pixels: Pixels, mask: Mask) -> list[
     if not mask.any():
         return []
     if (pixels[mask, :3] == (first := pixels[mask][0, :3])).all():
-        return [_on(canvas, {target: f"#{first.tobytes().hex()}"}, mask)]
+        return [placed(canvas.source.base, {target: f"#{first.tobytes().hex()}"}, mask)]
     return [{"paint": target, **rows.write_hex(pixels[..., :3], mask)}]
 
 
@@ -114,15 +112,10 @@ def _grey_steps(canvas: Canvas, layers: Layers, kind: MapKind) -> list[StepJson]
 def _painted(canvas: Canvas, channel: Channel, wanted: Grey, mask: Mask) -> StepJson:
     greys = np.unique(wanted[mask]).tolist()
     if len(greys) == 1:
-        return _on(canvas, {channel.name: channel.value(greys[0])}, mask)
+        return placed(canvas.source.base, {channel.name: channel.value(greys[0])}, mask)
     if len(greys) > len(_SYMBOLS):
         return {"paint": channel.name, **rows.write_hex(wanted, mask)}
     symbols = np.zeros(256, np.uint8)
     symbols[greys] = list(_SYMBOLS[: len(greys)].encode())
     legend = {symbol: channel.value(grey) for symbol, grey in zip(_SYMBOLS, greys, strict=False)}
     return {"paint": channel.name, "legend": legend, **rows.write_symbols(symbols[wanted], mask)}
-
-
-def _on(canvas: Canvas, step: StepJson, mask: Mask) -> StepJson:
-    where = describe(canvas.source.base, mask)
-    return step | {"where": where} if where else step

@@ -19,7 +19,7 @@ _LINE_LENGTH = 120
 def read_bytes(file: Path) -> bytes:
     try:
         if file.stat().st_size > MAX_RECIPE_BYTES:
-            message = f"is past the limit of {MAX_RECIPE_BYTES // MIB} MiB for a recipe. Choose another file."
+            message = f"is past the limit of {MAX_RECIPE_BYTES // MIB} MiB. Choose another file."
             raise VsrtxError(message, file=str(file), code="too-large")
         return file.read_bytes()
     except OSError as error:

@@ -42,6 +42,10 @@ class Recipe:
     file: str = ""
     shared_finishes: Mapping[str, Finish] = field(default_factory=built_in, repr=False)
 
+    @property
+    def is_family(self) -> bool:
+        return any("*" in pattern for pattern in self.textures)
+
     def specificity(self, texture: str) -> int | None:
         """How closely it names a texture, counted as for a material rule. None if it does not cover it."""
         matching = [pattern for pattern in self.textures if pattern == texture or covers(pattern, texture)]

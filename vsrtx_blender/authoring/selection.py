@@ -74,6 +74,12 @@ def describe(picture: Pixels, mask: Mask) -> dict[str, Any] | None:
     return rows.write_symbols(ord("#"), mask)
 
 
+def placed(picture: Pixels, step: dict[str, Any], mask: Mask) -> dict[str, Any]:
+    """A step, confined to these texels."""
+    where = describe(picture, mask)
+    return {key: value for key, value in step.items() if key != "where"} | ({"where": where} if where else {})
+
+
 def read_where(where: Any) -> Selector:
     if isinstance(where, list | tuple):
         return _combined(np.logical_or, [read_where(option) for option in where])

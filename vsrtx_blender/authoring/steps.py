@@ -18,6 +18,7 @@ from .picture import Mask
 from .ramps import MAX_LEVELS, MAX_TIDY, Ramp
 from .selection import Selector, read_where
 
+StepJson = dict[str, Any]
 FinishValues = Mapping[str, Mapping[str, Any]]  # by name
 
 VALUE_FIELDS = (*CHANNELS, "colour", "normal", "nits", "kelvin", "levels", "by", "tidy", "scalars")

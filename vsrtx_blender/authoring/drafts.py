@@ -1,0 +1,171 @@
+"""A cautious first recipe from a texture's path, its faces' labels and its palette. It never changes the base."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from ..contract.fallback import GLOSS_ROUGHNESS, in_metal_family
+from ..contract.library import Library
+from ..contract.material import Material
+from ..files import write_atomically
+from ..game.assets import Assets
+from ..game.model import Gloss, RenderPass
+from ..game.patterns import matches
+from ..game.png import fingerprint
+from ..game.usage import Use, sampled_texels, usage_of
+from ..problems import Problem, VsrtxError
+from .bake import BakeSettings, uv_islands
+from .cookbook import Cookbook, all_textures
+from .families import Relief, family_of
+from .finishes import built_in
+from .picture import Picture, mean_luminance
+from .recipes import Recipe, compile_recipe, recipe_path, recipe_text
+from .selection import placed, select
+from .steps import StepJson
+
+_NOT_IN_THE_WORLD = ("gui/", "environment/", "hud/", "icons/", "particle/")
+_DARKEST_METAL = 0.06  # as a mirror's colour, any less reads as a hole; such art shows a blackened surface
+_RUST = {"hue": [5, 40], "saturation": [0.35, 1]}
+_PANES = {"opacity": [0.02, 0.996]}
+_MOST_BEVELS = 0.4  # of the visible texels; more leaves no flat interiors, and glitters
+_MOST_ISLANDS = 64
+
+_ROUNDED = ({"height": [-0.3, 0.3], "levels": 4}, BakeSettings("smooth"))
+_GENTLE = ({"height": [-0.2, 0.2], "levels": 4}, BakeSettings("smooth"))
+# Each kind of relief, boldest first.
+_RELIEFS: dict[Relief, list[tuple[StepJson, BakeSettings]]] = {
+    "none": [],
+    "soft": [_GENTLE],
+    "grain": [({"height": [-0.25, 0.25], "levels": 3, "tidy": 2}, BakeSettings()), _ROUNDED],
+    "joints": [({"height": [-0.35, 0], "levels": 2, "tidy": 2}, BakeSettings()), _GENTLE],
+}
+_FULL_CONTRAST = 60  # bytes of lightness; fainter art gets lower relief
+
+
+@dataclass
+class Drafts:
+    textures: list[str] = field(default_factory=list)
+    with_maps: int = 0  # how many were passed over because they have maps
+    problems: list[Problem] = field(default_factory=list)
+
+
+def write_drafts(
+    assets: Assets,
+    folder: Path,
+    pattern: str = "*",
+    *,
+    over_maps: bool = False,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> Drafts:
+    """One file for each texture that has no recipe in the folder. No file is ever replaced."""
+    if folder.is_file():
+        raise VsrtxError("is a file. Give a folder for the recipes.", file=str(folder), code="unwritable")
+    cookbook = Cookbook(folder) if folder.exists() else None
+    textures = [texture for texture in all_textures(assets) if _wanted(texture, pattern)]
+    if not textures:
+        raise VsrtxError(
+            f"No loaded texture matches {pattern!r}. Try a pattern such as 'game:block/*'.", code="no-match"
+        )
+    library, usage = Library(assets), usage_of(assets)
+    drafts = Drafts(problems=list(cookbook.problems) if cookbook else [])
+    for done, texture in enumerate(textures):
+        progress(done, len(textures))
+        file = recipe_path(folder, texture)
+        if file.exists() or (cookbook and cookbook.contenders(texture)):
+            continue
+        material = library.material(texture)
+        if not material.found:
+            drafts.problems += material.problems
+        elif over_maps or (material.n is None and material.m is None):
+            write_atomically(file, recipe_text(draft_recipe(material, usage.uses(texture))).encode())
+            drafts.textures.append(texture)
+        else:
+            drafts.with_maps += 1
+    return drafts
+
+
+def _wanted(texture: str, pattern: str) -> bool:
+    path = texture.partition(":")[2]
+    if path.startswith(_NOT_IN_THE_WORLD) or path.endswith(("_n", "_m")):
+        return False
+    return matches(pattern, texture if ":" in pattern else path)
+
+
+def draft_recipe(material: Material, uses: Sequence[Use] = ()) -> Recipe:
+    picture = Picture(material.base)
+    glowing = sampled_texels([use for use in uses if use.surface.glow], *picture.shape[::-1])
+    panes = select(material.base, _PANES) & _drawn_as_glass(material, uses)
+    steps = _surface_steps(material, picture, uses)
+    if panes.any() and "roughness" not in material.scalars:
+        steps.append({"roughness": 0, "metalness": 0, "translucency": 0, "where": _PANES})
+    if glowing.any() and "emissiveNits" in material.scalars:
+        # Beside nits, an _m without a mask would put the glow out.
+        faintest = min(use.surface.glow for use in uses if use.surface.glow)
+        steps.append(placed(material.base, {"emission": round(math.sqrt(faintest / 255), 3)}, glowing))
+    recipe = Recipe((material.name,), tuple(steps), pictures={material.name: fingerprint(material.base)}, draft=True)
+    if _shows_holes(material, uses):
+        recipe = replace(recipe, scalars={"class": "cutout"})
+    # Relief would bend the view through glass, and on a light the painted brightness is no shape.
+    return recipe if panes.any() or glowing.any() else _with_relief(recipe, material, picture, uses)
+
+
+def _drawn_as_glass(material: Material, uses: Sequence[Use]) -> bool:
+    if "class" in material.scalars:
+        return material.scalars["class"] in ("glass", "liquid")
+    passes = {use.surface.render_pass for use in uses}
+    return bool(passes & {RenderPass.TRANSPARENT, RenderPass.LIQUID}) or "glass" in material.name.partition(":")[2]
+
+
+def _shows_holes(material: Material, uses: Sequence[Use]) -> bool:
+    """The game's opaque pass leaves out transparent texels, where the contract's opaque class would draw them."""
+    own = [use for use in uses if use.surface.texture.layers == (material.name,)]
+    if "class" in material.scalars or any(use.surface.render_pass == RenderPass.TRANSPARENT for use in own):
+        return False
+    opaque = [use for use in own if use.surface.render_pass == RenderPass.OPAQUE]
+    height, width = material.base.shape[:2]
+    return bool((sampled_texels(opaque, width, height) & (material.base[..., 3] < 128)).any())
+
+
+def _surface_steps(material: Material, picture: Picture, uses: Sequence[Use]) -> list[StepJson]:
+    """One finish for the whole texture: a second, guessed from tone, would read as spots."""
+    finish = family_of(material.name).finish
+    metal = bool(finish and built_in()[finish].values.get("metalness"))
+    if metal and not in_metal_family(material.name) and mean_luminance(material.base[picture.visible]) < _DARKEST_METAL:
+        finish, metal = "paint", False
+    step: StepJson = {"finish": finish} if finish else {"roughness": GLOSS_ROUGHNESS[Gloss.NONE]}
+    if gloss := _usual_gloss(uses):
+        step["roughness"] = GLOSS_ROUGHNESS[gloss]
+    step |= {name: material.scalars[name] for name in ("roughness", "metalness") if name in material.scalars}
+    rusty = metal and "rust" in material.name.rpartition("/")[2] and select(material.base, _RUST).any()
+    return [step, {"finish": "rust", "where": _RUST}] if rusty else [step]
+
+
+def _usual_gloss(uses: Sequence[Use]) -> Gloss:
+    faces = [sum(len(use.uvs) for use in uses if use.surface.gloss == gloss) for gloss in Gloss]
+    return Gloss(faces.index(max(faces)))
+
+
+def _with_relief(recipe: Recipe, material: Material, picture: Picture, uses: Sequence[Use]) -> Recipe:
+    lightness = np.sort(picture.lightness[picture.visible])
+    contrast = int(lightness[-1 - len(lightness) // 20]) - int(lightness[len(lightness) // 20])
+    strength = round(min(contrast / _FULL_CONTRAST, 1), 1)
+    if strength < 0.2:
+        return recipe
+    tiles = ":block/" in material.name and bool(picture.visible.all())
+    upright = [use.uvs for use in uses if not use.surface.texture.rotation]
+    islands = uv_islands(np.concatenate(upright), *picture.shape[::-1]) if upright else ()
+    islands = islands if len(islands) <= _MOST_ISLANDS else ()  # so many cut one picture, and are not laid out on it
+    for step, bake in _RELIEFS[family_of(material.name).relief]:
+        settings = replace(bake, strength=strength, wrap_x=tiles, wrap_y=tiles, islands=islands)
+        candidate = replace(recipe, steps=(*recipe.steps, step), bake=settings)
+        if bake.mode == "smooth" or _bevelled_share(candidate, material, picture) <= _MOST_BEVELS:
+            return candidate
+    return recipe
+
+
+def _bevelled_share(recipe: Recipe, material: Material, picture: Picture) -> float:
+    n = compile_recipe(recipe, material).map("n")[picture.visible]
+    return np.count_nonzero((n[:, :2] != 128).any(axis=1)) / len(n)

@@ -1,0 +1,55 @@
+"""Writing to a folder of recipes."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from ..files import write_atomically
+from ..game.assets import Assets
+from ..game.png import fingerprint
+from ..problems import Problem, VsrtxError
+from .building import Sources
+from .canvas import Canvas
+from .capture import capture
+from .cookbook import Cookbook, Entry, all_textures
+from .documents import read_bytes
+from .json_patching import Patch, patched
+from .recipes import compile_recipe, recipe_path, recipe_text
+
+
+def save_recipe(canvas: Canvas, folder: Path, cookbook: Cookbook | None = None) -> Path:
+    """Replaces the texture's own recipe, wherever in the folder that is. Pass the folder's cookbook to save many."""
+    texture = canvas.edit.texture
+    cookbook = cookbook or (Cookbook(folder) if folder.exists() else None)
+    own = [entry for entry in cookbook.contenders(texture) if entry.outline.textures == (texture,)] if cookbook else []
+    file = Path(own[0].outline.file) if own else recipe_path(folder, texture)
+    if not own and file.exists():
+        message = f"is not a recipe for {texture} alone, so it was left as it is. Rename it and save again."
+        raise VsrtxError(message, file=str(file), code="changed-outside")
+    write_atomically(file, recipe_text(capture(canvas)).encode())
+    return file
+
+
+def remember_pictures(assets: Assets, recipes: Path, pack: Path | None = None) -> list[Problem]:
+    """Records in each recipe the pictures that it now covers. Its comments and layout stay."""
+    cookbook, sources = Cookbook(recipes), Sources(assets, pack)
+    members: dict[Entry, list[str]] = defaultdict(list)
+    for texture in all_textures(sources.assets):
+        for entry in cookbook.contenders(texture)[:1]:
+            members[entry].append(texture)
+    problems = []
+    for entry, textures in members.items():
+        try:
+            recipe = cookbook.recipe(entry)
+            pictures, results = dict(recipe.pictures), dict(recipe.results)
+            for texture in textures:
+                edit = compile_recipe(recipe, sources.material(texture, recipe)).edit
+                if edit.picture != results.get(texture):
+                    pictures[texture] = edit.picture
+                    results.pop(texture, None)
+                    results |= {texture: fingerprint(edit.maps["base"])} if "base" in edit.maps else {}
+            if (pictures, results) != (recipe.pictures, recipe.results):
+                file = Path(recipe.file)
+                write_atomically(file, patched(read_bytes(file), Patch(pictures=pictures, results=results or None)))
+        except VsrtxError as error:
+            problems.append(error.as_problem())
+    return problems
