@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import sys
 import traceback
 from pathlib import Path
 from typing import Any
@@ -53,5 +54,6 @@ def answer() -> float:
 bpy.context.preferences.view.show_splash = False
 bpy.context.preferences.view.smooth_view = 0
 bpy.context.preferences.system.viewport_aa = "OFF"
+sys.path.insert(0, str(Path(__file__).parents[2]))
 addon_utils.enable("vsrtx_blender", default_set=True, persistent=True)
 bpy.app.timers.register(answer, first_interval=0.5, persistent=True)

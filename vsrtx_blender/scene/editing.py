@@ -39,7 +39,7 @@ class EditableTexture:
     def __init__(self, source: Material, source_key: str = "", assets: Assets | None = None) -> None:
         self.name = source.name
         self._source = source
-        self._source_key = source_key or store.keep_source(source)
+        self.source_key = source_key or store.keep_source(source)
         self._assets = assets
 
     def __repr__(self) -> str:
@@ -95,7 +95,7 @@ class EditableTexture:
     @property
     def revision(self) -> str:
         """Differs whenever the canvas does."""
-        return self._source_key + _notes(self.name).get("state", "")
+        return self.source_key + _notes(self.name).get("state", "")
 
     @property
     def canvas(self) -> Canvas:
@@ -103,13 +103,15 @@ class EditableTexture:
 
     def commit(self, canvas: Canvas, *, draft: bool = False) -> None:
         """Stores a changed canvas. Any later change ends a draft."""
-        if not store.has_source(self._source_key):
-            store.keep_source(self._source)
         revision, made = _revision_of(canvas.edit), canvas.notes()
         notes = {"canvas": made, "draft": draft, "revision": revision, "state": store.key_of(revision, made)}
-        store.write_edit(canvas.edit, self._source_key, json.dumps(notes))
+        store.write_edit(canvas.edit, self.stored_source(), json.dumps(notes))
         _remember((self.revision, canvas.gloss, canvas.drawn_as), canvas)
         self._changed()
+
+    def stored_source(self) -> str:
+        """The key of its source, which is put back if undo or tidying took it out of the store."""
+        return self.source_key if store.has_source(self.source_key) else store.keep_source(self._source)
 
     def _changed(self) -> None:
         note_for_undo()
@@ -174,6 +176,10 @@ def mark_exported(textures: Iterable[str] | None = None) -> None:
 def unexported() -> list[str]:
     exported = store.read_note(EXPORTED_NOTE, {})
     return [name for name in store.edited_textures() if _notes(name).get("revision") != exported.get(name, "")]
+
+
+def is_edited(texture: str) -> bool:
+    return bool(_notes(texture))
 
 
 def note_for_undo() -> None:

@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
-from . import lifecycle, origins, preferences, properties
+from . import lifecycle, origins, preferences, properties, workbench
 
-_AREAS: tuple[Any, ...] = (origins,)
+_AREAS: tuple[Any, ...] = (origins, workbench)
 
 
 def _classes() -> list[Any]:

@@ -3,9 +3,13 @@
 import bpy
 from bpy.props import PointerProperty
 
+from . import workbench
+
 
 class VSRTX_Scene(bpy.types.PropertyGroup):
     """One line an area: `name: PointerProperty(type=name.SceneSettings)  # type: ignore[valid-type]`"""
+
+    workbench: PointerProperty(type=workbench.SceneSettings)  # type: ignore[valid-type]
 
 
 def register() -> None:

@@ -1,0 +1,168 @@
+"""The texture in hand and the texels chosen on it. Both are notes in the store, so they follow undo and saving."""
+
+import base64
+import functools
+import zlib
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...authoring.bake import Island, uv_islands
+from ...authoring.canvas import Canvas
+from ...authoring.picture import Mask
+from ...problems import VsrtxError
+from ...scene import bindings, editing, faces, readings, store
+from ...scene.editing import EditableTexture
+from ..base import Action, Context, redraw
+
+_FOCUS, _SELECTION = "workbench focus", "workbench selection"
+_MODEL_FOLDERS = ("entity/", "item/")
+
+_stored = functools.lru_cache(maxsize=4)(editing.stored)
+_readings: dict[str, readings.Reading] = {}
+
+
+def textures(context: Context) -> dict[str, str]:
+    """Those of the active object, each with its source's key in the store."""
+    obj = context.view_layer.objects.active
+    return {name: key for name, key in (bindings.textures_of(obj) if obj else {}).items() if store.has_source(key)}
+
+
+def active(context: Context) -> EditableTexture | None:
+    """The last one chosen, until an object that shows only others becomes the active one."""
+    chosen, shown = store.read_note(_FOCUS, {}), textures(context)
+    key = shown.get(chosen.get("texture"))
+    still_meant = not shown or chosen.get("object") == _object_name(context)
+    if key is None and still_meant and store.has_source(chosen.get("source", "")):
+        key = chosen["source"]
+    key = key or next(iter(shown.values()), None)
+    return _stored(key) if key else None
+
+
+def choose(context: Context, source_key: str) -> None:
+    chosen = {"texture": _stored(source_key).name, "source": source_key, "object": _object_name(context)}
+    store.write_note(_FOCUS, chosen)
+    editing.note_for_undo()
+
+
+def _object_name(context: Context) -> str:
+    return getattr(context.view_layer.objects.active, "name", "")
+
+
+def obstacle(context: Context) -> str:
+    """Why there is nothing to edit, or nothing."""
+    try:
+        if (texture := active(context)) is None:
+            return "Open a block, and select it"
+        return "" if texture.canvas.source.found else "This texture's picture is missing. Load the mod that has it"
+    except VsrtxError as error:
+        return str(error)
+
+
+def in_hand(context: Context) -> EditableTexture:
+    if (texture := active(context)) is None:
+        raise VsrtxError(obstacle(context))
+    return texture
+
+
+def canvas(context: Context) -> Canvas:
+    """What an edit starts from. A model's sheet bakes within its UV islands unless the artist says otherwise."""
+    current = in_hand(context).canvas
+    return current.with_bake(replace(current.bake, islands=islands(context))) if wants_islands(current) else current
+
+
+def wants_islands(current: Canvas) -> bool:
+    name = current.source.name
+    return (
+        name.partition(":")[2].startswith(_MODEL_FOLDERS) and current.source.n is None and not editing.is_edited(name)
+    )
+
+
+def islands(context: Context) -> tuple[Island, ...]:
+    texture = in_hand(context)
+    _, uvs = faces.quads_drawing(texture.name, context.view_layer.objects)
+    return uv_islands(uvs, *texture.canvas.source.base.shape[1::-1])
+
+
+def commit(context: Context, changed: Canvas) -> None:
+    """Stores a change, and bakes if the normals should follow it."""
+    texture = in_hand(context)
+    before = texture.canvas
+    reshaped = any(changed.edit.maps.get(kind) is not before.edit.maps.get(kind) for kind in ("n", "base"))
+    has_normals = "n" in changed.edit.maps or (changed.source.n is not None and changed.bake != before.bake)
+    if context.scene.vsrtx.workbench.auto_bake and has_normals and (reshaped or changed.bake != before.bake):
+        changed = changed.baked()
+    texture.commit(changed)
+    redraw(context)
+
+
+def reading(context: Context) -> readings.Reading:
+    texture, obj = in_hand(context), context.view_layer.objects.active
+    if (key := texture.revision + _object_name(context)) not in _readings:
+        forget_readings()
+        _readings[key] = readings.read(texture.canvas, [obj] if obj else [])
+    return _readings[key]
+
+
+def forget_readings() -> None:
+    _readings.clear()
+
+
+def selection(context: Context) -> Mask:
+    texture = in_hand(context)
+    note, shape = store.read_note(_SELECTION, {}), texture.canvas.hand_set.shape
+    ours = note.get("texture") == texture.name and tuple(note["shape"]) == shape
+    return _unpacked(note["bits"] if ours else "", shape)
+
+
+def targeted(context: Context) -> Mask:
+    """The selection, or every texel while there is none."""
+    return chosen if (chosen := selection(context)).any() else ~chosen
+
+
+def select(context: Context, mask: Mask) -> None:
+    bits = base64.b64encode(zlib.compress(np.packbits(mask).tobytes(), 1)).decode()
+    store.write_note(_SELECTION, {"texture": in_hand(context).name, "shape": mask.shape, "bits": bits})
+    editing.note_for_undo()
+    redraw(context)
+
+
+@functools.lru_cache(maxsize=2)
+def _unpacked(bits: str, shape: tuple[int, ...]) -> Mask:
+    packed = np.frombuffer(zlib.decompress(base64.b64decode(bits)) if bits else b"\0", np.uint8)
+    mask = np.unpackbits(packed, count=shape[0] * shape[1]).reshape(shape).astype(np.bool_)
+    mask.flags.writeable = False
+    return mask
+
+
+def show_texture(context: Context, texture: EditableTexture, texels: Iterable[tuple[int, int]] = ()) -> None:
+    """Takes a texture in hand. Given texels, as (column, row), it selects them and brings the workbench up."""
+    from . import workspace
+
+    choose(context, texture.stored_source())
+    if (places := np.array(list(texels), int).reshape(-1, 2)).size:
+        mask = np.zeros_like(texture.canvas.hand_set)
+        columns, rows = places[(places < mask.shape[::-1]).all(axis=1)].T
+        mask[rows, columns] = True
+        select(context, mask)
+        workspace.enter(context)
+
+
+class TextureAction(Action):
+    """An operator on the texture in hand."""
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str:
+        return obstacle(context)
+
+
+class CanvasAction(TextureAction):
+    """Subclasses write `changed`."""
+
+    def changed(self, context: Context, current: Canvas) -> Canvas:
+        raise NotImplementedError
+
+    def run(self, context: Context) -> Any:
+        commit(context, self.changed(context, canvas(context)))

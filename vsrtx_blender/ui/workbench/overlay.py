@@ -1,0 +1,90 @@
+"""What is drawn over the flat picture: the colours to trace, the selection's outline and the probed texel."""
+
+import functools
+from typing import Any
+
+import bpy
+import gpu
+import numpy as np
+from gpu_extras.batch import batch_for_shader
+from numpy.typing import NDArray
+
+from ...authoring.picture import Mask
+from ...contract.material import Material
+from ...scene import channel_images
+from ..base import Context
+from . import focus
+from .options import options
+from .pointer import probe
+
+_SELECTED, _PROBED, _SHADOW = (1.0, 0.63, 0.16, 1.0), (0.2, 0.9, 1.0, 1.0), (0.0, 0.0, 0.0, 0.7)
+_CRISP_SIDE = 2048  # Blender 5.0 always filters a texture, so it is enlarged first
+_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1))
+
+_outlined: list[Any] = []
+
+
+def outline(mask: Mask) -> NDArray[np.float32]:
+    """Pairs of points along the edges between chosen and other texels, from 0 to 1 with y upwards."""
+    padded = np.pad(mask, 1)
+    upright = np.argwhere(padded[1:-1, 1:] != padded[1:-1, :-1])[:, None] + [(0, 0), (1, 0)]
+    level = np.argwhere(padded[1:, 1:-1] != padded[:-1, 1:-1])[:, None] + [(0, 0), (0, 1)]
+    rows, columns = np.concatenate([upright, level]).reshape(-1, 2).T
+    return np.column_stack([columns / mask.shape[1], 1 - rows / mask.shape[0], 0 * rows]).astype(np.float32)
+
+
+def draw() -> None:
+    context: Context = bpy.context
+    view = channel_images.view_of(context.space_data.image)
+    if not view or focus.obstacle(context):
+        return
+    chosen, source, selected = options(context), focus.in_hand(context).canvas.source, focus.selection(context)
+    (left, bottom), (right, top) = (context.region.view2d.view_to_region(at, at, clip=False) for at in (0, 1))
+    gpu.state.blend_set("ALPHA")
+    with gpu.matrix.push_pop():
+        gpu.matrix.translate((left, bottom))
+        gpu.matrix.scale((right - left, top - bottom))
+        if view not in ("colour", "normals") and chosen.trace:
+            _draw_picture(source, chosen.trace)
+        if not _outlined or _outlined[0] is not selected:
+            _outlined[:] = selected, _lines(selected)
+        _draw_lines(_outlined[1], _SELECTED)
+        if chosen.tool == "PROBE" and probe.texture == source.name:
+            probed = np.zeros_like(selected)
+            probed[probe.texel[1] : probe.texel[1] + 1, probe.texel[0] : probe.texel[0] + 1] = True
+            _draw_lines(_lines(probed), _PROBED)
+    gpu.state.blend_set("NONE")
+
+
+def forget() -> None:
+    _outlined.clear()
+    _texture.cache_clear()
+
+
+def _lines(mask: Mask) -> Any:
+    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    return batch_for_shader(shader, "LINES", {"pos": outline(mask)}) if mask.any() else None
+
+
+def _draw_lines(batch: Any, colour: tuple[float, ...]) -> None:
+    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    for width, ink in ((3.0, _SHADOW), (1.0, colour)) if batch else ():
+        shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+        shader.uniform_float("lineWidth", width)
+        shader.uniform_float("color", ink)
+        batch.draw(shader)
+
+
+@functools.lru_cache(maxsize=1)
+def _texture(source: Material) -> Any:
+    times = max(_CRISP_SIDE // 2 // max(source.base.shape[:2]), 1)
+    pixels = (source.base[::-1] / np.float32(255)).repeat(times, axis=0).repeat(times, axis=1)
+    buffer = gpu.types.Buffer("FLOAT", pixels.size, pixels.ravel())
+    return gpu.types.GPUTexture(pixels.shape[1::-1], format="RGBA8", data=buffer)
+
+
+def _draw_picture(source: Material, opacity: float) -> None:
+    shader = gpu.shader.from_builtin("IMAGE_COLOR")
+    shader.uniform_sampler("image", _texture(source))
+    shader.uniform_float("color", (1, 1, 1, opacity))
+    batch_for_shader(shader, "TRIS", {"pos": _SQUARE, "texCoord": _SQUARE}).draw(shader)

@@ -1,0 +1,105 @@
+"""Selecting texels from the panel: by the picture's palette, or all at once."""
+
+import functools
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from bpy.props import EnumProperty, IntProperty
+from numpy.typing import NDArray
+from PIL import Image
+
+from ...authoring.picture import Mask, linear_luminance
+from ...contract.material import Material
+from ...game.png import Pixels
+from ...problems import VsrtxError
+from ..base import Context, Result
+from . import focus
+from .pointer import COMBINE, combined
+
+MOST_SWATCHES = 32
+_GROUPS = 16  # for a picture with more colours than that
+
+
+@dataclass(frozen=True)
+class Palette:
+    colours: Pixels  # n x RGB, dark to light
+    index: NDArray[np.intp]  # each texel's place in `colours`; n where it is wholly transparent
+
+    def counts(self, mask: Mask | None = None) -> list[int]:
+        places = self.index.ravel() if mask is None else self.index[mask]
+        return list(np.bincount(places, minlength=len(self.colours))[: len(self.colours)].tolist())
+
+
+@functools.lru_cache(maxsize=4)
+def palette_of(source: Material) -> Palette:
+    """Shaded art has hundreds of colours, which are grouped by likeness."""
+    painted = source.base[..., 3] > 0
+    texels = source.base[painted][:, :3]
+    keys = texels.astype(np.int32) @ (1 << 16, 1 << 8, 1)
+    if len(np.unique(keys)) > MOST_SWATCHES:
+        grouped = Image.fromarray(texels[None]).quantize(_GROUPS, Image.Quantize.MAXCOVERAGE, kmeans=8)
+        texels, keys = np.asarray(grouped.convert("RGB"))[0], np.asarray(grouped)[0]
+    _, first, places = np.unique(keys, return_index=True, return_inverse=True)
+    order = np.argsort(linear_luminance(texels[first]), kind="stable")
+    index = np.full(painted.shape, len(first))
+    index[painted] = np.argsort(order)[places]
+    return Palette(texels[first][order], index)
+
+
+class VSRTX_OT_select_swatch(focus.TextureAction):
+    """Select the texels of this colour. Shift-click adds or removes them"""
+
+    bl_idname = "vsrtx.select_swatch"
+    bl_label = "Select Palette Colour"
+    bl_options = {"UNDO"}
+
+    if TYPE_CHECKING:
+        swatch: int
+        combine: str
+    else:
+        swatch: IntProperty(name="Swatch", description="Its place in the palette, from 0 for the darkest", min=0)
+        combine: EnumProperty(name="Combine", items=COMBINE, options={"SKIP_SAVE"})
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        if event.shift or event.ctrl:
+            self.combine = "SUBTRACT" if event.ctrl or focus.selection(context)[self._texels(context)].all() else "ADD"
+        return self.execute(context)
+
+    def run(self, context: Context) -> None:
+        focus.select(context, combined(focus.selection(context), self._texels(context), self.combine))
+
+    def _texels(self, context: Context) -> Mask:
+        palette = palette_of(focus.in_hand(context).canvas.source)
+        if self.swatch >= len(palette.colours):
+            raise VsrtxError(f"The palette has {len(palette.colours)} colours. Count them from 0.")
+        return np.asarray(palette.index == self.swatch)
+
+
+class VSRTX_OT_select_texels(focus.TextureAction):
+    bl_idname = "vsrtx.select_texels"
+    bl_label = "Select Texels"
+    bl_description = "Change the selection of texels"
+    bl_options = {"UNDO"}
+
+    if TYPE_CHECKING:
+        action: str
+    else:
+        action: EnumProperty(
+            name="Action",
+            items=(
+                ("ALL", "All", "Select every texel that is not wholly transparent"),
+                ("NONE", "None", "Select nothing. Changes then go to the whole texture"),
+                ("INVERT", "Invert", "Select the others"),
+                ("HAND_SET", "Hand-Set", "Select the normals that baking leaves alone"),
+            ),
+        )
+
+    def run(self, context: Context) -> None:
+        canvas, old = focus.in_hand(context).canvas, focus.selection(context)
+        painted = canvas.source.base[..., 3] > 0
+        masks = {"ALL": painted, "NONE": old & ~old, "INVERT": painted & ~old, "HAND_SET": canvas.hand_set}
+        focus.select(context, masks[self.action])
+
+
+CLASSES = (VSRTX_OT_select_swatch, VSRTX_OT_select_texels)

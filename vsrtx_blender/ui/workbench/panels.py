@@ -1,0 +1,274 @@
+"""The workbench's panels: the texture and its scalars beside the model, and the tools beside the flat picture."""
+
+import functools
+
+import bpy
+import numpy as np
+
+from ...authoring.channels import CHANNELS
+from ...scene import editing, store, tiling
+from ..base import Context, Layout, Sidebar, paragraph
+from . import base_colour, finish_library, focus, icons, outside, scalars, workspace
+from .options import options
+from .palette import palette_of
+from .pointer import probed
+
+_MOST_LISTED = 8  # unexported textures
+_SWATCHES_A_ROW = 8
+_NUDGE = 0.5  # texels
+
+
+def _short(texture: str) -> str:
+    return texture.rpartition("/")[2].rpartition(":")[2]
+
+
+def _scope(context: Context) -> str:
+    count = np.count_nonzero(focus.selection(context))
+    return f"{count:,} Texel{'s' * (count > 1)}" if count else "All"
+
+
+def _draw_texture_button(layout: Layout, name: str, source_key: str, held: str, mark: str = "") -> None:
+    thumbnail = icons.icon(name, source_key, lambda: store.source(source_key).base)
+    text = _short(name) + mark
+    button = layout.operator(
+        "vsrtx.choose_texture", text=text, icon_value=thumbnail, depress=name == held, translate=False
+    )
+    button.texture = name
+
+
+def _draw_stale_bake(context: Context, layout: Layout) -> bool:
+    if stale := focus.in_hand(context).canvas.stale:
+        column = layout.column(align=True)
+        column.alert = True
+        column.label(text="The normals are behind the height", icon="ERROR")
+        column.operator("vsrtx.bake")
+    return stale
+
+
+class VSRTX_PT_texture(Sidebar):
+    bl_label = "Texture"
+    bl_order = 20
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        held, shown, waiting = focus.active(context), focus.textures(context), editing.unexported()
+        name = held.name if held else ""
+        if not workspace.is_open(context):
+            row = layout.row()
+            row.scale_y = 1.4
+            row.operator("vsrtx.open_workbench", icon="TPAINT_HLT")
+        grid = layout.grid_flow(row_major=True, columns=1 if len(shown) < 4 else 2, even_columns=True, align=True)
+        for texture, key in (shown | ({name: held.source_key} if held else {})).items():
+            _draw_texture_button(grid, texture, key, name, " *" * (texture in waiting))
+        if reason := focus.obstacle(context):
+            paragraph(context, layout, f"{reason.rstrip('.')}.", "INFO")
+        else:
+            self._draw_tools(context, bool(shown))
+        if editing.is_edited(name):
+            row = layout.row()
+            row.label(
+                text="Not exported yet" if name in waiting else "Exported",
+                icon="ERROR" if name in waiting else "CHECKMARK",
+            )
+            row.operator("vsrtx.revert_texture", text="", icon="LOOP_BACK")
+        if others := [texture for texture in waiting if texture != name and texture not in shown]:
+            column = layout.column(align=True)
+            column.label(text=f"{len(others)} more not exported:")
+            for texture in others[:_MOST_LISTED]:
+                _draw_texture_button(column, texture, store.edit_origin(texture)[0], name, " *")
+
+    def _draw_tools(self, context: Context, has_object: bool) -> None:
+        layout: Layout = self.layout
+        if workspace.is_open(context) and has_object:
+            row, now = layout.row(align=True), tiling.pattern_of(context.view_layer.objects.active)
+            for pattern in ("ALONE", "WALL", "FLOOR"):
+                row.operator("vsrtx.tile", text=pattern.title(), depress=pattern == now).pattern = pattern
+        if not _draw_stale_bake(context, layout) and not workspace.is_open(context):
+            layout.operator("vsrtx.bake", icon="NORMALS_FACE")
+
+
+class _OnTexture:
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return not focus.obstacle(context)
+
+
+class VSRTX_PT_scalars(_OnTexture, Sidebar):
+    bl_label = "Material"
+    bl_order = 25
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        scalars.draw_fields(context, layout)
+        scalars.draw_dropped(context, layout)
+        header, body = layout.panel("vsrtx_maps", default_closed=True)
+        header.label(text="Maps")
+        if body:
+            scalars.draw_origins(context, body)
+
+
+class _Bench(_OnTexture, bpy.types.Panel):
+    bl_space_type = "IMAGE_EDITOR"
+    bl_region_type = "UI"
+    bl_category = Sidebar.bl_category
+
+
+class VSRTX_PT_tools(_Bench):
+    bl_label = "Texels"
+    bl_order = 30
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        chosen = options(context)
+        outside.draw_warnings(context, layout)
+        layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True).prop(chosen, "view", expand=True)
+        if chosen.view in CHANNELS:
+            layout.prop(chosen, "trace")
+        tools = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        tools.scale_y = 1.2
+        tools.prop(chosen, "tool", expand=True)
+        draw = {"SELECT": _draw_selecting, "PROBE": _draw_probe}.get(chosen.tool, _draw_painting)
+        draw(context, layout)
+
+
+def _draw_selecting(context: Context, layout: Layout) -> None:
+    chosen = options(context)
+    column = layout.column(align=True)
+    column.row(align=True).prop(chosen, "select_by", expand=True)
+    if chosen.select_by != "COLOUR":
+        column.prop(chosen, "size" if chosen.select_by == "PAINT" else "tolerance")
+    palette = palette_of(focus.in_hand(context).canvas.source)
+    grid = layout.grid_flow(row_major=True, columns=_SWATCHES_A_ROW, even_columns=True, align=True)
+    swatches = zip(palette.colours.tolist(), palette.counts(), palette.counts(focus.selection(context)), strict=True)
+    for place, (colour, count, selected) in enumerate(swatches):
+        solid = functools.partial(np.array, [[(*colour, 255)]], np.uint8)
+        swatch = icons.icon(f"swatch {place}", tuple(colour), solid)
+        grid.operator("vsrtx.select_swatch", text="", icon_value=swatch, depress=selected == count).swatch = place
+    row = layout.row(align=True)
+    for action in ("ALL", "NONE", "INVERT"):
+        row.operator("vsrtx.select_texels", text=action.title()).action = action
+
+
+def _draw_painting(context: Context, layout: Layout) -> None:
+    chosen = options(context)
+    column = layout.column(align=True)
+    if chosen.view == "colour":
+        paragraph(
+            context,
+            column,
+            "This paints the finish below." if chosen.tool == "PENCIL" else "This repaints the picture.",
+        )
+    else:
+        column.prop(chosen, "normal" if chosen.view == "normals" else chosen.view, text="Value")
+    column.prop(chosen, "size" if chosen.tool == "PENCIL" else "brush_on_model")
+    if chosen.view != "colour":
+        layout.operator("vsrtx.fill_texels", text=f"Fill {_scope(context)}")
+
+
+def _draw_probe(context: Context, layout: Layout) -> None:
+    if not (facts := probed(context)):
+        paragraph(context, layout, "Click a texel, here or on the model.")
+    column = layout.column(align=True)
+    column.scale_y = 0.85
+    for label, value in facts.items():
+        split = column.split(factor=0.38)
+        split.label(text=label)
+        split.label(text=value, translate=False)
+
+
+class VSRTX_PT_finish(_Bench):
+    bl_label = "Finish"
+    bl_order = 31
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        chosen = options(context)
+        column = layout.column(align=True)
+        row = column.row(align=True)
+        row.prop(chosen, "finish", text="")
+        row.operator("vsrtx.save_finish", text="", icon="ADD")
+        finish = finish_library.finishes().get(chosen.finish)
+        for name in ("kelvin", "nits"):
+            if finish and name in finish.values:
+                column.prop(chosen, name)
+        row = column.row(align=True)
+        row.scale_y = 1.2
+        button = row.operator("vsrtx.apply_finish", text=f"Apply to {_scope(context)}")
+        button.finish, button.kelvin, button.nits = chosen.finish, chosen.kelvin, chosen.nits
+
+
+class VSRTX_PT_relief(_Bench):
+    bl_label = "Height and Normals"
+    bl_order = 32
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        settings, canvas = context.scene.vsrtx.workbench, focus.in_hand(context).canvas
+        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        grid.operator("vsrtx.start_height", text="From Brightness").by = "luminance"
+        grid.operator("vsrtx.start_height", text="Dome").by = "inset"
+        grid.operator("vsrtx.shift_height", text="Lower", icon="TRIA_DOWN").amount = -_NUDGE
+        grid.operator("vsrtx.shift_height", text="Raise", icon="TRIA_UP").amount = _NUDGE
+        column = layout.column(align=True)
+        column.row(align=True).prop(settings, "mode", expand=True)
+        column.prop(settings, "strength")
+        if settings.mode == "smooth":
+            column.prop(settings, "radius")
+        for label, names in (("Wrap", ("wrap_x", "wrap_y")), ("Stop at", ("cutout", "islands"))):
+            split = column.split(factor=0.25, align=True)
+            split.label(text=label)
+            row = split.row(align=True)
+            for name in names:
+                row.prop(settings, name, toggle=True)
+        layout.prop(settings, "auto_bake")
+        _draw_stale_bake(context, layout)
+        if count := np.count_nonzero(canvas.hand_set):
+            row = layout.row(align=True)
+            row.operator("vsrtx.select_texels", text=f"{count:,} Hand-Set").action = "HAND_SET"
+            row.operator("vsrtx.release_normals", text="Release")
+
+
+class VSRTX_PT_mesh_bake(_Bench):
+    bl_label = "From a Mesh"
+    bl_order = 33
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        chosen = options(context)
+        layout.prop_search(chosen, "sculpt", bpy.data, "objects", text="")
+        row = layout.row(align=True)
+        row.enabled = bool(chosen.sculpt)
+        for projection, text in (("ABOVE", "From Above"), ("FACES", "Onto the Faces")):
+            button = row.operator("vsrtx.bake_mesh", text=text)
+            button.mesh, button.projection = chosen.sculpt, projection
+
+
+class VSRTX_PT_base_colour(_Bench):
+    bl_label = "Base Colour"
+    bl_order = 34
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        base_colour.draw(context, self.layout)
+
+
+class VSRTX_PT_outside(_Bench):
+    bl_label = "Outside Editor"
+    bl_order = 35
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        outside.draw(context, self.layout)
+
+
+PANELS = (
+    VSRTX_PT_texture,
+    VSRTX_PT_scalars,
+    VSRTX_PT_tools,
+    VSRTX_PT_finish,
+    VSRTX_PT_relief,
+    VSRTX_PT_mesh_bake,
+    VSRTX_PT_base_colour,
+    VSRTX_PT_outside,
+)

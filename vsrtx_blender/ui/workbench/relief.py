@@ -1,0 +1,163 @@
+"""Operators for height and normals."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import bpy
+import numpy as np
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+
+from ...authoring.canvas import Canvas
+from ...authoring.channels import CHANNELS
+from ...authoring.ramps import MAX_LEVELS, MAX_TIDY
+from ...contract.maps import HEIGHT_RANGE, encode_height
+from ...problems import VsrtxError
+from ...scene import faces, mesh_bake
+from ..base import Context, Result
+from . import focus
+from .options import options
+
+_HEIGHT = CHANNELS["height"]
+
+
+class _HeightAction(focus.CanvasAction):
+    def invoke(self, context: Context, event: Any) -> Result:
+        """Shows the result, unless the artist is watching the normals."""
+        if options(context).view != "normals":
+            options(context).view = "height"
+        return self.execute(context)
+
+
+class VSRTX_OT_start_height(_HeightAction):
+    bl_idname = "vsrtx.start_height"
+    bl_label = "Start Height"
+    bl_description = "Give the selected texels, or all of them, a first height in a few flat steps"
+
+    if TYPE_CHECKING:
+        by: str
+        depth: float
+        levels: int
+        tidy: int
+        invert: bool
+    else:
+        by: EnumProperty(
+            name="From",
+            items=(
+                ("luminance", "Brightness", "Light texels stand higher than dark ones"),
+                ("inset", "Outline", "The selection rises from its rim to its middle, as a dome"),
+            ),
+        )
+        depth: FloatProperty(
+            name="Depth",
+            description="From the lowest step to the highest, in texels",
+            default=0.6,
+            min=0,
+            max=HEIGHT_RANGE,
+        )
+        levels: IntProperty(
+            name="Steps", description="Fewer steps give calmer facets", default=3, min=2, max=MAX_LEVELS
+        )
+        tidy: IntProperty(
+            name="Tidy", description="Passes that remove lone texels, which glitter", default=1, min=0, max=MAX_TIDY
+        )
+        invert: BoolProperty(name="Invert", description="Swap high and low")
+
+    def changed(self, context: Context, current: Canvas) -> Canvas:
+        depth = round(self.depth, 3)
+        low = -depth / 2 if self.by == "luminance" else min(0, _HEIGHT.high - depth)
+        span = [low, low + depth][:: -1 if self.invert else 1]
+        step = {"height": span, "by": self.by, "levels": self.levels, "tidy": self.tidy}
+        return current.apply(step, focus.targeted(context))
+
+
+class VSRTX_OT_shift_height(_HeightAction):
+    """Raise or lower the selected texels, keeping the detail that they have"""
+
+    bl_idname = "vsrtx.shift_height"
+    bl_label = "Raise or Lower"
+
+    if TYPE_CHECKING:
+        amount: float
+    else:
+        amount: FloatProperty(name="Texels", default=0.5, min=-HEIGHT_RANGE, max=HEIGHT_RANGE)
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str:
+        return focus.obstacle(context) or ("" if focus.selection(context).any() else "Select some texels first")
+
+    def changed(self, context: Context, current: Canvas) -> Canvas:
+        shift = round(self.amount / HEIGHT_RANGE * 255) * focus.selection(context)
+        return current.with_channel("height", np.clip(current.channel("height") + shift, 0, 255).astype(np.uint8))
+
+
+class VSRTX_OT_bake(focus.TextureAction):
+    """Turn the height into normals, which are all that the game shows of it. Hand-set normals stay"""
+
+    bl_idname = "vsrtx.bake"
+    bl_label = "Bake Normals"
+
+    def run(self, context: Context) -> str:
+        baked = focus.canvas(context).baked()
+        focus.in_hand(context).commit(baked)
+        return "The height is level, so the normals are flat" if np.ptp(baked.channel("height")) == 0 else "Baked"
+
+
+class VSRTX_OT_release_normals(focus.CanvasAction):
+    """Let the bake decide the selected texels' normals again, or all of them if none is selected"""
+
+    bl_idname = "vsrtx.release_normals"
+    bl_label = "Release Hand-Set Normals"
+
+    def changed(self, context: Context, current: Canvas) -> Canvas:
+        return current.apply({"normal": "baked"}, focus.targeted(context)).baked()
+
+
+class VSRTX_OT_bake_mesh(focus.TextureAction):
+    """Read a sculpted or modelled mesh into height and normals, one value a texel"""
+
+    bl_idname = "vsrtx.bake_mesh"
+    bl_label = "Bake Mesh"
+
+    if TYPE_CHECKING:
+        mesh: str
+        projection: str
+        normals: bool
+    else:
+        mesh: StringProperty(name="Mesh", description="The object's name")
+        projection: EnumProperty(
+            name="Projection",
+            items=(
+                ("ABOVE", "From Above", "Seen down its own Z axis, the mesh fills the picture"),
+                ("FACES", "Onto the Faces", "The mesh as it lies on the faces of the active object"),
+            ),
+        )
+        normals: BoolProperty(
+            name="The Mesh's Normals",
+            description="Keep them as hand-set. Otherwise they are baked from its height",
+            default=True,
+        )
+
+    def run(self, context: Context) -> str:
+        sculpt = bpy.data.objects.get(self.mesh)
+        if sculpt is None or sculpt.type not in mesh_bake.SURFACE_TYPES:
+            raise VsrtxError("Choose the sculpted or modelled object under From a Mesh.")
+        canvas = focus.canvas(context)
+        shape = canvas.source.base.shape
+        if self.projection == "ABOVE":
+            relief = mesh_bake.relief_from_above(sculpt, shape)
+        else:
+            drawing = [context.view_layer.objects.active] if focus.textures(context) else []
+            relief = mesh_bake.relief_over_faces(sculpt, *faces.quads_drawing(canvas.source.name, drawing), shape)
+        mask = relief.hit & focus.targeted(context)
+        canvas = canvas.with_channel("height", np.where(mask, encode_height(relief.height), canvas.channel("height")))
+        canvas = (
+            canvas.with_normals(relief.normals, mask)
+            if self.normals
+            else replace(canvas, hand_set=canvas.hand_set & ~mask)
+        )
+        focus.commit(context, canvas)
+        clipped = f"; {relief.clipped:,} lay past the 2 texels that height holds" if relief.clipped else ""
+        return f"Baked {mask.sum():,} texels{clipped}"
+
+
+CLASSES = (VSRTX_OT_start_height, VSRTX_OT_shift_height, VSRTX_OT_bake, VSRTX_OT_release_normals, VSRTX_OT_bake_mesh)

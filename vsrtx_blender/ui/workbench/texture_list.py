@@ -1,0 +1,90 @@
+"""Operators on whole textures and the object that shows them."""
+
+from typing import TYPE_CHECKING, Any
+
+from bpy.props import EnumProperty, StringProperty
+
+from ...problems import VsrtxError, did_you_mean
+from ...scene import store, tiling
+from ..base import Action, Context, Result
+from . import focus, lighting, strokes, workspace
+
+
+class VSRTX_OT_open_workbench(focus.TextureAction):
+    """Go to the VSRTX workspace: the lit block beside its texture, with the tools to give it a material"""
+
+    bl_idname = "vsrtx.open_workbench"
+    bl_label = "Open Workbench"
+    bl_options = {"REGISTER"}  # it makes its own undo step when the workspace is ready
+
+    def run(self, context: Context) -> None:
+        workspace.enter(context)
+
+
+class VSRTX_OT_choose_texture(Action):
+    bl_idname = "vsrtx.choose_texture"
+    bl_label = "Choose Texture"
+    bl_description = "Edit this texture"
+    bl_options = {"UNDO"}
+
+    if TYPE_CHECKING:
+        texture: str
+    else:
+        texture: StringProperty(
+            name="Texture", description="One of the active object's or an edited one, as domain:path"
+        )
+
+    @classmethod
+    def description(cls, context: Context, properties: Any) -> str:
+        return f"Edit {properties.texture}"
+
+    def run(self, context: Context) -> None:
+        known = {name: store.edit_origin(name)[0] for name in store.edited_textures()} | focus.textures(context)
+        if self.texture not in known:
+            raise VsrtxError(f"The active object does not show {self.texture}.{did_you_mean(self.texture, known)}")
+        strokes.take(context)
+        focus.choose(context, known[self.texture])
+
+
+class VSRTX_OT_revert_texture(Action):
+    """Take back every change to this texture. Undo brings them back"""
+
+    bl_idname = "vsrtx.revert_texture"
+    bl_label = "Revert Texture"
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        result: Result = context.window_manager.invoke_confirm(self, event, confirm_text="Revert")
+        return result
+
+    def run(self, context: Context) -> None:
+        focus.in_hand(context).revert()
+
+
+class VSRTX_OT_tile(Action):
+    bl_idname = "vsrtx.tile"
+    bl_label = "Tile"
+    bl_description = "Show the block alone or 3 x 3, to judge its seams"
+    bl_options = {"UNDO"}
+
+    if TYPE_CHECKING:
+        pattern: str
+    else:
+        pattern: EnumProperty(
+            name="Pattern",
+            items=(
+                ("ALONE", "Alone", "One block"),
+                ("WALL", "Wall", "3 x 3, upright"),
+                ("FLOOR", "Floor", "3 x 3, level"),
+            ),
+        )
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str:
+        return "" if focus.textures(context) else "Open a block, and select it"
+
+    def run(self, context: Context) -> None:
+        tiling.tile(block := lighting.block_in_hand(context), self.pattern)
+        lighting.show(context, block)
+
+
+CLASSES = (VSRTX_OT_open_workbench, VSRTX_OT_choose_texture, VSRTX_OT_revert_texture, VSRTX_OT_tile)

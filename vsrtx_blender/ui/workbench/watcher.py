@@ -1,0 +1,82 @@
+"""What runs unasked: a timer that notices strokes and saved files, and the handlers for undo, saving and loading."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+
+from ...problems import VsrtxError
+from .. import session
+from ..base import Context
+from . import brushes, focus, lighting, outside, strokes, workspace
+
+_INTERVAL = 0.1  # seconds
+
+_held: list[Any] = []
+
+
+def _tick() -> float:
+    context: Context = bpy.context
+    if bpy.app.is_job_running("RENDER") or strokes.is_painting(context):
+        return _INTERVAL
+    with context.temp_override(window=context.window_manager.windows[0]):
+        try:
+            if outside.fetch(context):
+                strokes.push_undo("Reload Channel")
+            strokes.keep_up(context)
+            _follow_texture(context)
+        except VsrtxError as error:
+            session.show_problems([error.as_problem()])
+    return _INTERVAL
+
+
+def _follow_texture(context: Context) -> None:
+    if not workspace.is_open(context) or focus.obstacle(context):
+        return
+    if lighting.follow(context):
+        strokes.push_undo("Show on the Workbench")
+    brushes.mask_faces(context)
+    if _held != [shape := focus.in_hand(context).canvas.source.base.shape]:
+        _held[:] = [shape]
+        workspace.frame(context)
+
+
+def _after_load() -> None:
+    strokes.after_load()
+    outside.forget()
+    focus.forget_readings()
+    workspace.resume()
+
+
+def _handler(work: Callable[[], object]) -> Any:
+    def handle(*_: Any) -> None:
+        try:
+            work()
+        except VsrtxError as error:
+            session.show_problems([error.as_problem()])
+
+    return bpy.app.handlers.persistent(handle)
+
+
+_HANDLERS = {
+    "undo_pre": _handler(strokes.before_undo),
+    "redo_pre": _handler(strokes.before_undo),
+    "undo_post": _handler(strokes.after_undo),
+    "redo_post": _handler(strokes.after_redo),
+    "save_pre": _handler(lambda: strokes.take(bpy.context)),
+    "load_post": _handler(_after_load),
+    "depsgraph_update_post": _handler(focus.forget_readings),
+}
+
+
+def register() -> None:
+    for event, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, event).append(handler)
+    bpy.app.timers.register(_tick, first_interval=_INTERVAL, persistent=True)
+
+
+def unregister() -> None:
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+    for event, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, event).remove(handler)

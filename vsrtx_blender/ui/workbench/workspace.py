@@ -1,0 +1,150 @@
+"""The VSRTX workspace: the lit block beside its texture."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+
+from ...authoring.channels import CHANNELS
+from ...scene import channel_images
+from ..base import Context, Sidebar, redraw
+from . import brushes, focus, lighting, strokes
+from .options import options
+
+NAME = "VSRTX"
+TOOL = "vsrtx.texels"
+
+_MARK = "vsrtx_workbench"
+_MODEL_SHARE = 0.5
+_NEXT_REDRAW = 0.01
+_MOST_AREAS = 32
+
+
+def is_open(context: Context) -> bool:
+    return context.window is not None and _MARK in context.window.workspace
+
+
+def enter(context: Context) -> None:
+    """Blender changes screens between redraws, so this goes on after it returns, a step at a time."""
+    if context.window is None or bpy.app.background:
+        return
+    steps, place = (
+        _set_up(getattr(lighting.block_in_hand(context), "name", "")),
+        list(context.window_manager.windows).index(context.window),
+    )
+
+    def advance() -> float | None:
+        with bpy.context.temp_override(window=bpy.context.window_manager.windows[place]):
+            return next(steps, None)
+
+    bpy.app.timers.register(advance)
+
+
+def resume() -> None:
+    """In a file that was saved in the workbench. Blender does not reopen a viewport as Rendered."""
+    window = bpy.context.window_manager.windows[0]
+    if _MARK in window.workspace:
+        with bpy.context.temp_override(window=window):
+            enter(bpy.context)
+
+
+def _set_up(block: str) -> Iterator[float]:
+    context: Context = bpy.context
+    if (workspace := next((one for one in bpy.data.workspaces if _MARK in one), None)) is None:
+        yield from _lay_out(context)
+    elif context.window.workspace != workspace:
+        context.window.workspace = workspace
+        yield _NEXT_REDRAW
+    if block:
+        lighting.light_up(context, bpy.data.objects[block])
+        yield _NEXT_REDRAW
+    for area in _areas(context, "VIEW_3D"):
+        area.spaces.active.shading.type = "RENDERED"
+    follow_options(context)
+    redraw(context)
+    yield 10 * _NEXT_REDRAW  # a sidebar has no tabs until it has been drawn
+    for area in (*_areas(context, "VIEW_3D"), *_areas(context, "IMAGE_EDITOR")):
+        with contextlib.suppress(TypeError, AttributeError):  # the artist has closed it
+            _region(area, "UI").active_panel_category = Sidebar.bl_category
+    follow_options(context)
+    frame(context)
+    bpy.ops.ed.undo_push(message="Open Workbench")
+
+
+def _lay_out(context: Context) -> Iterator[float]:
+    if context.screen.show_fullscreen:
+        with context.temp_override(area=context.screen.areas[0]):
+            bpy.ops.screen.back_to_previous()
+        yield _NEXT_REDRAW
+    bpy.ops.workspace.duplicate()
+    yield _NEXT_REDRAW
+    workspace = context.window.workspace
+    workspace.name, workspace[_MARK], workspace.object_mode = NAME, True, "OBJECT"
+    for _ in range(min(len(context.screen.areas) - 1, _MOST_AREAS)):
+        with context.temp_override(area=min(context.screen.areas, key=lambda area: area.width * area.height)):
+            bpy.ops.screen.area_close()
+        yield _NEXT_REDRAW
+    with context.temp_override(area=context.screen.areas[0]):
+        bpy.ops.screen.area_split(direction="VERTICAL", factor=_MODEL_SHARE)
+    yield _NEXT_REDRAW
+    left, *_, right = sorted(context.screen.areas, key=lambda area: area.x)
+    left.ui_type, right.ui_type = "VIEW_3D", "IMAGE_EDITOR"
+    yield _NEXT_REDRAW
+    model, flat = left.spaces.active, right.spaces.active
+    for space in (model, flat):
+        space.show_region_ui, space.show_region_toolbar, space.show_region_tool_header = True, False, False
+    model.overlay.show_overlays = model.show_gizmo = flat.show_gizmo = flat.uv_editor.show_uv = False
+    flat.use_image_pin = True
+
+
+def follow_options(context: Context) -> None:
+    """Puts the chosen channel in the image editors, and the chosen tool in both kinds of editor."""
+    chosen = options(context)
+    if context.screen is None or focus.obstacle(context):
+        return
+    strokes.take(context)
+    strokes.show(context, also=chosen.view)
+    image, brushing = channel_images.existing()[chosen.view], chosen.tool == "BRUSH"
+    if not brushing:
+        brushes.leave_model(context)
+    for area in _areas(context, "IMAGE_EDITOR"):
+        space = area.spaces.active
+        with context.temp_override(area=area, region=_region(area, "WINDOW")):
+            newly = brushing and space.ui_mode != "PAINT"
+            space.ui_mode = "PAINT" if brushing else "VIEW"
+            if brushing:
+                brushes.take_up(context, image, newly)
+            else:
+                bpy.ops.wm.tool_set_by_id(name=TOOL)
+            space.image, space.show_region_tool_header = image, brushing
+    if context.mode == "OBJECT":
+        for area in _areas(context, "VIEW_3D"):
+            with context.temp_override(area=area, region=_region(area, "WINDOW")):
+                bpy.ops.wm.tool_set_by_id(name=TOOL)
+
+
+def choose_tool(context: Context) -> None:
+    """A brush is for the grey channels, so it does not start on the picture itself."""
+    chosen = options(context)
+    if chosen.tool == "BRUSH" and chosen.view not in CHANNELS:
+        chosen.view = "height"
+    follow_options(context)
+
+
+def frame(context: Context) -> None:
+    for area in _areas(context, "IMAGE_EDITOR"):
+        with context.temp_override(area=area, region=_region(area, "WINDOW")):
+            bpy.ops.image.view_all(fit_view=True)
+
+
+def _areas(context: Context, kind: str) -> list[Any]:
+    """An image editor is ours if it is in our workspace or already shows a channel."""
+    areas = [area for area in context.screen.areas if area.type == kind]
+    if kind == "VIEW_3D" or is_open(context):
+        return areas
+    return [area for area in areas if channel_images.view_of(area.spaces.active.image)]
+
+
+def _region(area: Any, kind: str) -> Any:
+    return next(region for region in area.regions if region.type == kind)
