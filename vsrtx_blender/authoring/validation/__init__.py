@@ -1,17 +1,12 @@
 """The validator: what is wrong with a pack, or with one edit."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from ...contract.material import Edit, Material, edited
 from ...game.assets import Assets
-from ...game.origins import open_origin
 from ...game.usage import usage_of
-from ...problems import Problem, VsrtxError, unique
-from ..mod_identity import without
-from ..pack_files import restore_interrupted
-from ..records import Records, read_records
+from ...problems import Problem, unique
 from .checks import texture_problems
 from .pack_check import check_of
 from .subject import Subject, TexelBudget
