@@ -40,6 +40,12 @@ def box_quads(low: ArrayLike, high: ArrayLike) -> Quads:
     return Quads.of(positions, uvs, side=np.tile(np.arange(6), len(start)))
 
 
+def box_faces(low: NDArray[np.float64], high: NDArray[np.float64], sides: NDArray[np.intp]) -> Quads:
+    """One of `box_quads`' faces for each box."""
+    positions = low[:, None] + CORNERS[sides] * (high - low)[:, None]
+    return Quads.of(positions, (positions - 0.5) @ _UV_AXES[sides] + 0.5, side=sides)
+
+
 def cube_quads(height: float = 1.0) -> Quads:
     return box_quads((0, 0, 0), (1, height, 1))
 

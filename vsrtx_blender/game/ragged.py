@@ -1,4 +1,4 @@
-"""Loops of uneven length, as whole arrays."""
+"""Loops of uneven length and look-ups by value, as whole arrays."""
 
 from typing import Any
 
@@ -10,3 +10,12 @@ def spans(lengths: NDArray[np.integer[Any]]) -> tuple[NDArray[np.intp], NDArray[
     """Every (i, j) of `for i in range(len(lengths)): for j in range(lengths[i])`."""
     outer = np.repeat(np.arange(len(lengths)), lengths)
     return outer, np.arange(len(outer)) - (np.cumsum(lengths) - lengths)[outer]
+
+
+def distinct(values: NDArray[np.integer[Any]]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """`np.unique` with its inverse for values from 0 up, with no sort while they are small."""
+    if len(values) and values.max() < 8 * len(values) + 100_000:
+        present = np.bincount(values) > 0
+        return np.flatnonzero(present), (np.cumsum(present) - 1)[values]
+    used, which = np.unique(values, return_inverse=True)
+    return used.astype(np.intp), which

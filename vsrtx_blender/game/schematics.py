@@ -1,0 +1,133 @@
+"""WorldEdit schematics: the game's JSON for a piece of world."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..problems import Problem, VsrtxError
+from .assets import Assets
+from .builds import build_model
+from .cells import Cells
+from .fields import Fields
+from .layouts import Build, Decors
+from .locations import GAME, qualified
+from .model import Model
+from .patches import read_document
+
+_SHIFTS = np.array([0, 20, 10])  # x, y and z in a packed position
+_ID_BITS = 24
+_SPOT_BITS = 12
+_REMAPS = "config/remaps.json"
+_WRITTEN_VERSION = "1.22.0"
+_WHOLE_NUMBER = re.compile(r"\s*[0-9]{1,10}\s*")
+
+
+def schematic_model(assets: Assets, document: Any, name: str, file: str = "") -> Model:
+    build = read_schematic(document, file or name)
+    codes, problems = _renamed(assets, dict(build.codes), Fields([document]).text("GameVersion"))
+    model = build_model(assets, replace(build, codes=codes), name, file)
+    return replace(model, problems=(*problems, *model.problems))
+
+
+def read_schematic(document: Any, file: str) -> Build:
+    fields = Fields([document])
+    codes = {number: qualified(code, GAME) for number, code in _by_number(fields, "BlockCodes", file).items()}
+    cells, ids = _placed(fields, "Indices", "BlockIds", file)
+    hosts, packed = _placed(fields, "DecorIndices", "DecorIds", file)
+    detail, sides = np.divmod(packed >> _ID_BITS, 6)
+    turns, spots = np.divmod(detail, 1 << _SPOT_BITS)
+    decors = Decors(hosts, packed % (1 << _ID_BITS), sides, spots, turns % 8)
+    trees = _by_number(fields, "BlockEntities", file)
+    places = _unpacked(np.array(list(trees), np.int64)).tolist()
+    return Build(codes, cells, ids, decors, dict(zip(map(tuple, places), trees.values(), strict=True)))
+
+
+def schematic_document(build: Build) -> dict[str, Any]:
+    """A build as WorldEdit saves it, moved so that its lowest corner is the origin."""
+    corner = build.cells.min(axis=0) if len(build.cells) else np.zeros(3, np.int16)
+    size = (build.cells - corner).max(axis=0, initial=0) + 1
+    decors = build.decors
+
+    def packed(cells: Any) -> Any:
+        return ((np.asarray(cells, np.int64).reshape(-1, 3) - corner) << _SHIFTS).sum(axis=1).tolist()
+
+    detail = ((decors.turns << _SPOT_BITS) + decors.spots) * 6 + decors.sides
+    return {
+        "GameVersion": _WRITTEN_VERSION,
+        **{f"Size{axis}": int(length) for axis, length in zip("XYZ", size, strict=True)},
+        "BlockCodes": {str(number): code for number, code in build.codes.items()},
+        "ItemCodes": {},
+        "Indices": packed(build.cells),
+        "BlockIds": build.ids.tolist(),
+        "DecorIndices": packed(decors.cells),
+        "DecorIds": ((detail << _ID_BITS) + decors.ids).tolist(),
+        "BlockEntities": dict(zip(map(str, packed(list(build.trees))), build.trees.values(), strict=True)),
+        "Entities": [],
+    }
+
+
+def _unpacked(positions: NDArray[np.int64]) -> Cells:
+    return np.stack([(positions >> shift & 1023).astype(np.int16) for shift in _SHIFTS], axis=1)
+
+
+def _placed(fields: Fields, positions_name: str, ids_name: str, file: str) -> tuple[Cells, NDArray[np.intp]]:
+    positions, ids = (_whole_numbers(fields, name, file) for name in (positions_name, ids_name))
+    if len(positions) != len(ids):
+        raise _broken(f"has {len(positions):,} {positions_name} but {len(ids):,} {ids_name}", file)
+    return _unpacked(positions), ids
+
+
+def _whole_numbers(fields: Fields, name: str, file: str) -> NDArray[np.int64]:
+    given = fields.raw(name)
+    if isinstance(given, list | None):
+        try:
+            numbers = np.fromiter(given or (), np.int64)
+        except (TypeError, ValueError, OverflowError):
+            pass
+        else:
+            if not (numbers < 0).any():
+                return numbers
+    raise _broken(f"has {name} that are not a list of whole numbers from 0 up", file)
+
+
+def _by_number(fields: Fields, name: str, file: str) -> dict[int, str]:
+    given = fields.raw(name) or {}
+    if isinstance(given, dict):
+        entries = {key: text for key, text in given.items() if text is not None}
+        if all(_WHOLE_NUMBER.fullmatch(key) and isinstance(text, str) for key, text in entries.items()):
+            return {int(key): text for key, text in entries.items()}
+    raise _broken(f'has {name} that are not pairs such as "12": "text"', file)
+
+
+def _broken(cause: str, file: str) -> VsrtxError:
+    return VsrtxError(f"{cause}. Export it from WorldEdit again.", file=file, code="broken-schematic")
+
+
+def _renamed(assets: Assets, codes: dict[int, str], saved_by: str) -> tuple[dict[int, str], list[Problem]]:
+    """Applies the renames of each game version after the one that saved the file."""
+    problems = []
+    for location in assets.under(_REMAPS):
+        try:
+            groups = read_document(assets, location)[0]
+        except VsrtxError as error:
+            problems.append(error.as_problem("warning"))
+            continue
+        for group, commands in groups.items() if isinstance(groups, dict) else ():
+            if isinstance(commands, list) and not _version(saved_by) >= _version(group) > ():
+                words = (str(command).split() for command in commands)
+                renames = [command[2:4] for command in words if len(command) > 3 and command[0] == "/bir"]
+                new_codes = {qualified(old, GAME): qualified(new, GAME) for new, old in renames}
+                codes = {number: new_codes.get(code, code) for number, code in codes.items()}
+    return codes, problems
+
+
+def _version(text: str) -> tuple[int, ...]:
+    """Of `1.19.0-rc.2` or `game:v1.19`; a release comes after its trial versions. Empty if there is none."""
+    found = re.search(r"([0-9]{1,4})\.([0-9]{1,4})(?:\.([0-9]{1,4}))?(?:-(dev|pre|rc)\.?([0-9]{1,4}))?", text)
+    if found is None:
+        return ()
+    major, minor, patch, stage, trial = found.groups("0")
+    return (int(major), int(minor), int(patch), ("dev", "pre", "rc", "0").index(stage), int(trial))
