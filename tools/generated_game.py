@@ -28,7 +28,7 @@ _TYPE = """\
     },
     textures: { a: { base: "block/family%(family)d/texture%(texture)d" } },
     drawtype: "json", blockmaterial: "Stone", sidesolid: { all: false }, sideopaque: { all: false },
-    sounds: { place: "block/rock", walk: "walk/stone", byTool: { Pickaxe: { hit: "block/hit", break: "block/break" } } },
+    sounds: { place: "block/rock", byTool: { Pickaxe: { hit: "block/hit", break: "block/break" } } },
     guiTransform: { translation: { x: 0, y: 0, z: 0 }, rotation: { x: -22.6, y: -135, z: 0 }, scale: 1.33 },
 }
 """

@@ -1,4 +1,3 @@
-import os
 import random
 import shutil
 import zipfile
@@ -156,9 +155,9 @@ def test_near_misses_of_a_mods_folder(mod, tmp_path):
 def test_a_broken_modinfo_and_looping_links_lose_no_files(mod):
     file = mod.write("textures/a.png", "")
     (mod.path / "modinfo.json").write_text("{name: oops}")
-    os.symlink(file.parents[1], file.with_name("loop"))
-    os.symlink("nowhere", file.with_name("dangling.png"))
-    os.symlink("itself", file.with_name("itself"))
+    file.with_name("loop").symlink_to(file.parents[1])
+    file.with_name("dangling.png").symlink_to("nowhere")
+    file.with_name("itself").symlink_to("itself")
     assets = mod.open()
     assert (assets.under(""), [problem.code for problem in assets.problems]) == (
         ["test:textures/a.png"],

@@ -53,11 +53,10 @@ def test_a_loosely_written_shape_equals_the_clean_one(mod):
     loose = opened(
         mod,
         """{ Textures: {a: 'A'}, TEXTUREWIDTH: "32", Elements: [{
-            Name: 7, FROM: ["0", 00, .0], to: [16, 0x10, 020], rotationx: "22.5", Children: [%s],
+            Name: 7, FROM: ["0", 00, .0], to: [16, 0x10, 020], rotationx: "22.5", Children: [CHILD],
             faces: {N: {Texture: "#a", UV: ["0", 1, 8, 9.], Rotation: "90", Glow: "20", reflectivemode: "strong"}},
             faces: {south: {texture: "#a", enabled: "False"}, up: null, west: {texture: "#a", uv: [1, 2]}},
-        }]}"""
-        % json.dumps(box()),
+        }]}""".replace("CHILD", json.dumps(box())),
     )
     assert np.array_equal(loose.quads.positions, clean.quads.positions)
     assert np.array_equal(loose.quads.uvs, clean.quads.uvs)

@@ -28,7 +28,7 @@ _SHAPES: dict[str, list[_Box]] = {
     "slab/slab-east": [(8, 0, 0, 16, 16, 16)],
     "slab/slab-south": [(0, 0, 8, 16, 16, 16)],
     "slab/slab-west": [(0, 0, 0, 8, 16, 16)],
-    "stairs/normal": [(0, 0, 0, 16, 8, 16), (0, 8, 8, 16, 16, 16)],
+    "stairs/normal": [(0, 0, 0, 16, 8, 16), (0, 8, 0, 16, 16, 8)],
     **{f"layers/{height}voxel": [(0, 0, 0, 16, height, 16)] for height in range(1, 16)},
 }
 _PROPERTIES = {

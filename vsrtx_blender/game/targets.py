@@ -16,6 +16,7 @@ from .locations import GAME, domain_of, path_of, qualified
 from .loose_files import with_file
 from .model import Model
 from .patches import read_document
+from .schematics import schematic_model
 from .shape_models import shape_model, texture_model
 from .textures import Composite, texture_at
 
@@ -107,8 +108,6 @@ def _open_file(assets: Assets, kind: str, location: str, choices: Choices) -> Mo
     if kind == "shape":
         return shape_model(assets, location, choices.alternate)
     if kind == "schematic":
-        from .schematics import schematic_model
-
         document = read_document(assets, location)[0]
         file = assets.versions(location)[-1].path
         if (real_kind := document_kind(document, file, "")) != kind:
