@@ -77,13 +77,14 @@ def test_a_build_over_its_own_repaint_gives_the_same_pack(mod, recipes, tmp_path
     write(recipes, "wall", mod.texture("block/wall", WALL), *REPAINTING)
     pack, again = tmp_path / "pack", tmp_path / "again"
     build_pack(mod.open(), recipes, pack)
-    first = contents(pack)
-    assert not np.array_equal(built(mod, pack, "test:block/wall").base, WALL)
+    first, files = built(mod, pack, "test:block/wall"), contents(pack)
+    assert not np.array_equal(first.base, WALL)
     for destination in (pack, again):
         build_pack(open_assets([mod.path, pack]), recipes, destination)
-        assert contents(destination / "assets") == {
-            path.relative_to("assets"): data for path, data in first.items() if path.parts[0] == "assets"
-        }
+    assert contents(pack) == files
+    second = built(mod, again, "test:block/wall")
+    assert np.array_equal(second.base, first.base) and np.array_equal(second.m, first.m)
+    assert second.scalars == first.scalars
 
 
 def test_a_result_merged_into_its_mod_is_kept(mod, recipes, tmp_path):

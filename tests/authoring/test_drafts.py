@@ -24,6 +24,7 @@ STRIPES = drawn(*["kkkwwwww"] * 8)
         ("block/bluepaintedwornsteelplate", "paint"),
         ("block/metal/plate/odd", "iron"),
         ("block/plant/flower/marigold", "leaf"),
+        ("item/medicine/marigold", ""),
         ("block/ironwood", "wood"),
         ("entity/cat/silver", ""),
         ("item/painting", ""),
@@ -37,11 +38,12 @@ def test_noisy_metal_gets_one_finish_and_no_glitter():
     noise = drawn("kgw")[0][np.random.default_rng(0).integers(0, 3, (32, 32))]
     source = material(noise, "test:block/metal/plate")
     maps = compile_recipe(draft_recipe(source), source).edit.maps
-    assert maps.keys() == {"m", "n"}
+    assert "base" not in maps
     assert len(np.unique(maps["m"].reshape(-1, 4), axis=0)) == 1
     assert maps["m"][0, 0, 1] == 255
-    steeper_than_ten_degrees = np.hypot(maps["n"][..., 0] - 128.0, maps["n"][..., 1] - 128.0) > 22
-    assert steeper_than_ten_degrees.mean() < 0.4
+    n = compile_recipe(draft_recipe(source), source).map("n")
+    steeper_than_ten_degrees = np.hypot(n[..., 0] - 128.0, n[..., 1] - 128.0) > 22
+    assert steeper_than_ten_degrees.mean() < 0.1
 
 
 def test_drafts_follow_the_faces_labels(mod, tmp_path):
@@ -73,7 +75,13 @@ def test_only_textures_with_nothing_are_drafted(mod, tmp_path, capsys):
     assert Cookbook(tmp_path / "recipes").recipe_for("test:block/bare").draft
 
 
-def test_a_real_mod_drafts_to_a_pack_without_problems(corpus, tmp_path):
+def test_metal_gain_is_drafted_only_when_asked_for():
+    source = material(drawn("gG"), "test:block/steel")
+    assert "base" in compile_recipe(draft_recipe(source, metal_gain=True), source).edit.maps
+    assert "base" not in compile_recipe(draft_recipe(source), source).edit.maps
+
+
+def test_a_real_mod_drafts_to_a_pack_that_lacks_only_the_metal_gain(corpus, tmp_path):
     assets = open_assets([corpus / "vintageengineering"])
     assert len(write_drafts(assets, tmp_path / "recipes").textures) > 100
-    assert build_pack(assets, tmp_path / "recipes", tmp_path / "pack") == []
+    assert {problem.code for problem in build_pack(assets, tmp_path / "recipes", tmp_path / "pack")} == {"dark-metal"}

@@ -12,7 +12,7 @@ from ..game.assets import Assets
 from ..game.textures import texture_at
 from ..problems import Problem, VsrtxError, did_you_mean
 from . import documents
-from .finishes import FINISHES_FILE, load_finishes
+from .finishes import FINISHES_FILE, built_in, load_finishes
 from .recipes import Recipe, parse_recipe
 
 _SUFFIXES = (".json", ".json5")
@@ -39,17 +39,16 @@ class Cookbook:
             message = "does not exist. Give a folder of recipes, or make one with `vsrtx draft`."
             raise VsrtxError(message, file=str(recipes), code="no-recipes")
         shared = (recipes if recipes.is_dir() else recipes.parent) / FINISHES_FILE
-        self.finishes = load_finishes(shared)
+        self.finishes = load_finishes(shared) if shared.exists() else built_in()
         self.problems: list[Problem] = []
         self.entries: list[Entry] = []
         self._named: dict[str, list[Entry]] = defaultdict(list)
         self._families: list[Entry] = []
         # A family's steps are read once for all its members, but not every recipe's are kept.
         self.recipe = lru_cache(maxsize=64)(self._recipe)
-        finishes_text = repr(self.finishes).encode()
-        salt = hashlib.sha256(finishes_text).digest()
+        salt = hashlib.sha256(repr(self.finishes).encode()).digest()
         for file in _recipe_files(recipes):
-            if file != shared:
+            if file.name != FINISHES_FILE or file != shared:
                 try:
                     self._add(file, salt)
                 except VsrtxError as error:

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import pyjson5
+
 from ..game import relaxed_json
-from ..limits import MIB
+from ..limits import JSON_DEPTH, MIB
 from ..problems import VsrtxError
 from . import reading
 
@@ -29,7 +31,7 @@ def read_bytes(file: Path) -> bytes:
 
 def parse(data: bytes, file: str, known: tuple[str, ...]) -> dict[str, Any]:
     """The fields of a file in a format that we know."""
-    document = relaxed_json.loads(data, file)
+    document = _loads(data, file)
     versions = (
         [value for key, value in document.items() if key.lower() == "recipe"] if isinstance(document, dict) else []
     )
@@ -40,6 +42,16 @@ def parse(data: bytes, file: str, known: tuple[str, ...]) -> dict[str, Any]:
         message = f"is in recipe format {versions[0]}, and this VSRTX reads up to {FORMAT}. Update VSRTX."
         raise VsrtxError(message, file=file, code="newer-recipe")
     return reading.fields("the file", document, ("recipe", *known))
+
+
+def _loads(data: bytes, file: str) -> Any:
+    try:
+        return pyjson5.decode(data.decode("utf-8-sig", "replace"), maxdepth=JSON_DEPTH)
+    except pyjson5.Json5EOF:  # the game's reader forgives a lost last brace, and so whatever was lost with it
+        message = "ends too early. It was cut off, or a closing bracket is missing."
+        raise VsrtxError(message, file=file, code="broken-json") from None
+    except (pyjson5.Json5Exception, ValueError):
+        return relaxed_json.loads(data, file)  # which takes a little more, and names the line of what it cannot
 
 
 def text(fields: Mapping[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""A cautious first recipe from a texture's path, its faces' labels and its palette. It never changes the base."""
+"""A cautious first recipe from a texture's path, its faces' labels and its palette."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -18,10 +18,12 @@ from ..game.png import fingerprint
 from ..game.usage import Use, sampled_texels, usage_of
 from ..problems import Problem, VsrtxError
 from .bake import BakeSettings, uv_islands
+from .bake_checks import stale_texels
+from .canvas import Canvas
 from .cookbook import Cookbook, all_textures
 from .families import Relief, family_of
 from .finishes import built_in
-from .picture import Picture, mean_luminance
+from .picture import Mask, Picture, mean_luminance, neighbour
 from .recipes import Recipe, compile_recipe, recipe_path, recipe_text
 from .selection import placed, select
 from .steps import StepJson
@@ -31,6 +33,9 @@ _DARKEST_METAL = 0.06  # as a mirror's colour, any less reads as a hole; such ar
 _RUST = {"hue": [5, 40], "saturation": [0.35, 1]}
 _PANES = {"opacity": [0.02, 0.996]}
 _MOST_BEVELS = 0.4  # of the visible texels; more leaves no flat interiors, and glitters
+_GROUND = 0.7  # the share of one level, if the others are to be joints and studs in it
+_FACET_JUMP = 24  # bytes between neighbouring normals, about 11 degrees
+_MOST_JUMPS = 0.2
 _MOST_ISLANDS = 64
 
 _ROUNDED = ({"height": [-0.3, 0.3], "levels": 4}, BakeSettings("smooth"))
@@ -58,6 +63,7 @@ def write_drafts(
     pattern: str = "*",
     *,
     over_maps: bool = False,
+    metal_gain: bool = False,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Drafts:
     """One file for each texture that has no recipe in the folder. No file is ever replaced."""
@@ -80,7 +86,8 @@ def write_drafts(
         if not material.found:
             drafts.problems += material.problems
         elif over_maps or (material.n is None and material.m is None):
-            write_atomically(file, recipe_text(draft_recipe(material, usage.uses(texture))).encode())
+            recipe = draft_recipe(material, usage.uses(texture), metal_gain=metal_gain)
+            write_atomically(file, recipe_text(recipe).encode())
             drafts.textures.append(texture)
         else:
             drafts.with_maps += 1
@@ -94,7 +101,8 @@ def _wanted(texture: str, pattern: str) -> bool:
     return matches(pattern, texture if ":" in pattern else path)
 
 
-def draft_recipe(material: Material, uses: Sequence[Use] = ()) -> Recipe:
+def draft_recipe(material: Material, uses: Sequence[Use] = (), *, metal_gain: bool = False) -> Recipe:
+    """The base is left alone unless `metal_gain` is asked for."""
     picture = Picture(material.base)
     glowing = sampled_texels([use for use in uses if use.surface.glow], *picture.shape[::-1])
     panes = select(material.base, _PANES) & _drawn_as_glass(material, uses)
@@ -106,7 +114,9 @@ def draft_recipe(material: Material, uses: Sequence[Use] = ()) -> Recipe:
         faintest = min(use.surface.glow for use in uses if use.surface.glow)
         steps.append(placed(material.base, {"emission": round(math.sqrt(faintest / 255), 3)}, glowing))
     recipe = Recipe((material.name,), tuple(steps), pictures={material.name: fingerprint(material.base)}, draft=True)
-    if _shows_holes(material, uses):
+    if metal_gain and compile_recipe(recipe, material).channel("metalness").any():
+        recipe = replace(recipe, steps=(*steps, {"metal_gain": True}))
+    if "class" not in material.scalars and not panes.any() and _shows_holes(material, uses):
         recipe = replace(recipe, scalars={"class": "cutout"})
     # Relief would bend the view through glass, and on a light the painted brightness is no shape.
     return recipe if panes.any() or glowing.any() else _with_relief(recipe, material, picture, uses)
@@ -122,8 +132,6 @@ def _drawn_as_glass(material: Material, uses: Sequence[Use]) -> bool:
 def _shows_holes(material: Material, uses: Sequence[Use]) -> bool:
     """The game's opaque pass leaves out transparent texels, where the contract's opaque class would draw them."""
     own = [use for use in uses if use.surface.texture.layers == (material.name,)]
-    if "class" in material.scalars or any(use.surface.render_pass == RenderPass.TRANSPARENT for use in own):
-        return False
     opaque = [use for use in own if use.surface.render_pass == RenderPass.OPAQUE]
     height, width = material.base.shape[:2]
     return bool((sampled_texels(opaque, width, height) & (material.base[..., 3] < 128)).any())
@@ -151,8 +159,8 @@ def _usual_gloss(uses: Sequence[Use]) -> Gloss:
 def _with_relief(recipe: Recipe, material: Material, picture: Picture, uses: Sequence[Use]) -> Recipe:
     lightness = np.sort(picture.lightness[picture.visible])
     contrast = int(lightness[-1 - len(lightness) // 20]) - int(lightness[len(lightness) // 20])
-    strength = round(min(contrast / _FULL_CONTRAST, 1), 1)
-    if strength < 0.2:
+    strength = round(min(math.sqrt(contrast / _FULL_CONTRAST), 1), 1)
+    if strength < 0.4:
         return recipe
     tiles = ":block/" in material.name and bool(picture.visible.all())
     upright = [use.uvs for use in uses if not use.surface.texture.rotation]
@@ -161,11 +169,19 @@ def _with_relief(recipe: Recipe, material: Material, picture: Picture, uses: Seq
     for step, bake in _RELIEFS[family_of(material.name).relief]:
         settings = replace(bake, strength=strength, wrap_x=tiles, wrap_y=tiles, islands=islands)
         candidate = replace(recipe, steps=(*recipe.steps, step), bake=settings)
-        if bake.mode == "smooth" or _bevelled_share(candidate, material, picture) <= _MOST_BEVELS:
+        if _is_coherent(compile_recipe(candidate, material), picture.visible):
             return candidate
     return recipe
 
 
-def _bevelled_share(recipe: Recipe, material: Material, picture: Picture) -> float:
-    n = compile_recipe(recipe, material).map("n")[picture.visible]
-    return np.count_nonzero((n[:, :2] != 128).any(axis=1)) / len(n)
+def _is_coherent(canvas: Canvas, visible: Mask) -> bool:
+    """Whether the relief reads as form, and not as glitter or as outlines round blotches."""
+    n = canvas.map("n")
+    tilts = n[..., :2].astype(np.int16) - 128
+    tilted = tilts.any(axis=-1)[visible]
+    below, right = (np.abs(tilts - neighbour(tilts, axis, 1)).sum(axis=-1) > _FACET_JUMP for axis in (0, 1))
+    if not tilted.any() or (below & right)[visible].mean() > _MOST_JUMPS or stale_texels(n, canvas.map("base")).any():
+        return False
+    heights = np.bincount(n[visible, 3])
+    has_flat_ground = tilted.mean() <= _MOST_BEVELS and heights.max() >= _GROUND * heights.sum()
+    return canvas.bake.mode == "smooth" or bool(has_flat_ground)

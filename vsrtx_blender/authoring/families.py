@@ -19,11 +19,13 @@ class Family:
         return any(own == word or (len(own) > 3 and own in word) for own in self.words.split() for word in words)
 
 
+_FALSE_FRIENDS = re.compile("marigold|goldenrod|goldenseal|silverweed|brassica|environ|leader|textile|reptile|gridiron")
+
 UNKNOWN = Family("", "soft")
 _IRON = Family("iron", "joints", "iron metal lead zinc bismuth machinery chain")
 _LIQUID = Family("glaze", "none", "liquid")
 
-# These folders outrank any word in a name: a marigold is no metal, nor is a silver tabby.
+# These folders outrank any word in a name: a copper beech is no metal, nor is a silver tabby.
 _REALMS = (
     _LIQUID,
     Family("leaf", "soft", "plant leaves herbs flower crop"),
@@ -63,7 +65,8 @@ _SUBSTANCES = (
 
 def family_of(texture: str) -> Family:
     """The file's own name counts before its folders, and a nearer folder before one further out."""
-    *folders, name = (re.findall("[a-z]+", part) for part in texture.partition(":")[2].split("/"))
+    path = _FALSE_FRIENDS.sub("", texture.partition(":")[2])
+    *folders, name = (re.findall("[a-z]+", part) for part in path.split("/"))
     if not in_metal_family(texture):
         for realm in _REALMS:
             if any(realm.named_in(words) for words in folders):

@@ -32,7 +32,7 @@ class Ramp:
         shown = mask & picture.visible
         shown = shown if shown.any() else mask
         if self.by == "inset":
-            return self._greys.take(_inset(shown, self.levels))
+            return np.asarray(self._greys.take(_inset(shown, self.levels)))
         ordered = np.sort(picture.lightness[shown], kind="stable")
         spare = len(ordered) // _OUTLIERS
         dark, light = int(ordered[spare]), int(ordered[-1 - spare])

@@ -35,7 +35,7 @@ def within(place: str = "", file: str = "") -> Iterator[None]:
 
 
 def mapping(name: str, value: Any) -> Mapping[str, Any]:
-    return value if isinstance(value, Mapping) else wrong(name, value, "an object, between { and }")
+    return value if isinstance(value, dict | Mapping) else wrong(name, value, "an object, between { and }")
 
 
 def fields(name: str, value: Any, known: Collection[str]) -> dict[str, Any]:

@@ -1,9 +1,10 @@
 """A recipe: the steps that give a texture, or a family of them, its material."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,7 @@ from .steps import Step, read_step
 
 MAX_STEPS = 10_000
 
+_SHORT_STEP = 500  # characters
 _FIELDS = ("texture", "pictures", "results", "draft", "finishes", "steps", "bake", "scalars")
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f<>:"\\|?*%]|^\.|[. ]$')
 
@@ -53,12 +55,22 @@ class Recipe:
 
     @cached_property
     def program(self) -> list[Step]:
-        finishes = values_by_name(self.shared_finishes) | self.finishes
+        plain = self.shared_finishes is built_in() and not self.finishes
+        finishes = None if plain else values_by_name(self.shared_finishes) | self.finishes
         program = []
         for number, step in enumerate(self.steps, 1):
             with reading.within(f"step {number}", self.file):
-                program.append(read_step(step, finishes))
+                if finishes is None and len(text := json.dumps(step)) <= _SHORT_STEP:
+                    program.append(_common_step(text))
+                else:
+                    program.append(read_step(step, finishes or values_by_name(built_in())))
         return program
+
+
+@lru_cache(maxsize=256)
+def _common_step(text: str) -> Step:
+    """Across a pack, most steps are the same few."""
+    return read_step(json.loads(text), values_by_name(built_in()))
 
 
 def covers(pattern: str, texture: str) -> bool:
@@ -79,13 +91,10 @@ def parse_recipe(data: bytes, file: str, finishes: Mapping[str, Finish] | None =
         steps = reading.items("steps", given.get("steps", []))
         if len(steps) > MAX_STEPS:
             reading.refuse(f"steps is past the limit of {MAX_STEPS}. Join some into a paint step.")
-        bake = given.get("bake", True)
-        if not isinstance(bake, Mapping):
-            bake = {} if reading.flag("bake", bake) else None
         return Recipe(
             tuple(map(_texture_name, reading.one_or_more(given.get("texture")) or [None])),
             tuple(steps),
-            None if bake is None else BakeSettings.from_json(bake),
+            _bake(given.get("bake", True)),
             reading.scalars(given["scalars"]) if "scalars" in given else {},
             values_by_name(read_finishes(given.get("finishes", {}))),
             _fingerprints("pictures", given),
@@ -94,6 +103,12 @@ def parse_recipe(data: bytes, file: str, finishes: Mapping[str, Finish] | None =
             file,
             finishes or built_in(),
         )
+
+
+def _bake(value: Any) -> BakeSettings | None:
+    if isinstance(value, dict):
+        return BakeSettings.from_json(value)
+    return BakeSettings() if reading.flag("bake", value) else None
 
 
 def _texture_name(value: Any) -> str:
@@ -143,7 +158,8 @@ def compile_with_remarks(recipe: Recipe, source: Material) -> tuple[Canvas, list
     if recipe.bake and "n" in layers.maps:
         n = layers.write("n")
         np.copyto(n, bake_normals(n, recipe.bake, layers.read("base"), layers.hand_set))
-    own = {name: finish.values for name, finish in recipe.shared_finishes.items() if finish is not built_in().get(name)}
+    usual = built_in()
+    own = {name: finish.values for name, finish in recipe.shared_finishes.items() if finish is not usual.get(name)}
     canvas = Canvas(
         source, layers.edit(), layers.hand_set, recipe.bake or BakeSettings(), recipe.steps, own | recipe.finishes
     )

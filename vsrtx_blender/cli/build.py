@@ -23,6 +23,9 @@ def add_commands(commands: Commands) -> None:
     draft.add_argument("pattern", nargs="?", default="*", metavar="PATTERN", help="such as 'mymod:block/*'")
     draft.add_argument("-o", "--output", type=Path, required=True, metavar="RECIPES", help="the folder of recipes")
     draft.add_argument("--all", action="store_true", help="also draft textures that already have maps")
+    draft.add_argument(
+        "--metal-gain", action="store_true", help="brighten metals as the contract asks; ships their bases"
+    )
     draft.set_defaults(run=_draft)
 
     for parser in (build, draft):
@@ -43,7 +46,9 @@ def _build(args: argparse.Namespace) -> int:
 
 def _draft(args: argparse.Namespace) -> int:
     assets = open_assets_from(args)
-    drafts = write_drafts(assets, args.output, args.pattern, over_maps=args.all, progress=Progress("Drafting"))
+    drafts = write_drafts(
+        assets, args.output, args.pattern, over_maps=args.all, metal_gain=args.metal_gain, progress=Progress("Drafting")
+    )
     code = report(drafts.problems, args, drafted=drafts.textures)
     note(f"Drafted {len(drafts.textures)} textures into {args.output}")
     if drafts.with_maps:
