@@ -14,7 +14,7 @@ from vsrtx_blender.problems import VsrtxError
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["game", "contract", "authoring", "shading", "scene", "stage", "api", "cli", "ui"]
-BLENDER_MODULES = {"bpy", "bmesh", "mathutils", "gpu", "bpy_extras"}
+BLENDER_MODULES = {"bpy", "bmesh", "mathutils", "gpu", "gpu_extras", "bpy_extras", "blf"}
 
 
 def imports():

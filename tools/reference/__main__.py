@@ -36,7 +36,8 @@ def main() -> int:
     strips, agreed = [], True
     for name in args.scenes or SCENES:
         renders = Renders(SCENES[name], args.size)
-        cycles, traced = (render(RUNS, args.samples // RUNS) for render in (renders.cycled, renders.traced))
+        samples = args.samples * SCENES[name].effort // RUNS
+        cycles, traced = (render(RUNS, samples) for render in (renders.cycled, renders.traced))
         verdict = compare(cycles, traced, renders.regions())
         print(f"{name}: {verdict.differing.sum()} of {verdict.differing.size} pixels differ")
         for region in verdict.regions:

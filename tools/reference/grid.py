@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .vectors import Array, dot, unit
+from .vectors import Array, unit
 
 _NEAR = 1e-6  # metres: well under the gap that is left between coincident faces
+_RAYS_IN_CACHE = 512
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,9 @@ class Grid:
         self.corner = corners[:, 0]
         self.edges = corners[:, [1, 3]] - corners[:, :1]
         self.normal = unit(np.cross(self.edges[:, 0], self.edges[:, 1]))
-        self._to_place = np.linalg.pinv(self.edges)
+        # In its own axes a quad is the unit square at height 0.
+        self._to_own_axes = np.linalg.inv(np.concatenate([self.edges, self.normal[:, None]], axis=1))
+        self._own_corner = np.einsum("ni,nij->nj", self.corner, self._to_own_axes)
 
         first = np.floor(corners.min(axis=1) - _NEAR).astype(int)
         last = np.floor(corners.max(axis=1) + _NEAR).astype(int)
@@ -31,10 +34,9 @@ class Grid:
         self._size = last.max(axis=0) + 1 - self._low
         cells = np.stack(np.indices(self._size), axis=-1).reshape(-1, 1, 3) + self._low
         touching = ((first <= cells) & (cells <= last)).all(axis=-1)
-        self._quads, self._counts = np.nonzero(touching)[1], touching.sum(axis=1)
-        self._starts = np.cumsum(self._counts) - self._counts
+        self._quads = [np.flatnonzero(row) for row in touching]
         # How many cells a ray may skip in every direction, because all are empty.
-        self._clearance = np.maximum(abs(cells - cells[self._counts > 0, 0]).max(axis=-1).min(axis=1) - 1, 0)
+        self._clearance = np.maximum(abs(cells - cells[touching.any(axis=1), 0]).max(axis=-1).min(axis=1) - 1, 0)
 
     def cast(self, origin: Array, direction: Array) -> Hits:
         hits = Hits(np.full(len(origin), -1), np.full(len(origin), np.inf), np.zeros((len(origin), 2)))
@@ -46,7 +48,10 @@ class Grid:
             point = origin[rays] + direction[rays] * (travelled[rays, None] + _NEAR)
             cell = np.clip(np.floor(point).astype(int) - self._low, 0, self._size - 1)
             index = np.ravel_multi_index(tuple(cell.T), self._size)
-            self._test(rays, index, origin, direction, hits)
+            for visited in np.flatnonzero(np.bincount(index)):
+                here, quads = rays[index == visited], self._quads[visited]
+                for first in range(0, len(here) if len(quads) else 0, _RAYS_IN_CACHE):
+                    self._test(here[first : first + _RAYS_IN_CACHE], quads, origin, direction, hits)
             skip = self._clearance[index, None]
             wall = self._low + np.where(per_metre[rays] > 0, cell + 1 + skip, cell - skip)
             leaving = ((wall - origin[rays]) * per_metre[rays]).min(axis=1)
@@ -54,18 +59,18 @@ class Grid:
             rays = rays[travelled[rays] + _NEAR < np.minimum(hits.distance[rays], end[rays])]
         return hits
 
-    def _test(self, rays: Array, cells: Array, origin: Array, direction: Array, hits: Hits) -> None:
-        """Tries each ray on every quad of its cell, keeping the nearest hit so far."""
-        counts = self._counts[cells]
-        ray = np.repeat(rays, counts)
-        quad = self._quads[np.arange(len(ray)) + np.repeat(self._starts[cells] - (np.cumsum(counts) - counts), counts)]
-        offset, heading, normal = origin[ray] - self.corner[quad], direction[ray], self.normal[quad]
+    def _test(self, rays: Array, quads: Array, origin: Array, direction: Array, hits: Hits) -> None:
+        """Tries every ray on every quad, keeping each ray's nearest hit so far."""
+        to_own_axes = self._to_own_axes[quads].T
+        start = origin[rays] @ to_own_axes
+        start -= self._own_corner[quads].T[:, None]
+        heading = direction[rays] @ to_own_axes
         with np.errstate(divide="ignore", invalid="ignore"):
-            distance = (-dot(offset, normal) / dot(heading, normal))[:, 0]
-        ahead = np.flatnonzero((distance > _NEAR) & (distance < hits.distance[ray]))
-        ray, quad, distance = ray[ahead], quad[ahead], distance[ahead]
-        place = np.einsum("ni,nij->nj", offset[ahead] + heading[ahead] * distance[:, None], self._to_place[quad])
-        inside = (abs(place - 0.5) <= 0.5 + _NEAR).all(axis=1)
-        np.minimum.at(hits.distance, ray[inside], distance[inside])
-        nearest = inside & (distance == hits.distance[ray])
-        hits.quad[ray[nearest]], hits.place[ray[nearest]] = quad[nearest], place[nearest]
+            distance = -start[2] / heading[2]
+            place = start[:2] + heading[:2] * distance
+        inside = ((place >= -_NEAR) & (place <= 1 + _NEAR)).all(axis=0)
+        distance[~(inside & (distance > _NEAR))] = np.inf
+        row = np.flatnonzero(distance.min(axis=1) < hits.distance[rays])
+        ray, nearest = rays[row], distance[row].argmin(axis=1)
+        hits.quad[ray], hits.distance[ray] = quads[nearest], distance[row, nearest]
+        hits.place[ray] = place[:, row, nearest].T

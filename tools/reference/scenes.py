@@ -36,10 +36,13 @@ class Scene:
     layers: tuple[str, ...]  # from the bottom; in each, rows from north to south, parted by spaces
     camera: Camera
     daylight: Daylight = Daylight()
+    effort: int = 1  # times the samples, where a small flame makes noise
 
 
 SCENES = {
-    "torch-on-wall": Scene(("bbb ppp ppp", "bbb .t. ...", "bbb ... ..."), Camera((2.3, 1.9, 3.6), (1.5, 1.45, 1))),
+    "torch-on-wall": Scene(
+        ("bbb ppp ppp", "bbb .t. ...", "bbb ... ..."), Camera((2.3, 1.9, 3.6), (1.5, 1.45, 1)), effort=2
+    ),
     "grazing-metals": Scene(
         ("Gr Gr Gr Gr", "b. .. .. .."), Camera((1, 1.5, 5), (1, 1.05, 2), 26), Daylight(2000, 20_000, (0.5, 0.35, -1))
     ),
@@ -50,7 +53,8 @@ SCENES = {
     ),
     "lantern-in-room": Scene(
         ("..... .ppp. .ppp. .ppp. .....", ".bbb. bL..b b...b b...b .bbb.", "..... .ggg. .ggg. .ggg. ....."),
-        Camera((3.4, 1.6, 3.6), (1.5, 1.35, 1.5), 44),
+        Camera((1.3, 1.6, 3.8), (3.4, 1.45, 1.4), 50),
+        effort=4,
     ),
     "backlit-leaves": Scene(
         ("ddd ddd ddd", "ll. .l. ..."),

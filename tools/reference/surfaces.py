@@ -55,7 +55,7 @@ def visible_microfacet(normal: Array, view: Array, roughness: Array, rng: np.ran
     seen_from = squashed(view)
     height = mix(-dot(seen_from, normal), 1, rng.random((len(view), 1)))
     around = unit(np.cross(normal, on_sphere(rng, len(view))))
-    return squashed(seen_from + normal * height + around * np.sqrt(1 - height**2))
+    return squashed(seen_from + normal * height + around * np.sqrt(abs(1 - height**2)))
 
 
 def _lambda(cosine: Array, alpha: Array) -> Array:

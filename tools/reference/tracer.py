@@ -12,6 +12,7 @@ from .world import Points, Triple, World
 _SURE_BOUNCES = 4  # before paths may be ended by chance
 _MOST_STEPS = 128
 _RAYS_AT_ONCE = 20_000
+_EVEN_STEP = 1.324717957244746 ** -np.array([1, 2])  # by the plastic number, which covers a square evenly
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ class Tracer:
 
     def picture(self, camera: Camera, size: int, samples: int) -> Array:
         """Size x size x RGB, in nits."""
-        origin, direction = camera.rays(size, self._rng.random((samples, size, size, 2)))
+        spread = np.arange(samples)[:, None, None, None] * _EVEN_STEP + self._rng.random((size, size, 2))
+        origin, direction = camera.rays(size, spread % 1)
         batches = [slice(start, start + _RAYS_AT_ONCE) for start in range(0, len(origin), _RAYS_AT_ONCE)]
         seen = np.concatenate([self.radiance(origin[batch], direction[batch]) for batch in batches])
         return np.asarray(seen.reshape(samples, size, size, 3).mean(axis=0))
