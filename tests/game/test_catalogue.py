@@ -67,6 +67,17 @@ def test_too_many_variants_are_refused_and_the_rest_loads(mod):
         open_target(mod.open(), "test:b-1-1")
 
 
+def test_the_work_of_making_variants_is_limited(mod, monkeypatch):
+    groups = [group(name, *range(100)) for name in "xy"]
+    assert variants(mod, *groups, skipVariants=[f"*-{index}-*" for index in range(1001)]) == {}
+    monkeypatch.setattr("vsrtx_blender.limits.VARIANTS", 150)
+    for name in "bc":
+        mod.write(f"blocktypes/{name}.json", {"code": name, "variantgroups": groups[:1]})
+    catalogue = mod.open().derived(Catalogue)
+    assert len(catalogue.codes("block")) == 100
+    assert [problem.code for problem in catalogue.problems("block")] == ["too-many-variants"]
+
+
 def test_by_type_takes_the_first_match_and_merges_under_the_same_spelling():
     document = {
         "shape": {"base": "{wood}/{none|side}/{none}", "list": [1], "keep": 1},

@@ -49,11 +49,13 @@ class ObjectType:
     @cached_property
     def variants(self) -> dict[str, Variant]:
         fields = Fields([self.document], Context(self.file, problems=self.problems))
+        catalogue = self.assets.derived(Catalogue)
         try:
-            expanded = expand_variants(self.code, fields, self._read_property)
+            expanded = expand_variants(self.code, fields, self._read_property, catalogue.variants_made)
         except VsrtxError as error:
             self.problems.append(error.as_problem())
             return {}
+        catalogue.variants_made += len(expanded)
         return {code: Variant(self, code, states) for code, states in expanded.items()}
 
     @property
@@ -74,6 +76,7 @@ class Catalogue:
     """Get one with `assets.derived(Catalogue)`. A kind's files are read when it is first asked for."""
 
     def __init__(self, assets: Assets) -> None:
+        self.variants_made = 0
         self._assets = assets
         self._types: dict[str, dict[str, list[ObjectType]]] = {}
         self._unreadable: dict[str, list[Problem]] = {}

@@ -116,21 +116,24 @@ def _flattened(roots: Any, file: str) -> tuple[list[dict[str, Any]], list[int]]:
     records: list[dict[str, Any]] = []
     parents: list[int] = []
     children_keys: dict[tuple[str, ...], str] = {}
-
-    def visit(siblings: Any, parent: int) -> None:
-        if not isinstance(siblings, list) or not all(isinstance(record, dict | None) for record in siblings):
-            where = f"the children of element {_name(records[parent])}" if parent >= 0 else "its elements"
-            raise VsrtxError(f"{where} should be a list of objects.", file=file, code="bad-shape")
-        for record in filter(None, siblings):
-            records.append(record)
-            parents.append(parent)
-            if (keys := tuple(record)) not in children_keys:
-                children_keys[keys] = next((key for key in reversed(keys) if key.lower() == "children"), "children")
-            if children := record.get(children_keys[keys]):
-                visit(children, len(records) - 1)
-
-    visit([] if roots is None else roots, -1)
+    pending = _siblings([] if roots is None else roots, None, -1, file)
+    while pending:
+        record, parent = pending.pop()
+        records.append(record)
+        parents.append(parent)
+        if (keys := tuple(record)) not in children_keys:
+            children_keys[keys] = next((key for key in reversed(keys) if key.lower() == "children"), "children")
+        if children := record.get(children_keys[keys]):
+            pending += _siblings(children, record, len(records) - 1, file)
     return records, parents
+
+
+def _siblings(listed: Any, parent: dict[str, Any] | None, index: int, file: str) -> list[tuple[dict[str, Any], int]]:
+    """Last first, each with its parent's index."""
+    if not isinstance(listed, list) or not set(map(type, listed)) <= {dict, type(None)}:
+        where = f"the children of element {_name(parent)}" if parent else "its elements"
+        raise VsrtxError(f"{where} should be a list of objects.", file=file, code="bad-shape")
+    return [(record, index) for record in reversed(listed) if record]
 
 
 def _faces(root: Fields, table: Columns, elements: Elements) -> tuple[Quads, tuple[FaceLabel, ...]]:

@@ -20,13 +20,9 @@ class _Combine(IntEnum):
     SELECTIVE_MULTIPLY = 2
 
 
-def expand_variants(code: str, fields: Fields, read_property: PropertyReader) -> dict[str, Parts]:
+def expand_variants(code: str, fields: Fields, read_property: PropertyReader, made_before: int = 0) -> dict[str, Parts]:
     added, factors = _gathered(fields.children("variantgroups"), read_property)
-    count = len(added) + math.prod(map(len, factors))
-    if count > limits.VARIANTS_PER_TYPE:
-        shown = f"{count:,}" if count < 10**15 else "countless"
-        message = f"has {shown} variants, past the limit of {limits.VARIANTS_PER_TYPE:,}. Split the type."
-        raise VsrtxError(message, file=fields.context.file, code="too-many-variants")
+    _check_count(len(added) + math.prod(map(len, factors)), made_before, fields)
     # The first group varies fastest.
     combinations = added + [sum(reversed(states), ()) for states in product(*reversed(factors))]
     variants = {"-".join([code, *(state for _, state in parts if state)]).lower(): parts for parts in combinations}
@@ -37,6 +33,24 @@ def expand_variants(code: str, fields: Fields, read_property: PropertyReader) ->
         wanted = _matching(variants, fields.texts("allowedVariants"), domain_of(code), fields.context)
         variants = {name: parts for name, parts in variants.items() if name in wanted}
     return variants or {code: ()}
+
+
+def _check_count(count: int, made_before: int, fields: Fields) -> None:
+    patterns = sum(map(_is_pattern, fields.texts("skipVariants") + fields.texts("allowedVariants")))
+    if count > limits.VARIANTS_PER_TYPE:
+        shown = f"{count:,}" if count < 10**15 else "countless"
+        message = f"has {shown} variants, past the limit of {limits.VARIANTS_PER_TYPE:,}. Split the type."
+    elif count * patterns > limits.VARIANT_MATCHES:
+        message = f"needs over {limits.VARIANT_MATCHES:,} pattern matches to pick its variants. Split the type."
+    elif made_before + count > limits.VARIANTS:
+        message = f"takes the loaded mods past the limit of {limits.VARIANTS:,} variants. Load fewer mods."
+    else:
+        return
+    raise VsrtxError(message, file=fields.context.file, code="too-many-variants")
+
+
+def _is_pattern(text: str) -> bool:
+    return "*" in text or "@" in text
 
 
 def _gathered(groups: list[Fields], read_property: PropertyReader) -> tuple[list[Parts], list[list[Parts]]]:
@@ -74,7 +88,7 @@ def _matching(variants: dict[str, Parts], patterns: list[str], domain: str, cont
         home, _, path = (f"{domain}:{pattern}" if pattern[:1] == "@" else qualified(pattern, domain)).partition(":")
         if home not in (domain, "*"):
             continue
-        if "*" in path or path.startswith("@"):
+        if _is_pattern(path):
             matching |= {code for code in variants if context.matches(path, code[len(domain) + 1 :])}
         else:
             matching.add(f"{domain}:{path}")
