@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
-from . import lifecycle, origins, preferences, properties, workbench
+from . import browser, lifecycle, origins, packs, preferences, properties, workbench
 
-_AREAS: tuple[Any, ...] = (origins, workbench)
+_AREAS: tuple[Any, ...] = (origins, browser, workbench, packs)
 
 
 def _classes() -> list[Any]:

@@ -3,13 +3,15 @@
 import bpy
 from bpy.props import PointerProperty
 
-from . import workbench
+from . import browser, packs, workbench
 
 
 class VSRTX_Scene(bpy.types.PropertyGroup):
     """One line an area: `name: PointerProperty(type=name.SceneSettings)  # type: ignore[valid-type]`"""
 
+    browser: PointerProperty(type=browser.SceneSettings)  # type: ignore[valid-type]
     workbench: PointerProperty(type=workbench.SceneSettings)  # type: ignore[valid-type]
+    packs: PointerProperty(type=packs.SceneSettings)  # type: ignore[valid-type]
 
 
 def register() -> None:

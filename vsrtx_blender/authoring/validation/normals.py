@@ -79,7 +79,7 @@ def _noisy(subject: Subject, n: Pixels, across: Integers) -> Mask | None:
     lone[1:-1, 1:-1] = apart_x[1:-1, 1:] & apart_x[1:-1, :-1] & apart_y[1:, 1:-1] & apart_y[:-1, 1:-1]
     if np.count_nonzero(lone) < _FEWEST_TO_JUDGE * _NOISY_SHARE:
         return None
-    seen = subject.material.base[..., 3] > 0 if subject.is_solid else subject.kinds != TexelKind.ABSENT.value
+    seen = subject.kinds != TexelKind.ABSENT.value
     lone &= seen
-    judged = max(np.count_nonzero(seen[1:-1, 1:-1]), _FEWEST_TO_JUDGE)
+    judged = max(int(np.count_nonzero(seen[1:-1, 1:-1])), _FEWEST_TO_JUDGE)
     return lone if np.count_nonzero(lone) > _NOISY_SHARE * judged else None

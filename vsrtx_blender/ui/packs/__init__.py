@@ -1,0 +1,40 @@
+"""Packs in the sidebar: export, recipes, coverage, conversion and the list of problems."""
+
+from . import converting, exporting, panels, problems, progress, recipes
+from .settings import VSRTX_PackSettings as SceneSettings
+
+CLASSES = (
+    SceneSettings,
+    exporting.VSRTX_OT_export_pack,
+    exporting.VSRTX_OT_export_to_game,
+    exporting.VSRTX_OT_open_pack,
+    recipes.VSRTX_OT_save_recipes,
+    recipes.VSRTX_OT_open_recipe,
+    recipes.VSRTX_OT_write_drafts,
+    recipes.VSRTX_OT_build_recipes,
+    progress.VSRTX_OT_count_coverage,
+    progress.VSRTX_OT_next_unfinished,
+    progress.VSRTX_OT_coverage_report,
+    problems.VSRTX_OT_validate,
+    problems.VSRTX_OT_show_problem,
+    problems.VSRTX_OT_fix_problem,
+    problems.VSRTX_OT_page_problems,
+    converting.VSRTX_OT_convert,
+    panels.VSRTX_PT_pack,
+    panels.VSRTX_PT_coverage,
+    panels.VSRTX_PT_recipes,
+    problems.VSRTX_PT_problems,
+)
+
+__all__ = ["CLASSES", "SceneSettings", "register", "unregister"]
+
+
+def register() -> None:
+    for menu, draw in converting.MENUS:
+        menu.append(draw)
+
+
+def unregister() -> None:
+    for menu, draw in converting.MENUS:
+        menu.remove(draw)
+    progress.latest_tally.clear()

@@ -1,0 +1,98 @@
+"""File > Import and Export entries for LabPBR and Bedrock."""
+
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
+
+from ...authoring.interchange.conversion import FORMATS, Options, convert
+from ...problems import Problem, VsrtxError
+from .. import preferences, session
+from ..base import Action, Context, Layout, Result
+from .exporting import counted, summary
+from .settings import path_of, settings
+
+_OTHERS = {name: label for name, label in FORMATS.items() if name != "contract"}
+
+
+class VSRTX_OT_convert(Action):
+    """Convert a folder or a zip of textures between PBR formats, and list what was lost"""
+
+    bl_idname = "vsrtx.convert"
+    bl_label = "Convert Textures"
+    bl_options = {"INTERNAL"}
+
+    if TYPE_CHECKING:
+        source: str
+        output: str
+        source_format: str
+        output_format: str
+        nits: float
+        domain: str
+        tint_metals: bool
+        heightmaps: bool
+        overwrite: bool
+    else:
+        source: StringProperty(
+            name="Source", description="A folder or a zip", subtype="FILE_PATH", options={"SKIP_SAVE"}
+        )
+        output: StringProperty(
+            name="Output", description="A folder or a .zip", subtype="FILE_PATH", options={"SKIP_SAVE"}
+        )
+        source_format: EnumProperty(name="From", items=[(name, label, "") for name, label in FORMATS.items()])
+        output_format: EnumProperty(name="To", items=[(name, label, "") for name, label in FORMATS.items()])
+        nits: FloatProperty(name="Emitter Nits", description="How bright emitters are. 0: decide later", min=0)
+        domain: StringProperty(name="Domain", description="Whose textures they are. Empty: their namespace, else game")
+        tint_metals: BoolProperty(name="Tint Preset Metals", description="Multiply their colour into the base colour")
+        heightmaps: BoolProperty(name="Heightmaps", description="Write height instead of normals")
+        overwrite: BoolProperty(name="Overwrite", description="Replace files that are there", options={"SKIP_SAVE"})
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        if self.source_format == "contract":
+            self.source = self.source or settings(context).destination
+        opened: Result = context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Convert")
+        return opened
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        layout.use_property_split = True
+        shown = ["source_format", "source", "output_format", "output"]
+        shown += ["nits", "domain"] if self.output_format == "contract" else []
+        shown += ["tint_metals"] if self.source_format == "labpbr" else []
+        shown += ["heightmaps"] if self.output_format == "bedrock" else []
+        for name in [*shown, "overwrite"]:
+            layout.prop(self, name)
+
+    def run(self, context: Context) -> str:
+        if not (self.source and self.output):
+            raise VsrtxError("Choose both a source and an output.")
+        output, formats = path_of(self.output), (self.source_format, self.output_format)
+        options = Options(self.nits or None, self.domain, self.tint_metals, self.heightmaps, self.overwrite)
+        result = convert(session.assets(), path_of(self.source), output, formats, options)
+        if self.output_format == "contract" and result.textures:
+            preferences.add_mod(output)
+            session.assets()
+        problems = [*result.problems, *(Problem("warning", "lost", str(output), loss) for loss in result.losses())]
+        session.show_problems(problems)
+        return f"Converted {counted(len(result.textures), 'texture')}. {summary(problems)}"
+
+
+def _entries(layout: Layout, importing: bool) -> None:
+    for name, label in _OTHERS.items():
+        entry = layout.operator("vsrtx.convert", text=f"{label} (VSRTX)")
+        entry.source_format, entry.output_format = (name, "contract") if importing else ("contract", name)
+
+
+def draw_import_menu(menu: Any, context: Context) -> None:
+    _entries(menu.layout, importing=True)
+
+
+def draw_export_menu(menu: Any, context: Context) -> None:
+    menu.layout.operator("vsrtx.export_pack", text="Vintage Story Pack (VSRTX)")
+    _entries(menu.layout, importing=False)
+
+
+MENUS: tuple[tuple[Any, Any], ...] = (
+    (bpy.types.TOPBAR_MT_file_import, draw_import_menu),
+    (bpy.types.TOPBAR_MT_file_export, draw_export_menu),
+)

@@ -1,0 +1,169 @@
+"""Export, with a preview of what will change; export into the game; and opening a pack to go on with it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bpy.props import StringProperty
+
+from ...authoring.mod_identity import id_for, pack_name
+from ...authoring.pack import Preview, install_pack, preview_pack, write_pack
+from ...authoring.pack_files import restore_interrupted
+from ...authoring.records import Record, Records
+from ...game.discovery import find_data_folder
+from ...problems import Problem, VsrtxError, has_errors
+from ...scene import editing, store
+from .. import preferences, session
+from ..base import Action, Context, Layout, Result, paragraph
+from .settings import path_of, settings
+
+_LISTED = 6
+
+
+def export(context: Context, destination: Path) -> str:
+    chosen = settings(context)
+    problems = write_pack(
+        session.assets(), editing.changes(), destination, name=chosen.pack_name, overwrite=chosen.overwrite
+    )
+    session.show_problems(problems)
+    if has_errors(problems):
+        raise VsrtxError(f"Nothing was written. {summary(problems)}")
+    editing.mark_exported()
+    return f"Exported {destination.name}. {summary(problems)}"
+
+
+def summary(problems: Iterable[Problem]) -> str:
+    severities = [problem.severity for problem in problems]
+    counts = [counted(severities.count(severity), severity) for severity in sorted(set(severities))]
+    return f"See Problems for {' and '.join(counts)}" if counts else "No problems"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def draw_preview(context: Context, layout: Layout, preview: Preview) -> None:
+    groups = (
+        ("New", "ADD", preview.added),
+        ("Changed", "FILE_REFRESH", preview.changed),
+        ("Removed", "REMOVE", preview.removed),
+    )
+    if not any(paths for _, _, paths in groups):
+        layout.label(text="The pack is up to date", icon="CHECKMARK")
+    for title, icon, paths in groups:
+        if paths:
+            column = layout.box().column(align=True)
+            column.label(text=f"{title}: {counted(len(paths), 'file')}", icon=icon)
+            for path in paths[:_LISTED]:
+                column.label(text=path.removeprefix("assets/"), translate=False)
+            if paths[_LISTED:]:
+                column.label(text=f"and {len(paths) - _LISTED} more")
+    if preview.problems:
+        layout.alert = stopped = has_errors(preview.problems)
+        text = ("Errors stop the export. " if stopped else "") + summary(preview.problems)
+        layout.label(text=text, icon="CANCEL" if stopped else "ERROR")
+
+
+class VSRTX_OT_export_pack(Action):
+    """Check this file's edits, show what will change, and write them as a mod"""
+
+    bl_idname = "vsrtx.export_pack"
+    bl_label = "Export Pack"
+    bl_options = {"UNDO"}
+
+    if TYPE_CHECKING:
+        filepath: str
+    else:
+        filepath: StringProperty(name="Pack", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
+
+    _preview: Preview | None = None
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str:
+        return "" if store.edited_textures() else "Edit a texture first"
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        chosen = settings(context)
+        if not (self.filepath or chosen.destination):
+            self.filepath = "materials.zip"
+            context.window_manager.fileselect_add(self)
+            return {"RUNNING_MODAL"}
+        try:
+            destination = path_of(self.filepath or chosen.destination)
+            self._preview = preview_pack(
+                session.assets(), editing.changes(), destination, name=chosen.pack_name, overwrite=chosen.overwrite
+            )
+        except VsrtxError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        session.show_problems(self._preview.problems)
+        title = f"Export to {destination.name}"
+        opened: Result = context.window_manager.invoke_props_dialog(self, width=460, title=title, confirm_text="Export")
+        return opened
+
+    def draw(self, context: Context) -> None:
+        if self._preview:
+            draw_preview(context, self.layout, self._preview)
+        else:
+            paragraph(context, self.layout, "A name that ends in .zip gives a zip, and any other a folder.")
+
+    def run(self, context: Context) -> str:
+        chosen = settings(context)
+        chosen.destination = self.filepath or chosen.destination
+        if not chosen.destination:
+            raise VsrtxError("Choose the pack's folder or .zip first.")
+        outcome = export(context, path_of(chosen.destination))
+        chosen.overwrite = False
+        return outcome
+
+
+class VSRTX_OT_export_to_game(Action):
+    """Export the pack, and put a zip of it in the game's Mods folder"""
+
+    bl_idname = "vsrtx.export_to_game"
+    bl_label = "Export to Game"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str:
+        if preferences.detected(preferences.preferences().game_path)[0] is None:
+            return "The game was not found. Set its folder under Game and Mods"
+        return "" if store.edited_textures() or settings(context).destination else "Edit a texture first"
+
+    def run(self, context: Context) -> str:
+        chosen, game = settings(context), preferences.detected(preferences.preferences().game_path)[0]
+        data = find_data_folder(game) if game else None
+        if data is None:
+            raise VsrtxError("The game has no VintagestoryData folder yet. Run it once.")
+        if not chosen.destination:
+            records = Records(chosen.pack_name, {}, dict.fromkeys(store.edited_textures(), Record()))
+            chosen.destination = str(data / "Mods" / f"{id_for(pack_name(records))}.zip")
+        outcome = export(context, path_of(chosen.destination))
+        installed = install_pack(path_of(chosen.destination), data / "Mods", overwrite=chosen.overwrite)
+        chosen.overwrite = False
+        return f"{outcome}. The game loads it from {installed}"
+
+
+class VSRTX_OT_open_pack(Action):
+    """Load a pack last and export to it from now on. What it already holds stays"""
+
+    bl_idname = "vsrtx.open_pack"
+    bl_label = "Open Pack"
+
+    if TYPE_CHECKING:
+        filepath: str
+    else:
+        filepath: StringProperty(name="Pack", subtype="FILE_PATH", options={"SKIP_SAVE"})
+        filter_glob: StringProperty(default="*.zip;modinfo.json", options={"HIDDEN"})
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> str:
+        pack = path_of(self.filepath)
+        pack = pack.parent if pack.name.lower() == "modinfo.json" else pack
+        restore_interrupted(pack)
+        preferences.add_mod(pack)
+        settings(context).destination = str(pack)
+        return f"Opened {pack.name}. Blocks that you open from now on wear it"

@@ -1,0 +1,58 @@
+"""The Pack panel."""
+
+from ...scene import editing, store
+from ..base import Context, Layout, Sidebar
+from .exporting import counted
+from .progress import latest_tally
+from .settings import settings
+
+
+class VSRTX_PT_pack(Sidebar):
+    bl_label = "Pack"
+    bl_order = 70
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        chosen = settings(context)
+        layout.prop(chosen, "destination", text="", placeholder="Folder or .zip")
+        layout.prop(chosen, "pack_name", text="", placeholder="Name (optional)")
+        if waiting := editing.unexported():
+            layout.label(text=f"{counted(len(waiting), 'edit')} to export", icon="GREASEPENCIL")
+        elif store.edited_textures():
+            layout.label(text="All edits are exported", icon="CHECKMARK")
+        column = layout.column(align=True)
+        column.scale_y = 1.2
+        column.operator("vsrtx.export_pack", text="Export…", icon="EXPORT")
+        column.operator("vsrtx.export_to_game", icon="PLAY")
+        layout.prop(chosen, "overwrite")
+        layout.operator("vsrtx.open_pack", text="Open Pack…", icon="FILE_FOLDER")
+
+
+class _Section(Sidebar):
+    bl_parent_id = "VSRTX_PT_pack"
+
+
+class VSRTX_PT_coverage(_Section):
+    bl_label = "Coverage"
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        layout.prop(settings(context), "pattern", text="", icon="FILTER", placeholder="All textures")
+        total, bars = sum(latest_tally.values()), layout.column(align=True)
+        for status, count in latest_tally.items():
+            bars.progress(text=f"{count} {status.replace('-', ' ')}", factor=count / (total or 1))
+        layout.operator("vsrtx.next_unfinished", icon="FORWARD")
+        row = layout.row(align=True)
+        row.operator("vsrtx.count_coverage", icon="FILE_REFRESH")
+        row.operator("vsrtx.coverage_report", text="Report…", icon="URL")
+
+
+class VSRTX_PT_recipes(_Section):
+    bl_label = "Recipes"
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        layout.prop(settings(context), "recipes", text="", placeholder="Folder of recipes")
+        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for operator in ("save_recipes", "open_recipe", "write_drafts", "build_recipes"):
+            grid.operator(f"vsrtx.{operator}")

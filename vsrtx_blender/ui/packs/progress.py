@@ -1,0 +1,91 @@
+"""Coverage in the sidebar, and the way to the next texture that needs work."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from bpy.props import StringProperty
+
+from ...authoring.coverage import Entry, coverage, tally
+from ...authoring.coverage_report import write_report
+from ...game.assets import Assets, open_assets
+from ...problems import VsrtxError
+from ...scene import editing
+from .. import session
+from ..base import Action, Context, Result
+from ..workbench import focus
+from .settings import path_of, settings
+
+latest_tally: dict[str, int] = {}  # for draw, which must not read the disk
+
+
+def with_pack(context: Context) -> Assets:
+    assets, chosen = session.assets(), settings(context).destination
+    if chosen and path_of(chosen).exists() and path_of(chosen) not in assets.paths:
+        return Assets([*assets.origins, *open_assets([path_of(chosen)]).origins])
+    return assets
+
+
+def _entries(context: Context, assets: Assets) -> list[Entry]:
+    """Edits count before they are exported."""
+    edits = {change.edit.texture: change for change in editing.changes() if change.edit.maps or change.edit.scalars}
+    entries = [
+        replace(entry, status="draft" if edits[entry.texture].draft else "authored")
+        if entry.texture in edits and (entry.status != "out-of-date" or entry.texture in editing.unexported())
+        else entry
+        for entry in coverage(assets, settings(context).pattern)
+    ]
+    latest_tally.update(tally(entries).items())
+    return entries
+
+
+class VSRTX_OT_count_coverage(Action):
+    """Count the textures that are authored, drafts, on the fallback or out of date"""
+
+    bl_idname = "vsrtx.count_coverage"
+    bl_label = "Count"
+    bl_options = {"INTERNAL"}
+
+    def run(self, context: Context) -> None:
+        _entries(context, with_pack(context))
+
+
+class VSRTX_OT_next_unfinished(Action):
+    """Take in hand the next texture that is not authored, those that most blocks draw first"""
+
+    bl_idname = "vsrtx.next_unfinished"
+    bl_label = "Next Unfinished"
+
+    def run(self, context: Context) -> str:
+        assets = with_pack(context)
+        unfinished = [entry for entry in _entries(context, assets) if entry.status != "authored"]
+        if not unfinished:
+            return "Every texture is authored"
+        names, current = [entry.texture for entry in unfinished], focus.active(context)
+        entry = unfinished[(names.index(current.name) + 1) % len(names) if current and current.name in names else 0]
+        focus.show_texture(context, editing.edit(assets, entry.texture))
+        return f"{entry.texture}: {entry.status}, on {entry.blocks} blocks. {len(unfinished)} to go"
+
+
+class VSRTX_OT_coverage_report(Action):
+    """Save a web page of every texture's thumbnails and state, as the pack has them"""
+
+    bl_idname = "vsrtx.coverage_report"
+    bl_label = "Save Report"
+    bl_options = {"REGISTER"}
+
+    if TYPE_CHECKING:
+        filepath: str
+    else:
+        filepath: StringProperty(name="Report", subtype="FILE_PATH", default="coverage.html")
+        filter_glob: StringProperty(default="*.html", options={"HIDDEN"})
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> str:
+        assets, report = with_pack(context), path_of(self.filepath)
+        if report.suffix.lower() not in (".html", ".htm"):
+            raise VsrtxError("is not a web page's name. End it in .html.", file=str(report))
+        write_report(assets, coverage(assets, settings(context).pattern), report)
+        return f"Saved {report}"

@@ -1,0 +1,49 @@
+"""Where this file's pack and recipes are."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, IntProperty, StringProperty
+
+from ...problems import VsrtxError
+from ..base import Context
+
+
+class VSRTX_PackSettings(bpy.types.PropertyGroup):
+    if TYPE_CHECKING:
+        destination: str
+        pack_name: str
+        overwrite: bool
+        recipes: str
+        pattern: str
+        first_problem: int
+    else:
+        destination: StringProperty(
+            name="Pack",
+            description="The folder or .zip to export to",
+            subtype="FILE_PATH",
+            options={"PATH_SUPPORTS_BLEND_RELATIVE"},
+        )
+        pack_name: StringProperty(name="Name", description="The mod's name. Empty: after the mods that it covers")
+        overwrite: BoolProperty(
+            name="Overwrite Outside Changes", description="Once, replace files that someone else made or changed"
+        )
+        recipes: StringProperty(
+            name="Folder",
+            description="The folder of recipe files",
+            subtype="DIR_PATH",
+            options={"PATH_SUPPORTS_BLEND_RELATIVE"},
+        )
+        pattern: StringProperty(name="Textures", description="Part of a texture's name, or a whole one with *")
+        first_problem: IntProperty(name="First Problem", description="The first of the problems shown", min=0)
+
+
+def settings(context: Context) -> Any:
+    return context.scene.vsrtx.packs
+
+
+def path_of(chosen: str) -> Path:
+    if chosen.startswith("//") and not bpy.data.filepath:
+        raise VsrtxError("is relative to a .blend that is not saved yet. Save it, or give a whole path.", file=chosen)
+    return Path(bpy.path.abspath(chosen)).expanduser().resolve()
