@@ -1,6 +1,5 @@
 """Finds targets by the words in their names, fast enough to run on every keystroke."""
 
-import fnmatch
 import re
 from collections.abc import Iterable
 
@@ -32,7 +31,9 @@ class SearchIndex:
 def _holding(names: list[str], word: str) -> list[str]:
     if "*" not in word:
         return [name for name in names if word in name]
-    return list(filter(re.compile(fnmatch.translate(f"*{word}*")).match, names))
+    # Each part takes its first place and keeps it, so that no word can send the search backtracking.
+    pattern = "".join(f"(?>.*?{re.escape(part)})" for part in word.split("*"))
+    return list(filter(re.compile(pattern).match, names))
 
 
 def _whole_word_first(names: list[str], word: str) -> list[str]:

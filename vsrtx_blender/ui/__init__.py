@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
-from . import browser, lifecycle, origins, packs, preferences, properties, workbench
+from . import browser, lifecycle, origins, packs, preferences, properties, stage, workbench
 
-_AREAS: tuple[Any, ...] = (origins, browser, workbench, packs)
+_AREAS: tuple[Any, ...] = (origins, browser, workbench, packs, stage)
 
 
 def _classes() -> list[Any]:

@@ -1,0 +1,72 @@
+import numpy as np
+
+from tests.rigs import box
+from vsrtx_blender.game.search import SearchIndex
+from vsrtx_blender.game.switching import switches_of
+from vsrtx_blender.game.usage import sampled_texels, usage_of
+
+
+def patch(mod, code, uv, **texture):
+    faces = {"up": {"texture": "#top", "uv": uv, "glow": 30}}
+    mod.write(f"shapes/{code}.json", {"elements": [box("e", [0, 0, 0], [4, 4, 4], faces=faces)]})
+    textures = {"top": {"base": "sheet", **texture}, "spare": {"base": "spare"}}
+    return mod.cube(code, "", drawtype="json", shape={"base": code}, textures=textures)
+
+
+def texels(mod, texture="test:sheet"):
+    return sampled_texels(usage_of(mod.open()).uses(texture), 8, 8)
+
+
+def test_users_are_those_that_draw_it_as_base_overlay_or_alternate(mod):
+    patch(mod, "a", [0, 0, 4, 4], overlays=["moss"], alternates=[{"base": "other"}])
+    mod.cube("b", "moss")
+    usage = usage_of(mod.open())
+    assert usage.targets("test:moss") == ["test:a", "test:b"]
+    assert usage.targets("test:other") == ["test:a"]
+    assert usage.targets("test:spare") == usage.targets("test:absent") == []
+    assert [use.surface.glow for use in usage.uses("test:sheet")] == [30]
+
+
+def test_sampled_texels_are_the_faces_rectangles(mod):
+    patch(mod, "mirrored", [8, 2, 2, 5])
+    patch(mod, "point", [14, 14, 14, 14])
+    expected = np.zeros((8, 8), bool)
+    expected[1:3, 1:4] = expected[7, 7] = True
+    assert (texels(mod) == expected).all()
+    assert not texels(mod, "test:spare").any()
+
+
+def test_a_turned_composite_samples_the_unturned_texture(mod):
+    patch(mod, "a", [0, 0, 6, 2], rotation=90)
+    assert np.argwhere(np.rot90(texels(mod))).tolist() == [[0, 0], [0, 1], [0, 2]]
+
+
+def test_usage_follows_the_disk(mod):
+    mod.cube("a", "moss")
+    assets = mod.open()
+    assert usage_of(assets).targets("test:moss") == ["test:a"]
+    mod.cube("b", "moss")
+    assets.refresh()
+    assert usage_of(assets).targets("test:moss") == ["test:a", "test:b"]
+
+
+def test_search_takes_words_in_any_order_and_ranks_whole_words_first():
+    names = ["a:ironwood", "a:rock-granite", "b:cobblestone-granite", "b:plate-iron-big", "c:[odd]"]
+    find = SearchIndex(names).find
+    assert find("") == names
+    assert find("Granite rock") == ["a:rock-granite"]
+    assert find("iron") == ["b:plate-iron-big", "a:ironwood"]
+    assert find("b:*ite") == find("granite -rock") == ["b:cobblestone-granite"]
+    assert find("[odd") == find("*[odd]") == ["c:[odd]"]
+    assert find("*o" * 40) == []
+
+
+def test_switching_changes_one_group_or_as_few_as_it_must(mod):
+    groups = [{"code": "wood", "states": ["oak", "red-pine"]}, {"code": "lit", "states": ["on", "off"]}]
+    mod.cube("lamp", "x", variantgroups=groups, skipVariants=["lamp-red-pine-on"])
+    switches = switches_of(mod.open(), "test:lamp-oak-on")
+    assert switches.states == {"wood": "oak", "lit": "on"}
+    assert switches.variants == {
+        "wood": {"oak": "test:lamp-oak-on", "red-pine": "test:lamp-red-pine-off"},
+        "lit": {"on": "test:lamp-oak-on", "off": "test:lamp-oak-off"},
+    }

@@ -1,0 +1,123 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from tests.mods import solid
+from tests.rigs import arm
+from tests.ui.layout import Layout, drawn
+from vsrtx_blender.scene.bindings import textures_of
+from vsrtx_blender.scene.gallery import bounds_of, load_gallery
+from vsrtx_blender.ui import preferences, session
+from vsrtx_blender.ui.browser import listing, operators, panels
+from vsrtx_blender.ui.workbench import focus
+
+
+@pytest.fixture
+def browser(addon, mod):
+    for name in ("granite", "chalk", "worn", "skin"):
+        mod.texture(name, solid((120, 120, 120, 255), 16))
+    textures = {"all": {"base": "{rock}", "alternates": [{"base": "worn"}]}}
+    mod.cube("rock", "", textures=textures, variantgroups=[{"code": "rock", "states": ["granite", "chalk"]}])
+    mod.write("shapes/arm.json", arm(0, 0))
+    sizes = [{"code": "size", "states": ["big", "small"]}]
+    mod.write("entities/bot.json", {"code": "bot", "variantgroups": sizes, "client": {"shape": {"base": "arm"}}})
+    preferences.add_mod(mod.path)
+    addon.context.scene.vsrtx.browser.domain = "test"
+    yield addon
+    preferences.preferences().mods.clear()
+    session.forget()
+
+
+def settled(panel):
+    """As drawn once the timer has run, which it never does without a window."""
+    drawn(panel)
+    listing.catch_up()
+    return drawn(panel)
+
+
+def rows(bpy, name="results"):
+    return [row.name for row in getattr(bpy.context.window_manager.vsrtx_browser, name)]
+
+
+def test_the_list_fills_by_itself_and_follows_each_keystroke(browser):
+    assert "Reading…" in drawn(panels.VSRTX_PT_browser).labels
+    assert "2 found" in settled(panels.VSRTX_PT_browser).labels
+    settings = browser.context.scene.vsrtx.browser
+    settings.query = "gran"
+    assert rows(browser) == ["test:rock-granite"]
+    settings.kind = "texture"
+    assert rows(browser) == ["test:textures/granite"]
+    layout, item = Layout(), browser.context.window_manager.vsrtx_browser.results[0]
+    panels.VSRTX_UL_targets.draw_item(type("List", (), {"list_id": "results"}), browser.context, layout, None, item)
+    assert (layout.operators, layout.labels) == (["vsrtx.open"], ["granite"])
+
+
+def test_the_list_follows_the_disk(browser, mod):
+    listing.catch_up()
+    mod.cube("new", "chalk")
+    listing.catch_up()
+    assert "test:new" in rows(browser)
+
+
+def test_opening_takes_the_first_match_and_keeps_clear_of_what_is_there(browser):
+    browser.context.scene.vsrtx.browser.query = "granite"
+    browser.ops.vsrtx.open()
+    browser.ops.vsrtx.open(target="test:rock-chalk")
+    assert {obj.name: obj.location.x for obj in browser.data.objects} == {
+        "test:rock-granite": 0,
+        "test:rock-chalk": 1.5,
+    }
+    assert browser.context.active_object.name == "test:rock-chalk"
+    with pytest.raises(RuntimeError, match="Did you mean test:rock-granite"):
+        browser.ops.vsrtx.open(target="test:rock-granit")
+
+
+def test_switching_keeps_the_object_and_its_place(browser):
+    browser.ops.vsrtx.open(target="test:rock-granite")
+    body = browser.context.active_object
+    body.location.z = 3
+    assert settled(panels.VSRTX_PT_variants).labels == ["Rock", "granite", "chalk", "Alternate", "0", "1"]
+    browser.ops.vsrtx.switch_variant(target="test:rock-chalk")
+    assert (body.name, list(textures_of(body)), body.location.z) == ("test:rock-chalk", ["test:chalk"], 3)
+    browser.ops.vsrtx.switch_variant(choice="alternate", value="1")
+    assert list(textures_of(body)) == ["test:worn"]
+    assert len(browser.data.objects) == len(browser.data.meshes) == 1
+
+
+def test_a_rig_plays_at_the_games_rate_and_survives_a_switch(browser):
+    browser.ops.vsrtx.open(target="test:bot-big", rig=True)
+    browser.ops.vsrtx.set_animation(code="wave")
+    scene = browser.context.scene
+    assert (scene.render.fps, scene.frame_start, scene.frame_end) == (30, 0, 9)
+    operators.rig_of(browser.context).location.x = 4
+    browser.ops.vsrtx.switch_variant(target="test:bot-small")
+    assert operators.rig_of(browser.context).location.x == 4
+    assert sorted(browser.data.objects.keys()) == ["test:bot-small", "test:bot-small rig"]
+    assert "wave" in drawn(panels.VSRTX_PT_animations).labels
+    assert drawn(panels.VSRTX_MT_animations).labels == ["Rest Pose", "wave"]
+
+
+def test_users_of_a_texture_and_the_texels_that_they_sample(browser):
+    browser.ops.vsrtx.open(target="test:textures/skin")
+    assert "vsrtx.show_sampled" in settled(panels.VSRTX_PT_users).operators
+    assert rows(browser, "users") == ["test:bot-big", "test:bot-small"]
+    browser.ops.vsrtx.show_sampled()
+    selected = focus.selection(browser.context)
+    assert selected[:4, :4].all()
+    assert selected.sum() == 16
+
+
+def test_open_many_labels_each_block_in_a_collection(browser):
+    browser.context.scene.vsrtx.browser.query = "rock"
+    browser.ops.vsrtx.open_many()
+    labels = [obj for obj in browser.data.collections["Gallery: rock"].objects if obj.type == "FONT"]
+    assert {label.parent.name for label in labels if label.data.body == label.parent.name} == set(rows(browser))
+
+
+def test_a_gallery_never_overlaps_and_outlives_a_bad_target(browser, mod):
+    loaded = load_gallery(mod.open(), ["test:rock-chalk", "test:bot-big", "test:nothing", "test:shapes/arm"] * 2)
+    assert [problem.code for problem in loaded.problems] == ["unknown-target"]
+    boxes = [bounds_of(obj) + np.array(obj.location) for obj in loaded.objects]
+    assert len(boxes) == 6
+    assert not any((a[0] < b[1]).all() and (b[0] < a[1]).all() for a, b in itertools.combinations(boxes, 2))

@@ -1,0 +1,18 @@
+"""The Open panel: search everything that the game draws, open one or many, switch variants and play animations."""
+
+from . import listing, operators, panels
+from .properties import VSRTX_BrowserLists, VSRTX_BrowserRow, VSRTX_BrowserSettings, mount, unmount
+
+__all__ = ["CLASSES", "SceneSettings", "register", "unregister"]
+
+SceneSettings = VSRTX_BrowserSettings
+CLASSES = (VSRTX_BrowserRow, VSRTX_BrowserLists, SceneSettings, *operators.CLASSES, *panels.CLASSES)
+
+
+def register() -> None:
+    mount()
+
+
+def unregister() -> None:
+    listing.stop()
+    unmount()

@@ -1,0 +1,157 @@
+"""What the panels show of the assets. Drawing only looks it up; whatever is missing is worked out by a timer."""
+
+import uuid
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import bpy
+
+from ...game.assets import Assets
+from ...game.catalogue import TYPE_FOLDERS, Catalogue
+from ...game.search import SearchIndex
+from ...game.targets import list_targets
+from ...game.usage import usage_of
+from ...problems import VsrtxError
+from .. import session
+from ..base import Context, redraw
+
+ROWS = 2000  # more would slow each keystroke and every redraw
+
+_Answer = TypeVar("_Answer")
+_PAUSE = 0.5  # seconds after the last keystroke, when the disk is checked for changes
+
+
+@dataclass
+class _Memory:
+    """Lives as long as the files stay the same."""
+
+    assets: Assets
+    token: str = field(default_factory=lambda: uuid.uuid4().hex)
+    indexes: dict[str, SearchIndex] = field(default_factory=dict)
+    answers: dict[tuple[Any, str], Any] = field(default_factory=dict)
+    found: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Wishes:
+    questions: set[tuple[Any, str]] = field(default_factory=set)
+    texture: str = ""
+    fault: str = ""  # why the assets would not open
+
+
+_wishes = _Wishes()
+
+
+def results(context: Context) -> list[str] | None:
+    """For draw: all that the search finds, or None while that is on its way."""
+    memory = _memory_if_open()
+    if memory and context.window_manager.vsrtx_browser.results_key == _search_key(context, memory):
+        return memory.found
+    _soon(2.0 if _wishes.fault else 0.0)
+    return None
+
+
+def fault() -> str:
+    return _wishes.fault
+
+
+def answer(question: Callable[[Assets, str], _Answer], about: str) -> _Answer | None:
+    """For draw: `question(assets, about)`, or None while that is on its way."""
+    memory = _memory_if_open()
+    if memory and (question, about) in memory.answers:
+        return memory.answers[question, about]  # type: ignore[no-any-return]
+    _wishes.questions.add((question, about))
+    _soon(2.0 if _wishes.fault else 0.0)
+    return None
+
+
+def users(context: Context, texture: str) -> list[str] | None:
+    """For draw: the targets that draw a texture, or None while they are on their way."""
+    memory = _memory_if_open()
+    if not memory or context.window_manager.vsrtx_browser.users_key != memory.token + texture:
+        _wishes.texture = texture
+        _soon(2.0 if _wishes.fault else 0.0)
+        return None
+    return answer(_users, texture)
+
+
+def searched(context: Context) -> None:
+    """A keystroke. It answers from memory at once, and leaves looking at the disk until the typing pauses."""
+    if memory := _memory_if_open():
+        search(context, memory.assets)
+    stop()
+    _soon(_PAUSE)
+
+
+def search(context: Context, assets: Assets) -> list[str]:
+    memory, settings = assets.derived(_Memory), context.scene.vsrtx.browser
+    if settings.kind not in memory.indexes:
+        memory.indexes[settings.kind] = SearchIndex(list_targets(assets, settings.kind))
+        if settings.kind in TYPE_FOLDERS and (problems := assets.derived(Catalogue).problems(settings.kind)):
+            session.show_problems([*session.problems(), *problems])
+    found = memory.indexes[settings.kind].find(settings.query)
+    if domain := settings.domain.strip().lower():
+        starts = (f"{domain}:", f"{settings.kind}:{domain}:")
+        found = [target for target in found if target.startswith(starts)]
+    lists = context.window_manager.vsrtx_browser
+    _fill(lists.results, found[:ROWS])
+    memory.found, lists.results_key = found, _search_key(context, memory)
+    return found
+
+
+def catch_up() -> None:
+    """Does what drawing has asked for."""
+    context: Context = bpy.context
+    try:
+        assets = session.assets()
+    except VsrtxError as error:
+        _wishes.fault = str(error)
+    else:
+        _wishes.fault = ""
+        with assets.unchanging():
+            _answer_all(context, assets)
+    redraw(context)
+
+
+def stop() -> None:
+    if bpy.app.timers.is_registered(catch_up):
+        bpy.app.timers.unregister(catch_up)
+
+
+def _answer_all(context: Context, assets: Assets) -> None:
+    memory, lists = assets.derived(_Memory), context.window_manager.vsrtx_browser
+    if lists.results_key != _search_key(context, memory):
+        search(context, assets)
+    if texture := _wishes.texture:
+        memory.answers[_users, texture] = _users(assets, texture)
+        _fill(lists.users, memory.answers[_users, texture][:ROWS])
+        lists.users_key, _wishes.texture = memory.token + texture, ""
+    while _wishes.questions:
+        question, about = _wishes.questions.pop()
+        memory.answers[question, about] = question(assets, about)
+
+
+def _users(assets: Assets, texture: str) -> list[str]:
+    return usage_of(assets).targets(texture)
+
+
+def _memory_if_open() -> _Memory | None:
+    assets = session.assets_if_open()
+    return assets.derived(_Memory) if assets else None
+
+
+def _search_key(context: Context, memory: _Memory) -> str:
+    settings = context.scene.vsrtx.browser
+    return repr((memory.token, settings.kind, settings.domain, settings.query))
+
+
+def _fill(rows: Any, targets: Iterable[str]) -> None:
+    rows.clear()
+    for target in targets:
+        rows.add().name = target
+
+
+def _soon(seconds: float) -> None:
+    if not bpy.app.timers.is_registered(catch_up):
+        bpy.app.timers.register(catch_up, first_interval=seconds)

@@ -1,0 +1,181 @@
+"""The Open panel and its sub-panels."""
+
+from typing import Any
+
+import bpy
+
+from ...game.choices import Choices
+from ...game.switching import Switches, switches_of
+from ...problems import VsrtxError
+from ...scene.armature import actions_of
+from ...scene.loading import TARGET
+from .. import session
+from ..base import Context, Layout, Sidebar, paragraph
+from ..workbench import focus
+from . import listing
+from .operators import CHOICES, opened, playing, rig_of
+
+_MOST_BUTTONS = 120  # for one variant group; the search reaches the rest
+
+
+class VSRTX_UL_targets(bpy.types.UIList):
+    def draw_item(self, context: Context, layout: Layout, data: Any, item: Any, *_: Any) -> None:  # type: ignore[override]
+        domain, _colon, path = item.name.rpartition(":")
+        name = path.partition("/")[2].removeprefix("schematics/") or path
+        row = layout.row(align=True)
+        left = row.row(align=True)
+        left.alignment = "LEFT"
+        button = left.operator("vsrtx.open", text=name, emboss=False, translate=False)
+        button.target, button.rig = item.name, context.scene.vsrtx.browser.rig
+        right = row.row(align=True)
+        right.alignment = "RIGHT"
+        if self.list_id == "users":
+            right.operator("vsrtx.show_sampled", text="", icon="UV", emboss=False).target = item.name
+        elif not context.scene.vsrtx.browser.domain and len(name + domain) < _letters_across(context):
+            right.active = False
+            right.label(text=domain.rpartition(":")[2], translate=False)
+
+    def draw_filter(self, context: Context, layout: Layout) -> None:
+        layout.label(text="Filter with the search above")
+
+
+def _letters_across(context: Context) -> float:
+    return (
+        float(context.region.width / (context.preferences.system.ui_scale or 1) - 110) / 6.5 if context.region else 30
+    )
+
+
+class VSRTX_PT_browser(Sidebar):
+    bl_label = "Open"
+    bl_order = 10
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        settings, lists = context.scene.vsrtx.browser, context.window_manager.vsrtx_browser
+        column = layout.column(align=True)
+        column.prop(settings, "query", text="", icon="VIEWZOOM", placeholder="Search, such as granite")
+        row = column.row(align=True)
+        row.prop(settings, "kind", text="")
+        row.prop(settings, "domain", text="", placeholder="All mods")
+
+        found = listing.results(context)
+        if found is None:
+            paragraph(context, layout, listing.fault() or "Reading…", "ERROR" if listing.fault() else "TIME")
+        elif not found:
+            paragraph(context, layout, "Nothing matches. Try fewer words or another kind, or add mods above.", "INFO")
+        else:
+            layout.template_list("VSRTX_UL_targets", "results", lists, "results", lists, "no_row", rows=8)
+            row = layout.row()
+            shown = f"First {listing.ROWS:,} of " if len(found) > listing.ROWS else ""
+            row.label(text=f"{shown}{len(found):,} found")
+            row.operator("vsrtx.open_many", icon="IMGDISPLAY")
+        layout.prop(settings, "rig")
+        if (assets := session.assets_if_open()) and not assets.has_game:
+            paragraph(context, layout, "No game is loaded, so what mods borrow from it is missing.", "INFO")
+
+
+class _UnderBrowser(Sidebar):
+    bl_parent_id = "VSRTX_PT_browser"
+
+
+def _switches(context: Context) -> Switches | None:
+    body = opened(context)
+    return listing.answer(switches_of, body[TARGET]) if body else None
+
+
+class VSRTX_PT_variants(_UnderBrowser):
+    bl_label = "Variant"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        switches = _switches(context)
+        return switches is not None and bool(switches.variants or switches.choices or switches.alternates > 1)
+
+    def draw(self, context: Context) -> None:
+        switches = _switches(context) or Switches()
+        chosen = vars(Choices()) | dict(opened(context).get(CHOICES, {}))
+        for group, targets in switches.variants.items():
+            for state, button in self._buttons(group, list(targets), switches.states[group]):
+                button.target = targets[state]
+        alternates = {"alternate": list(map(str, range(switches.alternates)))} if switches.alternates > 1 else {}
+        chosen["alternate"] %= switches.alternates
+        for choice, values in (alternates | switches.choices).items():
+            for value, button in self._buttons(choice, values, str(chosen[choice])):
+                button.choice, button.value = choice, value
+
+    def _buttons(self, title: str, values: list[str], present: str) -> list[tuple[str, Any]]:
+        layout: Layout = self.layout
+        column = layout.column(align=True)
+        column.label(text=title.capitalize(), translate=False)
+        longest = max(map(len, values))
+        across = min(len(values), 8 if longest < 3 else 4 if longest < 6 else 3 if longest < 9 else 2)
+        grid = column.grid_flow(row_major=True, columns=across, even_columns=True, align=True)
+        return [
+            (value, grid.operator("vsrtx.switch_variant", text=value or "-", depress=value == present, translate=False))
+            for value in values[:_MOST_BUTTONS]
+        ]
+
+
+class VSRTX_PT_animations(_UnderBrowser):
+    bl_label = "Animation"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return rig_of(context) is not None
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        running = bool(context.screen and context.screen.is_animation_playing)
+        row = layout.row(align=True)
+        row.menu("VSRTX_MT_animations", text=playing(rig_of(context)) or "Rest Pose", translate=False)
+        row.operator("screen.animation_play", text="", icon="PAUSE" if running else "PLAY")
+
+
+class VSRTX_MT_animations(bpy.types.Menu):
+    bl_label = "Animation"
+    bl_options = {"SEARCH_ON_KEY_PRESS"}
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        layout.operator("vsrtx.set_animation", text="Rest Pose").code = ""
+        layout.separator()
+        for code in actions_of(rig) if (rig := rig_of(context)) else ():
+            layout.operator("vsrtx.set_animation", text=code, translate=False).code = code
+
+
+class VSRTX_PT_users(_UnderBrowser):
+    bl_label = "Used By"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return bool(_texture_in_hand(context))
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        texture, lists = _texture_in_hand(context), context.window_manager.vsrtx_browser
+        layout.label(text=texture, icon="TEXTURE", translate=False)
+        found = listing.users(context, texture)
+        if not found:
+            paragraph(context, layout, "Reading…" if found is None else "No loaded block, item or entity draws it.")
+            return
+        layout.template_list("VSRTX_UL_targets", "users", lists, "users", lists, "no_row", rows=4)
+        layout.operator("vsrtx.show_sampled", text=f"Texels Sampled by All {len(found):,}", icon="UV")
+
+
+def _texture_in_hand(context: Context) -> str:
+    try:
+        texture = focus.active(context)
+    except VsrtxError:
+        return ""
+    return texture.name if texture else ""
+
+
+CLASSES = (
+    VSRTX_UL_targets,
+    VSRTX_MT_animations,
+    VSRTX_PT_browser,
+    VSRTX_PT_variants,
+    VSRTX_PT_animations,
+    VSRTX_PT_users,
+)
