@@ -19,19 +19,21 @@ _MOST_BUTTONS = 120  # for one variant group; the search reaches the rest
 
 
 class VSRTX_UL_targets(bpy.types.UIList):
-    def draw_item(self, context: Context, layout: Layout, data: Any, item: Any, *_: Any) -> None:  # type: ignore[override]
-        domain, _colon, path = item.name.rpartition(":")
-        name = path.partition("/")[2].removeprefix("schematics/") or path
+    def draw_item(
+        self, context: Context, layout: Layout, data: Any, item: Any, icon: int, active: Any, name: str
+    ) -> None:  # type: ignore[override]
+        domain, _, path = item.name.rpartition(":")
+        text = path.partition("/")[2].removeprefix("schematics/") or path
         row = layout.row(align=True)
         left = row.row(align=True)
         left.alignment = "LEFT"
-        button = left.operator("vsrtx.open", text=name, emboss=False, translate=False)
+        button = left.operator("vsrtx.open", text=text, emboss=False, translate=False)
         button.target, button.rig = item.name, context.scene.vsrtx.browser.rig
         right = row.row(align=True)
         right.alignment = "RIGHT"
         if self.list_id == "users":
             right.operator("vsrtx.show_sampled", text="", icon="UV", emboss=False).target = item.name
-        elif not context.scene.vsrtx.browser.domain and len(name + domain) < _letters_across(context):
+        elif not context.scene.vsrtx.browser.domain and len(text + domain) < _letters_across(context):
             right.active = False
             right.label(text=domain.rpartition(":")[2], translate=False)
 
