@@ -1,0 +1,121 @@
+import bpy
+import pytest
+
+from tests.authoring.packs.packing import FLAT, GREY, MATTE, codes, contents, material, painted
+from tests.mods import Mod
+from tests.ui.layout import Layout, drawn
+from vsrtx_blender import api
+from vsrtx_blender.authoring.pack import Preview
+from vsrtx_blender.ui import preferences, session
+from vsrtx_blender.ui.packs import converting, exporting, panels, problems
+from vsrtx_blender.ui.workbench import focus
+
+BRICK = "test:block/brick"
+
+
+@pytest.fixture
+def chosen(addon, mod, tmp_path, monkeypatch):
+    for variable in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    mod.texture(BRICK, GREY)
+    mod.texture("block/stone", GREY)
+    mod.cube("stone", "block/stone")
+    kept = preferences.preferences()
+    kept.use_sample_mod = False
+    preferences.add_mod(mod.path)
+    settings = addon.context.scene.vsrtx.packs
+    settings.destination, settings.recipes = str(tmp_path / "pack"), str(tmp_path / "recipes")
+    yield settings
+    kept.mods.clear()
+    kept.use_sample_mod, kept.game_path = True, ""
+    session.forget()
+
+
+def brick():
+    return api.edit(session.assets(), "test:textures/block/brick")
+
+
+def test_an_error_stops_the_export_and_its_row_leads_to_the_texel_and_the_fix(chosen, tmp_path):
+    brick().set_map("n", painted(FLAT, (2, 3), (255, 128, 128, 128)))
+    with pytest.raises(RuntimeError, match="Nothing was written"):
+        bpy.ops.vsrtx.export_pack()
+    assert "Limit to 60°" in drawn(problems.VSRTX_PT_problems).labels
+    bpy.ops.vsrtx.show_problem(index=0)
+    assert focus.active(bpy.context).name == BRICK
+    assert [axis.tolist() for axis in focus.selection(bpy.context).nonzero()] == [[2], [3]]
+    bpy.ops.vsrtx.fix_problem(index=0)
+    assert session.problems() == []
+    assert "1 edit to export" in drawn(panels.VSRTX_PT_pack).labels
+    bpy.ops.vsrtx.export_pack()
+    assert material(BRICK, *session.assets().paths, tmp_path / "pack").n[2, 3].tolist() == [238, 128, 192, 128]
+    assert "All edits are exported" in drawn(panels.VSRTX_PT_pack).labels
+
+
+def test_saved_recipes_build_to_the_same_bytes_as_the_export(chosen, tmp_path):
+    texture = brick()
+    texture.apply(height=0.5, roughness=0.3, where={"rect": [2, 2, 6, 6]})
+    texture.bake()
+    texture.set_scalars(ior=2)
+    bpy.ops.vsrtx.export_pack()
+    bpy.ops.vsrtx.save_recipes()
+    chosen.destination = str(tmp_path / "built")
+    bpy.ops.vsrtx.build_recipes()
+    assert contents(tmp_path / "built") == contents(tmp_path / "pack")
+
+
+def test_an_opened_pack_keeps_its_work_and_its_spelling_can_be_fixed(chosen, mod, tmp_path):
+    pack = Mod(tmp_path / "theirs", modid="theirs", dependencies={"test": "*"})
+    pack.texture(BRICK, m=MATTE)
+    rules = pack.write("test:materials/r.json", "{contract: '1.17', materials: {'block/*': {rougness: 1}}} // mine")
+    bpy.ops.vsrtx.open_pack(filepath=str(pack.path / "modinfo.json"))
+    bpy.ops.vsrtx.validate()
+    assert codes(session.problems()) == ["unknown-field"]
+    bpy.ops.vsrtx.fix_problem(index=0)
+    brick().set_map("m", painted(brick().get_map("m"), (0, 0, 0), 7))
+    bpy.ops.vsrtx.export_pack()
+    assert material(BRICK, mod.path, pack.path).m[0, :2, 0].tolist() == [7, 200]
+    assert rules.read_text() == "{contract: '1.17', materials: {'block/*': {\"roughness\": 1}}} // mine"
+
+
+def test_one_button_puts_the_pack_in_the_games_mods_folder(chosen, tmp_path):
+    for folder in ("game/assets/game", "game/assets/survival", "home/VintagestoryData"):
+        (tmp_path / folder).mkdir(parents=True)
+    preferences.preferences().game_path = str(tmp_path / "game")
+    brick().set_map("m", MATTE)
+    bpy.ops.vsrtx.export_to_game()
+    assert contents(tmp_path / "home/VintagestoryData/Mods/testmaterials.zip") == contents(tmp_path / "pack")
+
+
+def test_next_unfinished_walks_from_the_most_used_texture_through_drafts(chosen, tmp_path):
+    bpy.ops.vsrtx.write_drafts()
+    bpy.ops.vsrtx.build_recipes()
+    visited = []
+    for _ in range(3):
+        bpy.ops.vsrtx.next_unfinished()
+        visited.append(focus.active(bpy.context).name)
+    assert visited == ["test:block/stone", BRICK, "test:block/stone"]
+    bpy.ops.vsrtx.open_recipe()
+    brick().set_map("m", MATTE)
+    bpy.ops.vsrtx.count_coverage()
+    assert {"1 authored", "1 draft"} <= set(drawn(panels.VSRTX_PT_coverage).labels)
+    bpy.ops.vsrtx.coverage_report(filepath=str(tmp_path / "report.html"))
+    assert BRICK in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert len(drawn(panels.VSRTX_PT_recipes).operators) == 4
+
+
+def test_conversion_is_in_the_file_menus_and_lists_its_losses(chosen, tmp_path):
+    brick().set_map("m", MATTE)
+    brick().set_scalars(ior=2)
+    bpy.ops.vsrtx.export_pack()
+    formats = {"source_format": "contract", "output_format": "labpbr"}
+    bpy.ops.vsrtx.convert(source=chosen.destination, output=str(tmp_path / "lab.zip"), **formats)
+    assert "assets/test/textures/block/brick_s.png" in contents(tmp_path / "lab.zip")
+    assert "ior" in session.problems()[0].message
+    for _, draw in converting.MENUS:
+        assert drawn(type("Menu", (), {"draw": draw})).operators.count("vsrtx.convert") == 2
+
+
+def test_the_preview_names_files_and_counts_the_rest(addon):
+    layout = Layout()
+    exporting.draw_preview(addon.context, layout, Preview([f"assets/{n}.png" for n in range(9)], [], ["gone"], []))
+    assert {"New: 9 files", "0.png", "and 3 more", "Removed: 1 file"} <= set(layout.labels)
