@@ -143,6 +143,13 @@ def test_bad_files_are_reported_and_the_rest_finish(mod, recipes, tmp_path):
     assert built(mod, pack, "test:block/later").m is not None
 
 
+def test_a_fault_in_a_family_is_said_once(mod, recipes, tmp_path):
+    for name in "abc":
+        mod.texture(f"block/{name}", WALL)
+    write(recipes, "all", "test:block/*", {"finish": "stoen"})
+    assert codes(build_pack(mod.open(), recipes, tmp_path / "pack")) == ["bad-recipe"]
+
+
 def test_a_removed_recipe_takes_its_maps_with_it(mod, recipes, tmp_path):
     files = [write(recipes, name, mod.texture(f"block/{name}", WALL), {"finish": "stone"}) for name in "ab"]
     build_pack(mod.open(), recipes, tmp_path / "pack")

@@ -63,6 +63,11 @@ def test_drafts_follow_the_faces_labels(mod, tmp_path):
     assert "n" in shiny.edit.maps and "n" not in light.edit.maps
 
 
+def test_a_liquid_stays_smooth():
+    source = material(STRIPES, "test:block/oil", scalars={"class": "liquid"})
+    assert not compile_recipe(draft_recipe(source), source).channel("roughness").any()
+
+
 def test_only_textures_with_nothing_are_drafted(mod, tmp_path, capsys):
     for name in ("block/bare", "block/covered", "gui/button"):
         mod.texture(name, STRIPES)
@@ -81,7 +86,10 @@ def test_metal_gain_is_drafted_only_when_asked_for():
     assert "base" not in compile_recipe(draft_recipe(source), source).edit.maps
 
 
-def test_a_real_mod_drafts_to_a_pack_that_lacks_only_the_metal_gain(corpus, tmp_path):
+def test_a_real_mod_drafts_to_a_pack_without_glitter_or_patches(corpus, tmp_path):
     assets = open_assets([corpus / "vintageengineering"])
     assert len(write_drafts(assets, tmp_path / "recipes").textures) > 100
-    assert {problem.code for problem in build_pack(assets, tmp_path / "recipes", tmp_path / "pack")} == {"dark-metal"}
+    problems = build_pack(assets, tmp_path / "recipes", tmp_path / "pack")
+    # The metal gain is opt-in, and no one class suits a texture that is drawn both as glass and as opaque.
+    others = [problem.texture for problem in problems if problem.code != "dark-metal"]
+    assert others == ["vinteng:block/lv_machinery/circuits"]

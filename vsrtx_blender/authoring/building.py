@@ -54,7 +54,8 @@ def build_pack(
     # An unreadable recipe may be the one for a texture in the pack, and a single file speaks only for its own.
     prune = recipes.is_dir() and not cookbook.problems
     problems += write_pack(assets, changes(), destination, name=name, overwrite=overwrite, prune=prune, keep_going=True)
-    return unique(problems)
+    # A fault in a family's recipe is said once, not for each member.
+    return unique(replace(problem, texture="") if problem.code == "bad-recipe" else problem for problem in problems)
 
 
 class Sources:

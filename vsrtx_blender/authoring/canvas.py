@@ -117,7 +117,7 @@ class Canvas:
         self, step: Mapping[str, Any], mask: Mask | None = None, *, finishes: Mapping[str, Finish] | None = None
     ) -> "Canvas":
         """Runs a recipe step, on `mask` if one is given."""
-        recorded = json.loads(json.dumps(step))
+        recorded = json.loads(json.dumps(dict(step), default=lambda value: np.asarray(value).tolist()))
         if mask is not None:
             chosen = self._fitting("the selection", mask, self.hand_set.shape, np.bool_)
             if not chosen.any():

@@ -1,6 +1,7 @@
 """The recipe of a canvas: its steps, then paint for whatever they do not explain."""
 
 import string
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ from .layers import Layers
 from .picture import Grey, Mask
 from .recipes import MAX_STEPS, Recipe, run_steps
 from .selection import placed
-from .steps import StepJson
+from .steps import StepJson, plain_name
 
 _SYMBOLS = string.ascii_lowercase
 
@@ -46,14 +47,22 @@ def capture(canvas: Canvas) -> Recipe:
     if own_colours != layers.own_colours and (own_colours or any("emissive" in name for name in canvas.source.scalars)):
         added.append({"own_colours": own_colours})
 
-    used = str(recipe.steps).lower()
+    used = {plain_name(word) for word in _strings(recipe.steps)} if recipe.finishes else set()
     return replace(
         recipe,
         steps=(*recipe.steps, *added),
-        finishes={name: values for name, values in recipe.finishes.items() if name.partition("-")[0] in used},
+        finishes={name: values for name, values in recipe.finishes.items() if name in used},
         pictures={edit.texture: edit.picture},
         results={edit.texture: fingerprint(edit.maps["base"])} if "base" in edit.maps else {},
     )
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
+    else:
+        yield str(value)
 
 
 def _with_scalars(canvas: Canvas, steps: tuple[StepJson, ...]) -> tuple[Recipe, Layers]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..contract.fallback import GLOSS_ROUGHNESS, in_metal_family
+from ..contract.fallback import GLOSS_ROUGHNESS, class_of, in_metal_family
 from ..contract.library import Library
 from ..contract.material import Material
 from ..files import write_atomically
@@ -23,7 +23,7 @@ from .canvas import Canvas
 from .cookbook import Cookbook, all_textures
 from .families import Relief, family_of
 from .finishes import built_in
-from .picture import Mask, Picture, mean_luminance, neighbour
+from .picture import Mask, Picture, mean_luminance, neighbour, packed_colours
 from .recipes import Recipe, compile_recipe, recipe_path, recipe_text
 from .selection import placed, select
 from .steps import StepJson
@@ -33,7 +33,7 @@ _DARKEST_METAL = 0.06  # as a mirror's colour, any less reads as a hole; such ar
 _RUST = {"hue": [5, 40], "saturation": [0.35, 1]}
 _PANES = {"opacity": [0.02, 0.996]}
 _MOST_BEVELS = 0.4  # of the visible texels; more leaves no flat interiors, and glitters
-_GROUND = 0.7  # the share of one level, if the others are to be joints and studs in it
+_FEWEST_IN_LINE = 0.8  # of the bevels; the rest are corners and specks
 _FACET_JUMP = 24  # bytes between neighbouring normals, about 11 degrees
 _MOST_JUMPS = 0.2
 _MOST_ISLANDS = 64
@@ -105,10 +105,14 @@ def draft_recipe(material: Material, uses: Sequence[Use] = (), *, metal_gain: bo
     """The base is left alone unless `metal_gain` is asked for."""
     picture = Picture(material.base)
     glowing = sampled_texels([use for use in uses if use.surface.glow], *picture.shape[::-1])
-    panes = select(material.base, _PANES) & _drawn_as_glass(material, uses)
+    classes = {class_of(material, use.surface.render_pass) for use in uses} or {class_of(material, None)}
+    named_glass = "glass" in material.name.partition(":")[2] and "class" not in material.scalars
+    # Every texel of a liquid is clear, whatever its alpha.
+    panes = select(material.base, _PANES) & ("glass" in classes or named_glass) | ("liquid" in classes)
     steps = _surface_steps(material, picture, uses)
     if panes.any() and "roughness" not in material.scalars:
-        steps.append({"roughness": 0, "metalness": 0, "translucency": 0, "where": _PANES})
+        clear = {"roughness": 0, "metalness": 0, "translucency": 0}
+        steps.append(clear if panes.all() else {**clear, "where": _PANES})
     if glowing.any() and "emissiveNits" in material.scalars:
         # Beside nits, an _m without a mask would put the glow out.
         faintest = min(use.surface.glow for use in uses if use.surface.glow)
@@ -120,13 +124,6 @@ def draft_recipe(material: Material, uses: Sequence[Use] = (), *, metal_gain: bo
         recipe = replace(recipe, scalars={"class": "cutout"})
     # Relief would bend the view through glass, and on a light the painted brightness is no shape.
     return recipe if panes.any() or glowing.any() else _with_relief(recipe, material, picture, uses)
-
-
-def _drawn_as_glass(material: Material, uses: Sequence[Use]) -> bool:
-    if "class" in material.scalars:
-        return material.scalars["class"] in ("glass", "liquid")
-    passes = {use.surface.render_pass for use in uses}
-    return bool(passes & {RenderPass.TRANSPARENT, RenderPass.LIQUID}) or "glass" in material.name.partition(":")[2]
 
 
 def _shows_holes(material: Material, uses: Sequence[Use]) -> bool:
@@ -182,6 +179,8 @@ def _is_coherent(canvas: Canvas, visible: Mask) -> bool:
     below, right = (np.abs(tilts - neighbour(tilts, axis, 1)).sum(axis=-1) > _FACET_JUMP for axis in (0, 1))
     if not tilted.any() or (below & right)[visible].mean() > _MOST_JUMPS or stale_texels(n, canvas.map("base")).any():
         return False
-    heights = np.bincount(n[visible, 3])
-    has_flat_ground = tilted.mean() <= _MOST_BEVELS and heights.max() >= _GROUND * heights.sum()
-    return canvas.bake.mode == "smooth" or bool(has_flat_ground)
+    if canvas.bake.mode == "smooth":
+        return True
+    facets = packed_colours(n)
+    in_line = np.any([facets == neighbour(facets, axis, by) for axis in (0, 1) for by in (-1, 1)], axis=0)
+    return bool(tilted.mean() <= _MOST_BEVELS and in_line[visible][tilted].mean() >= _FEWEST_IN_LINE)
