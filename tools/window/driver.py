@@ -93,7 +93,7 @@ def add_window_flags(parser: argparse.ArgumentParser) -> None:
     source.add_argument("--root", type=Path, help="a folder with Debian's Blender unpacked in it, to chroot into")
     parser.add_argument("--share", type=Path, action="append", default=[], help="a folder to show inside --root")
     parser.add_argument("--folder", type=Path, required=True, help="for this window's preferences, packages and log")
-    parser.add_argument("--size", default="1400x900", help="WIDTHxHEIGHT")
+    parser.add_argument("--size", default="1500x950", help="WIDTHxHEIGHT")
 
 
 def blender_command(args: argparse.Namespace) -> list[str]:

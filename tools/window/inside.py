@@ -1,6 +1,7 @@
 """Runs inside the window: enables the add-on, then runs each piece of Python that the driver leaves in its folder."""
 
 import contextlib
+import faulthandler
 import io
 import json
 import os
@@ -54,6 +55,7 @@ def answer() -> float:
 bpy.context.preferences.view.show_splash = False
 bpy.context.preferences.view.smooth_view = 0
 bpy.context.preferences.system.viewport_aa = "OFF"
+faulthandler.enable()
 sys.path.insert(0, str(Path(__file__).parents[2]))
 addon_utils.enable("vsrtx_blender", default_set=True, persistent=True)
 bpy.app.timers.register(answer, first_interval=0.5, persistent=True)

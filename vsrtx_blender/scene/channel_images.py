@@ -45,7 +45,7 @@ def show(view: str, pixels: png.Pixels) -> Any:
         image.pack(data=packed, data_len=len(packed))
         image.source = "FILE"
         image.filepath_raw = f"//textures/vsrtx-{view}.png"
-        image.reload()
+        image.buffers_free()
         image[_CONTENT] = content
     return image
 
@@ -53,7 +53,7 @@ def show(view: str, pixels: png.Pixels) -> Any:
 def forget_buffers() -> None:
     """After undo, which restores packed bytes and not the buffers that were read from them."""
     for image in existing().values():
-        image.reload()
+        image.buffers_free()
 
 
 def painted(canvas: Canvas, view: str) -> Canvas:

@@ -16,20 +16,17 @@ _PIXEL_BRUSH = "brushes/essentials_brushes-mesh_texture.blend/Brush/Paint Pixel 
 _SIZE_ON_MODEL = 16  # screen pixels: about a texel of a block that fills the view
 
 
-def take_up(context: Context, image: Any, afresh: bool) -> None:
-    """Needs an image editor in Paint mode as the context's area. A change of channel keeps the artist's brush."""
-    paint, on_model = context.scene.tool_settings.image_paint, options(context).brush_on_model
-    afresh = afresh or on_model != (context.mode == "PAINT_TEXTURE")
-    if on_model:
-        _paint_on_model(context, image)
-    else:
-        leave_model(context)
-    if afresh:
-        bpy.ops.brush.asset_activate(asset_library_type="ESSENTIALS", relative_asset_identifier=_PIXEL_BRUSH)
-        unified = paint.unified_paint_settings
-        unified.use_unified_size = unified.use_unified_color = True
-        unified.size = _SIZE_ON_MODEL if on_model else 1
-    set_colour(context)
+def choose_pencil(context: Context) -> None:
+    """Needs an image editor in Paint mode as the context's area."""
+    if context.space_data.ui_mode != "PAINT":
+        return
+    bpy.ops.wm.tool_set_by_id(
+        name="builtin.brush"
+    )  # readies a new scene for painting; without it the next call crashes
+    bpy.ops.brush.asset_activate(asset_library_type="ESSENTIALS", relative_asset_identifier=_PIXEL_BRUSH)
+    unified = context.scene.tool_settings.image_paint.unified_paint_settings
+    unified.use_unified_size = unified.use_unified_color = True
+    unified.size = _SIZE_ON_MODEL if context.mode == "PAINT_TEXTURE" else 1
 
 
 def set_colour(context: Context) -> None:
@@ -44,7 +41,7 @@ def leave_model(context: Context) -> None:
         bpy.ops.object.mode_set(mode="OBJECT")
 
 
-def _paint_on_model(context: Context, image: Any) -> None:
+def paint_on_model(context: Context, image: Any) -> None:
     if focus.in_hand(context).name not in focus.textures(context):
         return
     paint = context.scene.tool_settings.image_paint

@@ -17,7 +17,7 @@ from . import focus
 from .options import options
 from .pointer import probe
 
-_SELECTED, _PROBED, _SHADOW = (1.0, 0.63, 0.16, 1.0), (0.2, 0.9, 1.0, 1.0), (0.0, 0.0, 0.0, 0.7)
+_SELECTED, _PROBED, _SHADOW = (0.2, 0.95, 1.0, 1.0), (1.0, 0.3, 0.9, 1.0), (0.0, 0.0, 0.0, 0.7)
 _CRISP_SIDE = 2048  # Blender 5.0 always filters a texture, so it is enlarged first
 _SQUARE = ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1))
 

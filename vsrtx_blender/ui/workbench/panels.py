@@ -23,7 +23,7 @@ def _short(texture: str) -> str:
 
 
 def _scope(context: Context) -> str:
-    count = np.count_nonzero(focus.selection(context))
+    count = int(focus.selection(context).sum())
     return f"{count:,} Texel{'s' * (count > 1)}" if count else "All"
 
 
@@ -65,11 +65,12 @@ class VSRTX_PT_texture(Sidebar):
         else:
             self._draw_tools(context, bool(shown))
         if editing.is_edited(name):
-            row = layout.row()
-            row.label(
-                text="Not exported yet" if name in waiting else "Exported",
-                icon="ERROR" if name in waiting else "CHECKMARK",
-            )
+            row = layout.row(align=True)
+            if name in waiting:
+                row.label(text="Not exported")
+                row.operator("vsrtx.export_pack", text="Export…")
+            else:
+                row.label(text="Exported", icon="CHECKMARK")
             row.operator("vsrtx.revert_texture", text="", icon="LOOP_BACK")
         if others := [texture for texture in waiting if texture != name and texture not in shown]:
             column = layout.column(align=True)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import EnumProperty, StringProperty
 
 from ...problems import VsrtxError, did_you_mean
-from ...scene import store, tiling
+from ...scene import store
 from ..base import Action, Context, Result
 from . import focus, lighting, strokes, workspace
 
@@ -83,8 +83,7 @@ class VSRTX_OT_tile(Action):
         return "" if focus.textures(context) else "Open a block, and select it"
 
     def run(self, context: Context) -> None:
-        tiling.tile(block := lighting.block_in_hand(context), self.pattern)
-        lighting.show(context, block)
+        lighting.retile(context, lighting.block_in_hand(context), self.pattern)
 
 
 CLASSES = (VSRTX_OT_open_workbench, VSRTX_OT_choose_texture, VSRTX_OT_revert_texture, VSRTX_OT_tile)

@@ -33,8 +33,10 @@ def _tick() -> float:
 def _follow_texture(context: Context) -> None:
     if not workspace.is_open(context) or focus.obstacle(context):
         return
-    if lighting.follow(context):
-        strokes.push_undo("Show on the Workbench")
+    if block := lighting.newcomer(context):
+        lighting.light_up(context, block)
+        lighting.look_at(context, block)
+        workspace.follow_options(context)
     brushes.mask_faces(context)
     if _held != [shape := focus.in_hand(context).canvas.source.base.shape]:
         _held[:] = [shape]

@@ -10,6 +10,7 @@ from ...authoring.channels import CHANNELS
 from ...scene import channel_images
 from ..base import Context, Sidebar, redraw
 from . import brushes, focus, lighting, strokes
+from .framing import fit_picture, region_of, swap_picture
 from .options import options
 
 NAME = "VSRTX"
@@ -26,13 +27,14 @@ def is_open(context: Context) -> bool:
 
 
 def enter(context: Context) -> None:
-    """Blender changes screens between redraws, so this goes on after it returns, a step at a time."""
+    _in_steps(context, _set_up(getattr(lighting.block_in_hand(context), "name", "")))
+
+
+def _in_steps(context: Context, steps: Iterator[float]) -> None:
+    """Blender changes screens and readies tools between redraws, so this goes on after it returns."""
     if context.window is None or bpy.app.background:
         return
-    steps, place = (
-        _set_up(getattr(lighting.block_in_hand(context), "name", "")),
-        list(context.window_manager.windows).index(context.window),
-    )
+    place = list(context.window_manager.windows).index(context.window)
 
     def advance() -> float | None:
         with bpy.context.temp_override(window=bpy.context.window_manager.windows[place]):
@@ -59,14 +61,16 @@ def _set_up(block: str) -> Iterator[float]:
     if block:
         lighting.light_up(context, bpy.data.objects[block])
         yield _NEXT_REDRAW
+        lighting.look_at(context, bpy.data.objects[block])
     for area in _areas(context, "VIEW_3D"):
-        area.spaces.active.shading.type = "RENDERED"
+        shading = area.spaces.active.shading
+        shading.type, shading.use_scene_world_render, shading.use_scene_lights_render = "RENDERED", True, True
     follow_options(context)
     redraw(context)
     yield 10 * _NEXT_REDRAW  # a sidebar has no tabs until it has been drawn
     for area in (*_areas(context, "VIEW_3D"), *_areas(context, "IMAGE_EDITOR")):
         with contextlib.suppress(TypeError, AttributeError):  # the artist has closed it
-            _region(area, "UI").active_panel_category = Sidebar.bl_category
+            region_of(area, "UI").active_panel_category = Sidebar.bl_category
     follow_options(context)
     frame(context)
     bpy.ops.ed.undo_push(message="Open Workbench")
@@ -106,22 +110,33 @@ def follow_options(context: Context) -> None:
     strokes.take(context)
     strokes.show(context, also=chosen.view)
     image, brushing = channel_images.existing()[chosen.view], chosen.tool == "BRUSH"
-    if not brushing:
+    editors, was_on_model = _areas(context, "IMAGE_EDITOR"), context.mode == "PAINT_TEXTURE"
+    on_model = brushing and chosen.brush_on_model
+    afresh = on_model != was_on_model or not any(area.spaces.active.ui_mode == "PAINT" for area in editors)
+    for area in editors:
+        swap_picture(context, area, image)
+        area.spaces.active.ui_mode = "PAINT" if brushing else "VIEW"
+    if on_model:
+        brushes.paint_on_model(context, image)
+    else:
         brushes.leave_model(context)
-    for area in _areas(context, "IMAGE_EDITOR"):
-        space = area.spaces.active
-        with context.temp_override(area=area, region=_region(area, "WINDOW")):
-            newly = brushing and space.ui_mode != "PAINT"
-            space.ui_mode = "PAINT" if brushing else "VIEW"
-            if brushing:
-                brushes.take_up(context, image, newly)
-            else:
-                bpy.ops.wm.tool_set_by_id(name=TOOL)
-            space.image, space.show_region_tool_header = image, brushing
-    if context.mode == "OBJECT":
-        for area in _areas(context, "VIEW_3D"):
-            with context.temp_override(area=area, region=_region(area, "WINDOW")):
-                bpy.ops.wm.tool_set_by_id(name=TOOL)
+    if on_model != was_on_model:
+        frame(context)
+    if brushing:
+        _in_steps(context, _take_up_brush(afresh))
+    for area in (*(() if brushing else editors), *(_areas(context, "VIEW_3D") if context.mode == "OBJECT" else ())):
+        with context.temp_override(area=area, region=region_of(area, "WINDOW")):
+            bpy.ops.wm.tool_set_by_id(name=TOOL)
+
+
+def _take_up_brush(afresh: bool) -> Iterator[float]:
+    """A change of channel keeps the artist's brush."""
+    yield _NEXT_REDRAW
+    context: Context = bpy.context
+    for area in _areas(context, "IMAGE_EDITOR")[: int(afresh)]:
+        with context.temp_override(area=area, region=region_of(area, "WINDOW")):
+            brushes.choose_pencil(context)
+    brushes.set_colour(context)
 
 
 def choose_tool(context: Context) -> None:
@@ -134,8 +149,7 @@ def choose_tool(context: Context) -> None:
 
 def frame(context: Context) -> None:
     for area in _areas(context, "IMAGE_EDITOR"):
-        with context.temp_override(area=area, region=_region(area, "WINDOW")):
-            bpy.ops.image.view_all(fit_view=True)
+        fit_picture(context, area)
 
 
 def _areas(context: Context, kind: str) -> list[Any]:
@@ -144,7 +158,3 @@ def _areas(context: Context, kind: str) -> list[Any]:
     if kind == "VIEW_3D" or is_open(context):
         return areas
     return [area for area in areas if channel_images.view_of(area.spaces.active.image)]
-
-
-def _region(area: Any, kind: str) -> Any:
-    return next(region for region in area.regions if region.type == kind)

@@ -1,0 +1,219 @@
+"""A new user's first hour, with mouse and keyboard: open, assign finishes, paint, bake, undo, save, reopen, export.
+
+    python -m tools.window.session --folder DIR [--corpus DIR]
+
+It works on a metal, a plant and a glass, checks what each gesture did, and leaves screenshots in the folder.
+Python only readies the preferences and reads the outcome.
+"""
+
+import argparse
+import shutil
+import time
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from vsrtx_blender.authoring.finishes import built_in
+from vsrtx_blender.authoring.steps import plain_name
+from vsrtx_blender.game import png
+
+from .artist import FLAT, MODEL, Artist
+from .driver import add_window_flags, opened
+
+_PREPARE = """
+from pathlib import Path
+from vsrtx_blender.ui import preferences
+for mod in {mods}:
+    preferences.add_mod(Path(mod))
+bpy.context.preferences.filepaths.save_version = 0
+bpy.context.preferences.view.filebrowser_display_type = "SCREEN"  # there is no window manager to place a second window
+bpy.context.preferences.view.show_tooltips = False
+bpy.data.objects.remove(bpy.data.objects["Cube"])
+show_sidebar()
+"""
+_STATE = "[canvas().map(kind) for kind in ('n', 'm')]"
+
+
+@dataclass(frozen=True)
+class Specimen:
+    name: str
+    target: str
+    finish: str
+    second_finish: str
+
+
+SAMPLES = (
+    Specimen("metal", "sample:gold", "Iron", "Rust"),
+    Specimen("plant", "sample:fern", "Leaf", "Bark"),
+    Specimen("glass", "sample:glass", "Frosted Glass", "Ice"),
+)
+CORPUS = (
+    Specimen("metal", "vinteng:machineryblock-steel", "Iron", "Rust"),
+    Specimen("plant", "wildcraft:crop-basil-1", "Leaf", "Bark"),
+    Specimen("glass", "vinteng:industrialglass-plain", "Frosted Glass", "Ice"),
+)
+_CORPUS_MODS = ("vintageengineering", "wildcraft")
+
+
+def prepare(artist: Artist, mods: list[Path]) -> None:
+    artist.window.python(_PREPARE.format(mods=list(map(str, mods))))
+
+
+def open_block(artist: Artist, target: str) -> None:
+    x, y = artist.find("Open", MODEL)
+    artist.window.click(x + 60, y + 30)
+    artist.window.press("ctrl+a")
+    artist.window.type(target.partition(":")[2])
+    artist.window.press("Return")
+    artist.wait_for(f"[row.name for row in bpy.context.window_manager.vsrtx_browser.results][:1] == [{target!r}]")
+    artist.window.click(x + 20, y + 83)
+    artist.wait_for(f"getattr(bpy.context.view_layer.objects.active, 'name', '') == {target!r}")
+
+
+def enter_workbench(artist: Artist, pixel_size: str = "4") -> None:
+    artist.click("Open Workbench", MODEL)
+    artist.wait_for("bpy.context.workspace.name == 'VSRTX' and 'colour' in channel_images.existing()")
+    artist.window.python(f"bpy.context.scene.render.preview_pixel_size = {pixel_size!r}")  # Cycles is on the CPU here
+
+
+def choose_finish(artist: Artist, label: str) -> None:
+    x, y = artist.find("Finish", FLAT)
+    artist.window.click(x + 40, y + 31)
+    artist.click(label, FLAT, "WINDOW")
+    artist.wait_for(f"options.options(bpy.context).finish == {plain_name(label)!r}", 5)
+
+
+def channel(artist: Artist, name: str) -> png.Pixels:
+    time.sleep(0.3)  # a brush's stroke is taken a moment after it ends
+    return np.array(artist.ask(f"canvas().channel({name!r})"), np.uint8)
+
+
+def roughness_byte(finish: str) -> int:
+    return int(built_in()[plain_name(finish)].values["roughness"] * 255 + 0.5)
+
+
+def assign_finishes(artist: Artist, specimen: Specimen, column: int, row: int) -> None:
+    artist.click("Colour", FLAT)
+    choose_finish(artist, specimen.finish)
+    artist.click("Apply to All", FLAT)
+    assert (channel(artist, "roughness") == roughness_byte(specimen.finish)).all()
+    artist.click("Select", FLAT)
+    artist.window.click(*artist.texel(column, row))
+    selected = np.array(artist.ask("focus.selection(bpy.context)"))
+    assert selected[row, column]
+    choose_finish(artist, specimen.second_finish)
+    artist.click("Apply to", FLAT)
+    assert (channel(artist, "roughness")[selected] == roughness_byte(specimen.second_finish)).all()
+    artist.window.move(*artist.texel(column, row))
+    artist.window.press("alt+a")
+
+
+def paint_and_undo(artist: Artist, column: int, row: int) -> None:
+    window = artist.window
+    artist.click("From Brightness", FLAT)
+    states = [artist.ask(_STATE)]
+    for tool, line in (("Pencil", row), ("Brush", row - 2)):
+        artist.click(tool, FLAT)
+        expected = channel(artist, "height")
+        expected[line, column - 3 : column + 4] = 159  # half a texel
+        window.drag(artist.texel(column - 3, line), artist.texel(column + 3, line))
+        assert (channel(artist, "height") == expected).all(), f"The {tool} is not one texel wide"
+        assert not artist.ask("canvas().stale")
+        states.append(artist.ask(_STATE))
+    for key, place in (("ctrl+z", 1), ("ctrl+z", 0), ("ctrl+shift+z", 1), ("ctrl+shift+z", 2)):
+        window.press(key)
+        artist.wait_for(f"[pixels.tolist() for pixels in {_STATE}] == {states[place]}", 5)
+
+
+def bake_by_hand(artist: Artist) -> None:
+    """With the pencil on the model, and the bake switched off."""
+    artist.click("Pencil", FLAT)
+    artist.click("Bake as I Paint", FLAT)
+    x, y = artist.place(*artist.ask("tuple(middle_of_block())"))
+    before = channel(artist, "height")
+    artist.window.drag((x - 40, y + 10), (x + 40, y + 30))
+    assert (channel(artist, "height") != before).any() and artist.ask("canvas().stale")
+    artist.click("Bake Normals", FLAT)
+    assert not artist.ask("canvas().stale")
+    artist.click("Bake as I Paint", FLAT)
+
+
+def work_on(artist: Artist, specimen: Specimen) -> None:
+    alpha = channel(artist, "alpha")
+    places = np.argwhere(alpha[4:-4, 4:-4] > 0) + 4
+    row, column = places[len(places) // 2].tolist()
+    assign_finishes(artist, specimen, column, row)
+    paint_and_undo(artist, column, row)
+    bake_by_hand(artist)
+    artist.click("Probe", FLAT)
+    artist.window.click(*artist.texel(column, row))
+    artist.find("Reflectance", FLAT)
+    artist.window.screenshot().save(artist.window.folder / f"{specimen.name}.png")
+
+
+def choose_file(artist: Artist, path: Path) -> None:
+    """In the file browser."""
+    artist.wait_for("any(area.type == 'FILE_BROWSER' for area in bpy.context.window.screen.areas)")
+    left, top, _, bottom = artist.ask("box(region('FILE_BROWSER', 'EXECUTE'))")
+    artist.window.click(left + 200, (top + bottom) / 2)
+    artist.window.press("ctrl+a")
+    artist.window.type(path.name)
+    artist.window.press("Return", "ctrl+l", "ctrl+a")
+    artist.window.type(str(path.parent))
+    artist.window.press("Return")
+    artist.window.move(left + 400, top - 200)
+    artist.window.press("Return")
+
+
+def save_reopen_export(artist: Artist, output: Path) -> None:
+    window, every_map = artist.window, "{c.source.name: c.edit.maps for c in editing.changes()}"
+    edits = artist.ask(every_map)
+    window.press("ctrl+s")
+    choose_file(artist, output / "work.blend")
+    artist.wait_for("bpy.data.is_saved and not bpy.data.is_dirty", 20)
+    window.python(
+        "bpy.app.handlers.load_post.append(bpy.app.handlers.persistent(lambda *_: loads.append(1))); loads = []"
+    )
+    window.press("ctrl+o")
+    choose_file(artist, output / "work.blend")
+    artist.wait_for("loads")
+    assert artist.ask(every_map) == edits and artist.ask("editing.unexported()") == sorted(edits)
+
+    artist.click("Export...", MODEL)
+    choose_file(artist, output / "pack.zip")
+    artist.wait_for("not editing.unexported()", 30)
+    with zipfile.ZipFile(output / "pack.zip") as pack:
+        for texture, maps in edits.items():
+            for kind in ("n", "m"):
+                member = f"assets/{texture.replace(':', '/materials/textures/')}_{kind}.png"
+                assert png.decode(pack.read(member), member).pixels.tolist() == maps[kind], member
+    window.screenshot().save(window.folder / "exported.png")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m tools.window.session", description=__doc__)
+    add_window_flags(parser)
+    parser.add_argument("--corpus", type=Path, help=f"a folder that holds the mods {' and '.join(_CORPUS_MODS)}")
+    args = parser.parse_args()
+    args.share += [args.corpus] if args.corpus else []
+    output = args.folder.resolve() / "session"
+    shutil.rmtree(output, ignore_errors=True)
+    output.mkdir(parents=True)
+    with opened(args) as (window, _):
+        artist = Artist(window)
+        prepare(artist, [args.corpus.resolve() / mod for mod in _CORPUS_MODS] if args.corpus else [])
+        for number, specimen in enumerate(CORPUS if args.corpus else SAMPLES):
+            open_block(artist, specimen.target)
+            if number == 0:
+                enter_workbench(artist)
+            work_on(artist, specimen)
+            print(f"{specimen.target}: finishes, painting, undo, bake and probe work", flush=True)
+        save_reopen_export(artist, output)
+        assert "Traceback" not in window.log, window.log
+        print("Saved, reopened and exported with every byte kept")
+
+
+if __name__ == "__main__":
+    main()
