@@ -14,6 +14,16 @@ def _outside_data(name):
     return SHARED / name
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_home(tmp_path_factory):
+    """Keeps the tests away from the developer's own game, mods and cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "APPDATA", "LOCALAPPDATA"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("home")))
+        patch.delenv("VINTAGE_STORY", raising=False)
+        yield
+
+
 @pytest.fixture(scope="session")
 def corpus():
     """Real mods, which their licences keep out of this repository."""

@@ -10,6 +10,10 @@ from .game.targets import list_targets
 from .problems import Problem, VsrtxError, has_errors
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    import bpy
+
     from .scene.editing import EditableTexture
     from .scene.loading import Loaded
 
@@ -24,6 +28,7 @@ __all__ = [
     "load",
     "open_assets",
     "prepare_scene",
+    "set_runtime",
 ]
 
 
@@ -55,6 +60,16 @@ def load(assets: Assets, target: str | os.PathLike[str], *, rig: bool = False, *
     return loading.load(assets, os.fspath(target), **choices)
 
 
+def set_runtime(
+    objects: "Iterable[bpy.types.Object]", *, glow: float | None = None, kelvin: float | None = None
+) -> None:
+    """Gives loaded objects a run-time glow level (0-255), or the temperature of hot metal."""
+    require_bpy()
+    from .scene import runtime
+
+    runtime.set_runtime(objects, glow=glow, kelvin=kelvin)
+
+
 def edit(assets: Assets, target: str | os.PathLike[str]) -> "EditableTexture":
     """The editable texture. Loaded objects follow it, and the .blend keeps it."""
     require_bpy()
@@ -63,13 +78,15 @@ def edit(assets: Assets, target: str | os.PathLike[str]) -> "EditableTexture":
     return editing.edit(assets, os.fspath(target))
 
 
-def export_pack(assets: Assets, destination: str | os.PathLike[str], *, overwrite: bool = False) -> list[Problem]:
+def export_pack(
+    assets: Assets, destination: str | os.PathLike[str], *, name: str = "", overwrite: bool = False
+) -> list[Problem]:
     """Writes the file's edits as a mod, to a folder or a .zip. If any problem is an error, nothing was written."""
     require_bpy()
     from .authoring.pack import write_pack
     from .scene import editing
 
-    problems = write_pack(assets, editing.changes(), Path(destination), overwrite=overwrite)
+    problems = write_pack(assets, editing.changes(), Path(destination), name=name, overwrite=overwrite)
     if not has_errors(problems):
         editing.mark_exported()
     return problems

@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
-from . import browser, lifecycle, origins, packs, preferences, properties, stage, workbench
+from . import browser, lifecycle, origins, packs, preferences, properties, stage, view, workbench
 
-_AREAS: tuple[Any, ...] = (origins, browser, workbench, packs, stage)
+_AREAS: tuple[Any, ...] = (origins, browser, workbench, view, packs, stage)
 
 
 def _classes() -> list[Any]:

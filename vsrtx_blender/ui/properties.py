@@ -3,15 +3,14 @@
 import bpy
 from bpy.props import PointerProperty
 
-from . import browser, packs, stage, workbench
+from . import browser, packs, stage, view, workbench
 
 
 class VSRTX_Scene(bpy.types.PropertyGroup):
-    """One line an area: `name: PointerProperty(type=name.SceneSettings)  # type: ignore[valid-type]`"""
-
     browser: PointerProperty(type=browser.SceneSettings)  # type: ignore[valid-type]
     stage: PointerProperty(type=stage.SceneSettings)  # type: ignore[valid-type]
     workbench: PointerProperty(type=workbench.SceneSettings)  # type: ignore[valid-type]
+    view: PointerProperty(type=view.SceneSettings)  # type: ignore[valid-type]
     packs: PointerProperty(type=packs.SceneSettings)  # type: ignore[valid-type]
 
 
