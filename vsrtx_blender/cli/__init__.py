@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from .. import VERSION
 from ..blender_module import require_bpy
 from ..problems import VsrtxError
-from . import bake, build, convert, coverage, inspection, listing, validate
+from . import bake, build, compare, convert, coverage, demo, inspection, listing, render, validate
 from .common import note, report
 
-_MODULES = (listing, inspection, bake, build, validate, coverage, convert)
+_MODULES = (demo, listing, inspection, render, compare, bake, build, validate, coverage, convert)
 
 
 def build_parser() -> argparse.ArgumentParser:

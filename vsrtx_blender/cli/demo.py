@@ -1,0 +1,64 @@
+"""`vsrtx demo`: the whole job on the sample mod, through the public API."""
+
+import argparse
+from pathlib import Path
+
+from .. import api
+from ..contract.settings import LOOKS
+from ..files import SAMPLE_MOD
+from ..problems import has_errors
+from ..stage.options import Options
+from ..stage.shots.job import Job, Subject, look_sides
+from .common import Commands, add_json_flag, note, report
+from .shooting import add_option_flags, carry_out, options_from, start_blender
+
+_BLOCKS = ("granite", "brick", "planks", "rusty-iron", "gold", "leaves", "glass", "torch")
+_OPTIONS = Options(size=(240, 256), samples=24)
+
+
+def add_commands(commands: Commands) -> None:
+    parser = commands.add_parser("demo", help="edit, bake, export and compare the sample mod")
+    folder = "where the pack and the sheet go (default: vsrtx-demo)"
+    parser.add_argument("-o", "--output", type=Path, default=Path("vsrtx-demo"), metavar="DIR", help=folder)
+    add_json_flag(parser)
+    add_option_flags(parser, ("stage", "size", "samples", "device"), _OPTIONS)
+    parser.set_defaults(run=_run)
+
+
+def _run(args: argparse.Namespace) -> int:
+    start_blender()
+    pack = args.output / "pack"
+    note("Opening the sample mod.")
+    assets = api.open_assets([SAMPLE_MOD])
+    _edit(assets)
+    note(f"Exporting the edits to {pack}")
+    problems = api.export_pack(assets, pack)
+    if has_errors(problems):
+        return report(problems, args)
+
+    note("Loading the pack back, in an empty file.")
+    job = Job(
+        subjects=tuple(Subject(f"sample:{block}") for block in _BLOCKS),
+        sides=look_sides(LOOKS, (str(pack.resolve()),)),
+        output=str(args.output / "sheet.png"),
+        origins=(str(SAMPLE_MOD),),
+        options=options_from(args, **_OPTIONS.as_json()),
+        title="The sample mod: the same pixels, three ways",
+    )
+    return carry_out(job, args, problems, pack=str(pack))
+
+
+def _edit(assets: api.Assets) -> None:
+    note("Cutting the brick's joints deeper, and baking its height into normals.")
+    brick = api.edit(assets, "sample:textures/block/brick")
+    height = brick.get_channel("height")
+    brick.apply(height < height.mean() - height.std() / 2, height=-0.7)
+    brick.bake()
+
+    note("Varnishing the planks.")
+    planks = api.edit(assets, "sample:textures/block/planks")
+    planks.set_channel("roughness", planks.get_channel("roughness") // 3 * 2)
+
+    note("Turning the torch up.")
+    torch = api.edit(assets, "sample:textures/block/light/torch")
+    torch.set_scalars(emissiveNits=torch.get_scalars()["emissiveNits"] * 1.5)

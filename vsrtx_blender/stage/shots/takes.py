@@ -1,0 +1,58 @@
+"""What a shoot leaves for the layouts: paths, so that pictures are in memory only while they are placed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from .job import Job
+from .screenshots import read_screenshot
+from .style import failure_tile
+
+
+@dataclass(frozen=True)
+class Take:
+    """One subject on one side."""
+
+    frames: tuple[Path, ...] = ()
+    lux: float = 0.0
+    failure: str = ""
+    screenshot: str = ""
+
+    def picture(self, size: tuple[int, int], index: int = 0) -> Image.Image:
+        if self.failure:
+            return failure_tile(size, self.failure)
+        if self.screenshot:
+            return read_screenshot(self.screenshot, size)
+        with Image.open(self.frames[index]) as file:
+            return file.convert("RGB")
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    takes: tuple[Take, ...]  # one for each side
+
+
+def title_of(job: Job) -> str:
+    return job.title or (job.subjects[0].name if len(job.subjects) == 1 else f"{len(job.subjects)} subjects")
+
+
+def conditions_of(job: Job) -> str:
+    """The small print: what all the shots have in common."""
+    by_stage = any(side.stage for side in job.sides)
+    metered = by_stage and not job.one_exposure and job.options.lux is None
+    shared = "one camera, each stage metered" if metered else "one camera and exposure"
+    facts = [
+        "" if by_stage else f"{job.options.stage.title()} stage",
+        "" if job.settings.view == "shaded" else f"{job.settings.view} view",
+        shared if len(job.rendered_sides) > 1 else "",
+        "" if len(job.sides) > 1 else job.look_of(job.sides[0]),
+        f"{job.options.chosen('samples')} samples",
+    ]
+    text = "  ·  ".join(filter(None, facts))
+    return text[0].upper() + text[1:]
+
+
+def reading_of(take: Take) -> str:
+    return f"Exposed for {take.lux:,.0f} lux" if take.lux >= 10 else f"Exposed for {take.lux:.2g} lux"
