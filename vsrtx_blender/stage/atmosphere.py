@@ -67,13 +67,14 @@ def _scattered(sun_elevation: float, _working_space: bool) -> Floats:
     with panorama_scene(SKY_COLUMNS, SKY_ROWS, samples=4) as scene:
         lens = scene.camera.data
         lens.longitude_min, lens.latitude_min = 0, math.radians(0.5)
+        scene.world.cycles.sampling_method = "NONE"
         with Shader(scene.world) as shader:
             sky = shader.node(
                 "ShaderNodeTexSky",
                 sky_type="MULTIPLE_SCATTERING",
                 sun_disc=False,
                 sun_elevation=math.radians(sun_elevation),
-                aerosol_density=0.4,
+                aerosol_density=0.3,
                 ozone_density=2.0,
             )
             shader.finish(shader.emission(sky[0], _NITS_PER_SKY_UNIT))

@@ -28,7 +28,9 @@ def overriding(owner: Any, **values: Any) -> Iterator[None]:
 
 def run_cycles(scene: bpy.types.Scene) -> None:
     try:
-        finished = "FINISHED" in bpy.ops.render.render(scene=scene.name)
+        # Naming the scene to the operator instead would render it at the frame of the user's.
+        with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+            finished = "FINISHED" in bpy.ops.render.render()
     except RuntimeError as error:
         message = f"Cycles could not render ({str(error).strip()}). Try the CPU, or a smaller picture."
         raise VsrtxError(message, code="render-failed") from error

@@ -30,8 +30,8 @@ _OUTWARDS = np.array(
     ]
 )
 _AREAS = np.hypot(_OUTWARDS[..., 0], _OUTWARDS[..., 1])
-_BRIGHTEST_SHARE = 0.25  # of a reading, so that a side turned to the sun keeps its detail
-_FULLY_ADAPTED_LUX, _MOST_DIMMING = 10.0, 1.2  # below the first, an eye sees less: up to the second, in stops
+_BRIGHTEST_SHARE = 0.35  # of a reading, so that a side turned to the sun keeps its detail
+_FULLY_ADAPTED_LUX, _MOST_DIMMING = 10.0, 1.5  # below the first, an eye sees less: up to the second, in stops
 
 
 def incident_lux(
@@ -80,7 +80,7 @@ def _read(scene: Any) -> Floats:
 
 
 def white_nits(lux: float, options: Options) -> float:
-    """The luminance that comes out as 1: that of a white card under the metered light, but for dusk and compensation."""
+    """The luminance that comes out as 1: a white card's under the metered light, but for dusk and compensation."""
     dusk = 0.0 if options.stage == "studio" else min(max(math.log2(_FULLY_ADAPTED_LUX / lux) / 4, 0), _MOST_DIMMING)
     return float(lux / math.pi * 2 ** (dusk - options.compensation))
 

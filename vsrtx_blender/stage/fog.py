@@ -6,9 +6,9 @@ from .kit import Kit
 from .shader import SUBJECT_SIZE
 from .solids import box
 
-_THICKEST = 0.35  # scattering per stage unit, at the ground
+_THICKEST = 0.2  # scattering per stage unit, at the ground
 _HEIGHT = 2.0  # over which it thins by e
-_REACH = 30.0
+_REACH = 24.0
 
 
 def add_fog(kit: Kit) -> None:

@@ -88,7 +88,7 @@ def viewpoint(bounds: Bounds, options: Options) -> Viewpoint:
     right = direction(options.azimuth - 90, 0)
     up = np.cross(back, right)
     corners = (bounds.spun() if options.motion == "turntable" else bounds).corners - bounds.centre
-    fill = 0.86 if options.stage == "studio" else 0.66  # elsewhere the surroundings are part of the picture
+    fill = 0.86 if options.stage == "studio" else 0.6  # elsewhere the surroundings are part of the picture
     slope = math.tan(math.radians(options.chosen("fov")) / 2) * fill
     middle, distance = bounds.centre, 1.2 * bounds.radius
     for axis, spread in ((up, slope), (right, slope * options.size[0] / options.size[1])):

@@ -61,4 +61,14 @@ def moved_to(scene: Any) -> Point | None:
     lamp = scenery_of(scene).find(HELD_LIGHT)
     if lamp is None or _PLACED not in lamp or np.allclose(lamp.location, lamp[_PLACED]):
         return None
-    return as_point(lamp.location if lamp.parent is None else lamp.parent.matrix_basis @ lamp.location)
+    return held_at(scene)
+
+
+def held_at(scene: Any) -> Point | None:
+    lamp = scenery_of(scene).find(HELD_LIGHT)
+    if lamp is None:
+        return None
+    place = lamp.location
+    while (lamp := lamp.parent) is not None:
+        place = lamp.matrix_basis @ place
+    return as_point(place)

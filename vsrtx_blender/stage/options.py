@@ -35,19 +35,19 @@ _USUAL: dict[str, Any] = {
     "fog": 0.0,
     "water": False,
     "held_light": "none",
-    "elevation": 14.0,
-    "fov": 40.0,
-    "tone_map": "agx",
+    "elevation": 20.0,
+    "fov": 42.0,
     "white_point": 6500.0,
 }
 _OWN: dict[str, dict[str, Any]] = {
-    "studio": {"elevation": 24.0, "fov": 26.0, "tone_map": "neutral"},
-    "sunset": {"hour": 17.5, "weather": 0.4, "elevation": 10.0},
-    "night": {"hour": 21.5, "weather": 0.15, "elevation": 10.0},
-    "cave": {"held_light": "torch", "white_point": 2900.0},
-    "backlit": {"hour": 17.0, "weather": 0.2, "elevation": 8.0},
+    "studio": {"elevation": 24.0, "fov": 26.0},
+    "noon": {"elevation": 17.0, "fov": 48.0},
+    "sunset": {"hour": 17.64, "weather": 0.45, "white_point": 8000.0, "elevation": 9.0, "fov": 48.0},
+    "night": {"hour": 21.5, "weather": 0.0, "elevation": 9.0, "fov": 48.0},
+    "cave": {"held_light": "torch", "white_point": 3700.0},
+    "backlit": {"hour": 17.1, "weather": 0.2, "elevation": 8.0, "fov": 48.0},
     "underwater": {"water": True, "weather": 0.0},
-    "lava": {"white_point": 3200.0},
+    "lava": {"white_point": 4500.0},
 }
 
 
@@ -177,12 +177,12 @@ class Options:
         0.5, "Exposure", "Adaptation", "number", "How slowly exposure follows the light in an animation", 0, 60, "s"
     )
 
-    tone_map: str | None = _choice(
-        None,
+    tone_map: str = _choice(
+        "neutral",
         "Post",
         "Tone Map",
         "How nits become display colours",
-        neutral="Khronos PBR Neutral: base colours come out as painted",
+        neutral="Base colours come out as painted, and only highlights roll off",
         agx="AgX: bright colours fade to white, as on film",
         aces="ACES 2.0",
         filmic="Filmic",

@@ -13,6 +13,7 @@ from ..contract.colour import Floats
 from ..files import replacing
 from ..game.png import Pixels
 from ..problems import Problem, VsrtxError
+from ..scene import store
 from .capture import overriding, run_cycles, save_result, scene_values, using_format
 from .device import using_device
 from .staging import Stage
@@ -24,7 +25,9 @@ def render(stage: Stage, path: Path, frame: int | None = None) -> list[Problem]:
     """A PNG as displayed, an EXR in nits with its passes, or a .blend that holds the stage and needs no add-on."""
     if check_suffix(path) == ".blend":
         with replacing(path) as draft, _at_frame(stage, frame):
-            bpy.data.libraries.write(str(draft), {stage.scene}, path_remap="ABSOLUTE", compress=True)
+            bpy.data.libraries.write(
+                str(draft), {stage.scene, *store.datablocks()}, path_remap="ABSOLUTE", compress=True
+            )
         return []
     with writing(stage, path, frame):
         run_cycles(stage.scene)

@@ -3,7 +3,10 @@
 from typing import Any
 
 import bpy
+import numpy as np
 
+from ..contract.colour import REC2020_TO_REC709
+from ..scene.working_space import is_rec2020
 from ..shading.builder import Graph, Socket
 from .capture import set_format
 from .kit import Parts
@@ -18,17 +21,16 @@ _VIEWS = {
 }
 _HDR_VIEWS = {"aces": "ACES 2.0 - HDR 1000 nits", "standard": "Standard"}
 _OTHER_HDR_VIEW = "AgX - HDR 1000 nits"  # Blender has no HDR form of the rest
-_MIDDLE_GREY = 0.18
-_BLOOMS_FROM, _BLOOMS_UP_TO = 1.5, 60.0  # times white; the cap keeps a flame from fogging the whole picture
+_DISPLAY_KELVIN = 6500
+_MIDDLE_GREY, _SHEEN = 0.18, 0.04
+_SQUEEZE = 12.0  # above white, a channel gains 1 for each time that it is multiplied by this
+_BLOOMS_FROM, _BLOOMS_UP_TO = 1.5, 30.0  # times white; the cap keeps a flame from fogging the whole picture
 
 
 def set_post(scene: Any, options: Options, white_nits: float) -> None:
-    view, tone_map = scene.view_settings, options.chosen("tone_map")
+    view, tone_map = scene.view_settings, options.tone_map
     scene.display_settings.display_device = "Rec.2100-PQ" if options.hdr else "sRGB"
     view.view_transform = _HDR_VIEWS.get(tone_map, _OTHER_HDR_VIEW) if options.hdr else _VIEWS[tone_map]
-    view.white_balance_temperature = options.chosen("white_point")
-    view.use_white_balance = options.chosen("white_point") != 6500
-    view.white_balance_tint = 10 if options.chosen("white_point") > 4000 else 0  # daylight's locus, or a flame's
     scene.render.dither_intensity = options.dither
     set_format(scene, "PNG", "16" if options.hdr else "8")
     for name in scene.render.bl_rna.properties.keys():  # noqa: SIM118
@@ -40,22 +42,30 @@ def set_post(scene: Any, options: Options, white_nits: float) -> None:
 def _set_compositor(scene: Any, options: Options, white_nits: float) -> None:
     parts = Parts(scene, "post")
     parts.remove()
-    if not options.bloom and options.contrast == options.saturation == 1:
-        return
     scene.compositing_node_group = tree = parts.own(bpy.data.node_groups.new("Stage Post", "CompositorNodeTree"))
     scene.render.compositor_device = "CPU"  # the GPU's needs a display, and its half floats stop at 65,504 nits
     with Graph(tree) as graph:
-        picture = graph.node("CompositorNodeRLayers", scene=scene)["Image"]
+        picture = graph.node("CompositorNodeRLayers", scene=scene)["Image"] / white_nits
+        if options.chosen("white_point") != _DISPLAY_KELVIN:
+            picture = _balanced(graph, picture, options.chosen("white_point"))
         if options.bloom:
-            picture = _bloomed(graph, picture, options.bloom, white_nits)
+            picture = _bloomed(graph, picture, options.bloom)
         if options.contrast != 1 or options.saturation != 1:
-            picture = _graded(graph, picture, options, white_nits * _MIDDLE_GREY)
-        graph.output("Image", "Color", "The picture, still in nits", picture)
+            picture = _graded(graph, picture, options)
+        if options.tone_map == "neutral" and not options.hdr:
+            picture = _for_neutral(graph, picture)
+        graph.output("Image", "Color", "The picture, still in nits", picture * white_nits)
 
 
-def _bloomed(graph: Graph, picture: Socket, strength: float, white_nits: float) -> Socket:
+def _balanced(graph: Graph, picture: Socket, kelvin: float) -> Socket:
+    tint = float(np.interp(kelvin, (3500, 5000), (0, 10)))  # from the locus of flames to that of daylight
+    settings: Any = {"Type": "White Point", "Image": picture, "Input Temperature": kelvin, "Input Tint": tint}
+    return graph.node("CompositorNodeColorBalance", settings)[0]
+
+
+def _bloomed(graph: Graph, picture: Socket, strength: float) -> Socket:
     settings: Any = {
-        "Image": picture / white_nits,
+        "Image": picture,
         "Type": "Bloom",
         "Highlights Threshold": _BLOOMS_FROM,
         "Highlights Smoothness": 0.5,
@@ -63,11 +73,25 @@ def _bloomed(graph: Graph, picture: Socket, strength: float, white_nits: float) 
         "Maximum Highlights": _BLOOMS_UP_TO,
         "Size": 0.4,
     }
-    return picture + graph.node("CompositorNodeGlare", settings)["Glare"] * (strength * white_nits)
+    return picture + graph.node("CompositorNodeGlare", settings)["Glare"] * strength
 
 
-def _graded(graph: Graph, picture: Socket, options: Options, grey_nits: float) -> Socket:
+def _for_neutral(graph: Graph, picture: Socket) -> Socket:
+    """Mends both ends of Khronos PBR Neutral, which is exact in between. White is 1 here.
+
+    It takes a 4% sheen off everything, which the contract's dark surfaces lack, so that is added first. And it fades
+    fire through pink; squeezing each channel on its own sends fire through yellow, as an eye sees it.
+    """
+    to_display = REC2020_TO_REC709 if is_rec2020() else np.eye(3)
+    channels = [picture.dot(row.tolist()) for row in to_display]
+    red, green, blue = (each.at_most(1) + graph.math("LOGARITHM", each.at_least(1), _SQUEEZE) for each in channels)
+    least = red.at_most(green).at_most(blue).at_least(0).at_most(_SHEEN)
+    mended = graph.combine(red, green, blue) + ((least * (4 * _SHEEN)).apply("SQRT") - least)
+    return graph.combine(*(mended.dot(row.tolist()) for row in np.linalg.inv(to_display)))
+
+
+def _graded(graph: Graph, picture: Socket, options: Options) -> Socket:
     """Contrast works on luminance alone, so that it leaves hue and saturation as they are."""
     luminance = graph.node("CompositorNodeRGBToBW", {0: picture})[0]
-    gain = (luminance / grey_nits).at_least(1e-6) ** (options.contrast - 1)
+    gain = (luminance / _MIDDLE_GREY).at_least(1e-6) ** (options.contrast - 1)
     return (picture * options.saturation + luminance * (1 - options.saturation)).at_least(0) * gain

@@ -16,6 +16,7 @@ def set_light_paths(scene: Any, quality: str) -> None:
     cycles.diffuse_bounces, cycles.glossy_bounces = _DIFFUSE_BOUNCES[quality], 6
     cycles.max_bounces = cycles.transmission_bounces = 24
     cycles.transparent_max_bounces = 64
+    cycles.volume_biased = True  # ray marching: the other way surveys the fog for seconds before every render
     cycles.volume_bounces = 2 if quality == "final" else 0
 
 
@@ -33,7 +34,6 @@ def set_quality(scene: Any, options: Options, white_nits: float) -> None:
     cycles.pixel_filter_type = "BOX"  # the default filter spreads a texel's edge over 1.4 pixels
     cycles.use_denoising = cycles.use_preview_denoising = options.denoise and can_denoise()
     if can_denoise():
-        cycles.denoiser = "OPENIMAGEDENOISE"
         cycles.denoising_input_passes = cycles.preview_denoising_input_passes = "RGB_ALBEDO_NORMAL"
         cycles.denoising_prefilter = "ACCURATE"
         cycles.denoising_quality = "BALANCED" if options.quality == "draft" else "HIGH"

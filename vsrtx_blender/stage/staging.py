@@ -16,7 +16,7 @@ from .device import can_denoise, find_device
 from .fog import add_fog
 from .framing import Bounds, Viewpoint, as_point, viewpoint
 from .held_light import add_held_light
-from .kit import SCENERY, Kit, Parts, fit_scenery, scenery_of, set_values
+from .kit import SCENERY, Kit, Parts, fit_scenery, is_part, scenery_of, set_values
 from .options import OPTIONS, Options
 from .post import set_post
 from .quality import set_quality
@@ -76,6 +76,10 @@ class Stage:
         return geometric_mean(self._stored["readings"])
 
     @property
+    def view(self) -> Viewpoint:
+        return viewpoint(self._bounds, self.options)
+
+    @property
     def problems(self) -> list[Problem]:
         if self.options.denoise and not can_denoise():
             message = "This Blender has no OpenImageDenoise, so the picture keeps its noise. Use more samples."
@@ -106,8 +110,7 @@ class Stage:
 
     def locked(self) -> Options:
         """The options with this camera and this exposure fixed, for shots that are to be compared with this one."""
-        options = self.options
-        view = viewpoint(self._bounds, options)
+        options, view = self.options, self.view
         return options.changed(
             camera_position=as_point(view.position),
             camera_target=as_point(view.target),
@@ -141,7 +144,7 @@ class Stage:
         scene.render.fps, scene.frame_end, scene.frame_current = options.fps, options.frames, options.frame
         bounds = set_subject(scene, objects, options)
         view = viewpoint(bounds, options)
-        scenery_of(scene).remove()
+        self._clear_scenery()
         kit = Kit(scene, options, view.azimuth)
         SETS[options.stage](kit)
         add_fog(kit)
@@ -149,6 +152,14 @@ class Stage:
         add_held_light(kit, view)
         self._fit(bounds, options)
         self._develop(options, self._readings(options))
+
+    def _clear_scenery(self) -> None:
+        """Whatever the user has added among it stays in the scene."""
+        scenery = scenery_of(self.scene)
+        for thing in getattr(scenery.find(SCENERY), "objects", ()):
+            if not is_part(thing) and len(thing.users_collection) == 1:
+                self.scene.collection.objects.link(thing)
+        scenery.remove()
 
     def _fit(self, bounds: Bounds, options: Options) -> None:
         self._store(corners=bounds.corners.tolist())

@@ -11,12 +11,13 @@ from .shader import SUBJECT_SIZE, Shader, working
 from .solids import box
 
 IOR = 1.33  # Contract: "Classes and scalars"
-ABSORPTION = (0.17, 0.05, 0.04)  # per metre at a murk of 1, Rec.709: a clear lake
-SCATTERING = (0.010, 0.028, 0.042)
+ABSORPTION = (0.15, 0.05, 0.03)  # per metre at a murk of 1, Rec.709: a clear lake
+SCATTERING = (0.008, 0.026, 0.052)
 _LONGEST_WAVE, _OCTAVES, _SLOPE = 3.1, 7, 0.035
 _GRAVITY = 9.81
 _REACH, _DEPTH = 300.0, 40.0  # stage units
-_CAUSTIC_CELLS = 1.9  # per metre
+_CAUSTIC_CELLS = 2.2  # per metre
+_MEAN_OF_THE_NET = 0.22
 
 
 def surface_height(bounds: Bounds, options: Options) -> float:
@@ -66,6 +67,7 @@ def _slope(shader: Shader, place: Socket, seconds: Socket) -> Socket:
 
 def _caustics(shader: Shader, place: Socket, slope: Socket, seconds: Socket) -> Socket:
     """A net of bright lines that the waves push about. Its mean is 1: it moves light and adds none."""
-    pushed = place * _CAUSTIC_CELLS + slope * 1.1 + seconds * (0.1, 0.06, 0.0)
+    pushed = place * _CAUSTIC_CELLS + slope * 2.0 + seconds * (0.1, 0.06, 0.0)
     to_edge = shader.cells(pushed, 2, "DISTANCE_TO_EDGE")["Distance"]
-    return (to_edge * -16).apply("EXPONENT") * 2.6 + 0.42
+    focus = shader.noise(pushed * 0.6 - seconds * 0.3, detail=0, dimensions=2) * 3.2 - 0.6
+    return ((to_edge * -16).apply("EXPONENT") - _MEAN_OF_THE_NET) * focus.at_least(0).at_most(2) * 1.9 + 1

@@ -13,10 +13,10 @@ from .void import build_void
 SETS: dict[str, Callable[[Kit], None]] = {
     "studio": build_studio,
     "noon": partial(build_meadow, turn=-115),
-    "sunset": partial(build_meadow, turn=-78),
+    "sunset": partial(build_meadow, turn=-74),
     "night": partial(build_meadow, turn=-110),
     "cave": build_cave,
-    "backlit": partial(build_meadow, turn=14),
+    "backlit": partial(build_meadow, turn=21),
     "underwater": partial(build_lake_bed, turn=-105),
     "lava": build_lava_cavern,
     "void": build_void,

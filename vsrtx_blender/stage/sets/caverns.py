@@ -10,24 +10,24 @@ from ..shader import kelvin, working
 from ..solids import rolling
 from .terrain import TEXELS, Grid, speckled
 
-_LAVA_NITS = 110.0
+_LAVA_NITS = 70.0
 
 
 def build_cave(kit: Kit) -> None:
-    _add_darkness(kit, (0.010, 0.016, 0.030))
+    _add_darkness(kit, (0.030, 0.030, 0.030))
     if not kit.has_ground:
         return
     # A little daylight from a crack, far back: the cold that makes torchlight look warm.
-    daylight = kit.lamp("Crack", kit.at(2.2, 4.2, 2.9), 110, working((0.35, 0.75, 2.6)), 0.15, cone=75)
+    daylight = kit.lamp("Crack", kit.at(2.2, 4.2, 2.9), 45, working((0.9, 1.0, 1.25)), 0.15, cone=75)
     aim(daylight, kit.at(0.1, 0.2, 1))
-    kit.sun("Far Daylight", kit.towards(120, 12), 0.25, 30, working((0.4, 0.8, 2.6)))
+    kit.sun("Far Daylight", kit.towards(120, 12), 0.5, 30, working((0.9, 1.0, 1.2)))
     grid, rock = _hollow(kit)
     grid.build("Cave", [(rock, _stone(kit, (0.09, 0.088, 0.085), (0.24, 0.23, 0.215)))])
 
 
 def build_lava_cavern(kit: Kit) -> None:
     _add_darkness(kit, (1.2, 0.9, 0.9))
-    kit.lamp("Fire", kit.at(-2.3, -1.5, 1.3), 9000, kelvin(2100), 0.3)
+    kit.lamp("Fire", kit.at(-2.0, -1.3, 1.9), 9000, kelvin(2900), 0.3)
     kit.lamp("Embers", kit.at(2.4, -0.6, 0.5), 2200, kelvin(1400), 0.4)
     if not kit.has_ground:
         return
@@ -38,7 +38,7 @@ def build_lava_cavern(kit: Kit) -> None:
     river &= away > -1.2
     rock = rock & ~(river & (up > -0.25) & (up < 1.5))
     molten = (river & (up < -0.25) & (up > -0.5)) | (fall & ~rock)
-    grid.build("Cavern", [(rock, _stone(kit, (0.035, 0.033, 0.035), (0.11, 0.10, 0.10))), (molten, _lava(kit))])
+    grid.build("Cavern", [(rock, _stone(kit, (0.02, 0.02, 0.024), (0.075, 0.07, 0.075))), (molten, _lava(kit))])
 
 
 def _add_darkness(kit: Kit, nits: Rgb) -> None:
@@ -74,6 +74,6 @@ def _lava(kit: Kit) -> Any:
     with kit.material("Lava", lights=True) as (lava, shader):
         flow = shader.snapped(TEXELS) * (1.7, 1.7, 0.6) + shader.seconds() * (0.05, 0.0, 0.3)
         heat = (shader.ramp(shader.noise(flow, roughness=0.6), 0.3, 0.72) * 6).apply("ROUND") / 6
-        glow = shader.mix(heat**2, kelvin(1000), kelvin(1700)) * (heat**2 * 0.95 + 0.05)
+        glow = shader.mix(heat**2, working((1.0, 0.05, 0.0)), working((1.0, 0.36, 0.0))) * (heat**2 * 0.9 + 0.1)
         shader.finish(shader.emission(glow, _LAVA_NITS))
     return lava

@@ -12,8 +12,8 @@ from ..sky import Sky, add_sky
 from ..solids import rolling, sheet
 from .terrain import TEXELS, Grid, speckled
 
-_HAZE_DISTANCE = 330.0  # stage units that hide all but 1/e
-# Right, away and height. They keep clear of the subject's outline and of a low sun's way to it.
+_HAZE_DISTANCE = 520.0  # stage units that hide all but 1/e
+# Right, away and height. They keep clear of the subject's outline.
 _TREES = ((-9.5, 19, 2.5), (-15, 27, 3.0), (13.5, 22, 2.5), (19, 30, 3.5), (-21, 20, 3.0), (25, 17, 3.0), (15, 3, 3.0))
 
 
@@ -23,7 +23,7 @@ def build_meadow(kit: Kit, turn: float) -> None:
         return
     turf = _hazy(kit, sky, "Turf", _turf)
     bark = _hazy(kit, sky, "Bark", lambda shader: speckled(shader, (0.04, 0.025, 0.015), (0.11, 0.07, 0.04)))
-    leaves = _hazy(kit, sky, "Leaves", lambda shader: speckled(shader, (0.015, 0.05, 0.012), (0.08, 0.17, 0.035)))
+    leaves = _hazy(kit, sky, "Leaves", lambda shader: speckled(shader, (0.03, 0.07, 0.025), (0.11, 0.20, 0.06)))
 
     near = Grid(kit, cell=0.5, reach=32, bottom=-3.5, top=4)
     right, away, up = near.axes
@@ -32,6 +32,8 @@ def build_meadow(kit: Kit, turn: float) -> None:
     trunks = crowns = np.zeros((1, 1, 1), bool)
     ragged = 0.25 * rolling(2, 1.7, right, away, up)
     for x, y, height in _TREES:
+        if _off_the_sun(kit, sky, x, y) < height:
+            continue
         from_trunk = np.hypot(right - x, away - y)
         trunks = trunks | ((from_trunk < 0.4) & (up < height - 2))
         crowns = crowns | (np.hypot(from_trunk, (up - height + 1.8) * 1.25) < height * 0.55 + ragged)
@@ -40,21 +42,29 @@ def build_meadow(kit: Kit, turn: float) -> None:
     far = Grid(kit, cell=2, reach=160, bottom=-6, top=16)
     right, away, up = far.axes
     ridges = np.clip((np.hypot(right, away) - 50) / 100, 0, 1) * (4 + 3.2 * rolling(3, 110, right, away))
-    far.build("Hills", [(up < np.maximum(ridges, 0) - 4, turf)])
+    valley = np.clip((_off_the_sun(kit, sky, right, away) - 12) / 40, 0.25, 1)
+    far.build("Hills", [(up < np.maximum(ridges * valley, 0) - 4, turf)])
     kit.mesh("Plain", sheet(2000, -4.1), turf)
+
+
+def _off_the_sun(kit: Kit, sky: Sky, right: Any, away: Any) -> Any:
+    """How far a place is from the way that a low sun's light takes to the subject."""
+    turn = np.radians(sky.light.bearing - kit.azimuth - 180)
+    along = np.maximum(right * np.sin(turn) + away * np.cos(turn), 0)
+    return np.hypot(right - along * np.sin(turn), away - along * np.cos(turn))
 
 
 def _turf(shader: Shader) -> Socket:
     """Grey stone around the subject, so that no green is bounced onto it."""
     texel = shader.snapped(TEXELS)
-    grass = speckled(shader, (0.04, 0.085, 0.018), (0.12, 0.19, 0.04))
+    grass = speckled(shader, (0.055, 0.10, 0.035), (0.14, 0.20, 0.06))
     soil = speckled(shader, (0.06, 0.04, 0.022), (0.15, 0.10, 0.06))
-    slabs = shader.cells(texel * 2.6, 2, "DISTANCE_TO_EDGE")["Distance"] > 0.06
+    slabs = shader.cells(texel * 1.7, 2, "DISTANCE_TO_EDGE")["Distance"] > 0.05
     stone = speckled(shader, (0.15, 0.145, 0.135), (0.26, 0.25, 0.23))
     paved = (texel.apply("LENGTH") + shader.noise(texel * 2.2, detail=1) * 1.4) < 1.95
     on_top = shader.geometry("True Normal").split()[2] > 0.5
     fringe = ((texel.split()[2] * 2).apply("FRACT") + shader.random(texel)["Value"] * 0.3) > 0.75
-    return shader.mix(paved, shader.mix(on_top.at_least(fringe), soil, grass), shader.mix(slabs, soil, stone))
+    return shader.mix(paved, shader.mix(on_top.at_least(fringe), soil, grass), stone * (slabs * 0.45 + 0.55))
 
 
 def _hazy(kit: Kit, sky: Sky, name: str, colour: Callable[[Shader], Socket]) -> Any:
@@ -69,7 +79,7 @@ def build_lake_bed(kit: Kit, turn: float) -> None:
     add_sky(kit, turn)
     if not kit.has_ground:
         return
-    sand = _matte(kit, "Sand", (0.36, 0.30, 0.20), (0.50, 0.44, 0.31))
+    sand = _matte(kit, "Sand", (0.26, 0.21, 0.14), (0.42, 0.35, 0.24))
     rock = _matte(kit, "Rock", (0.07, 0.08, 0.07), (0.20, 0.21, 0.19))
     weed = _matte(kit, "Weed", (0.03, 0.10, 0.02), (0.14, 0.30, 0.05))
     bed = Grid(kit, cell=0.25, reach=14, bottom=-0.75, top=2.25)

@@ -1,20 +1,22 @@
 """White light only, so that colours stay true; three soft suns and one floor, so that it is fast."""
 
+import math
+
 from ..kit import Kit
 from ..solids import sheet
 
 # Name, degrees from straight ahead, elevation, share of the studio's lux, degrees wide.
 _LIGHTS = (
-    ("Key", -92, 33, 1.50, 9),  # from the side, so that it rakes both the top and the main face
-    ("Fill", 112, 22, 0.42, 35),
-    ("Rim", 42, 26, 0.45, 20),
+    ("Key", -92, 33, 1.30, 9),  # from the side, so that it rakes both the top and the main face
+    ("Fill", 112, 22, 0.36, 35),
+    ("Rim", 42, 26, 0.38, 20),
 )
-_FLOOR, _FAR_FLOOR = 0.20, 0.028  # albedo under the subject and away from it
+_FLOOR, _FAR_FLOOR = 0.14, 0.016  # albedo under the subject and away from it
 
 
 def build_studio(kit: Kit) -> None:
     lux = kit.options.studio_lux
-    white = lux / 3.14159
+    white = lux / math.pi
     for name, turn, elevation, share, width in _LIGHTS:
         kit.sun(name, kit.towards(turn, elevation), lux * share, width)
     with kit.world() as shader:
@@ -30,11 +32,11 @@ def build_studio(kit: Kit) -> None:
 def _add_floor(kit: Kit) -> None:
     with kit.material("Floor") as (floor, shader):
         place = shader.place()
-        pool = shader.ramp((place - kit.at(0, 0.2, 0).tolist()).apply("LENGTH"), 2.6, 0.2) ** 2
+        pool = shader.ramp((place - kit.at(0, 0.5, 0).tolist()).apply("LENGTH"), 3.2, 0.3) ** 2
         chequer = shader.node("ShaderNodeTexChecker", {"Vector": place * (1, 1, 0) + (0, 0, 0.1), "Scale": 4.0})[1]
-        plain = shader.mix(pool, _FAR_FLOOR, _FLOOR) * (1 + (chequer - 0.5) * 0.36 * pool.apply("SQRT"))
+        pattern = 1 + (chequer - 0.5) * 0.6 * pool.apply("SQRT")
         # Upright metal mirrors the floor and would be as dark, so it alone is shown the photographer's white cards.
-        cards = shader.ramp(shader.noise(place * 0.8, detail=0, dimensions=2), 0.3, 0.7) * 0.45 + 0.25
+        cards = shader.ramp(shader.noise(place * 0.9, detail=0, dimensions=2), 0.3, 0.7) * 0.55 + 0.08
         mirrored = shader.ray("Glossy") * shader.ray("Reflection")
-        shader.finish(shader.diffuse(shader.mix(mirrored, plain, cards)))
+        shader.finish(shader.diffuse(shader.mix(mirrored, shader.mix(pool, _FAR_FLOOR, _FLOOR), cards) * pattern))
     kit.mesh("Floor", sheet(400, -0.001), floor)

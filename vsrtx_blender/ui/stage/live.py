@@ -1,0 +1,74 @@
+"""Keeps an open stage in step with its panel."""
+
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ...problems import VsrtxError
+from ...stage.held_light import moved_to
+from ...stage.options import Options
+from ...stage.staging import Stage
+from .. import session
+from ..base import redraw
+from .wishes import options_of, set_options
+
+_PAUSE = 0.2  # seconds, so that dragging a slider rebuilds once and not at every step
+
+
+def wanted(scene: Any) -> Options:
+    """The panel's options, with the held light wherever the artist has dragged it."""
+    place = moved_to(scene)
+    options = options_of(scene)
+    if place is None or options.held_position != Stage(scene).options.held_position:
+        return options
+    return options.changed(held_position=place)
+
+
+def catch_up(scene: Any) -> None:
+    if Stage.is_stage(scene) and options_of(scene) != Stage(scene).options:
+        set_options(scene, wanted(scene))
+        Stage(scene).update(options_of(scene))
+
+
+def catch_up_soon() -> None:
+    if bpy.app.background:  # where no timer runs
+        _catch_up_all()
+        return
+    _cancel()
+    bpy.app.timers.register(_catch_up_all, first_interval=_PAUSE)
+
+
+def _catch_up_all() -> float | None:
+    if bpy.app.is_job_running("RENDER"):
+        return 1.0
+    for scene in list(bpy.data.scenes):
+        try:
+            catch_up(scene)
+        except VsrtxError as error:
+            set_options(scene, Stage(scene).options)
+            session.show_problems([error.as_problem()])
+    redraw(bpy.context)
+    return None
+
+
+def _cancel() -> None:
+    if bpy.app.timers.is_registered(_catch_up_all):
+        bpy.app.timers.unregister(_catch_up_all)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _after_undo(*_: object) -> None:
+    """An undo step is taken when a value changes, a moment before the stage follows it."""
+    catch_up_soon()
+
+
+def register() -> None:
+    bpy.app.handlers.undo_post.append(_after_undo)
+    bpy.app.handlers.redo_post.append(_after_undo)
+
+
+def unregister() -> None:
+    _cancel()
+    bpy.app.handlers.undo_post.remove(_after_undo)
+    bpy.app.handlers.redo_post.remove(_after_undo)
