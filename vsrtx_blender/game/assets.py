@@ -33,7 +33,7 @@ class AssetFile:
     @property
     def path(self) -> str:
         """Where the user finds it."""
-        return str(self.origin.path / self.member)
+        return f"{self.origin.path}{os.sep}{self.member.replace('/', os.sep)}"  # pathlib costs as much as a read
 
     @property
     def is_stand_in(self) -> bool:

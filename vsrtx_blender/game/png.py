@@ -20,6 +20,7 @@ Pixels = NDArray[np.uint8]  # height x width x RGBA, row 0 on top
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _GREY, _RGB = 0, 2
+_PLAIN_RGBA = bytes((8, 6, 0, 0, 0))  # depth, colour type, and no interlacing
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ def decode(data: bytes, file: str) -> Png:
             message = f"is {width} x {height}, past the limit of {limits.IMAGE_SIDE} a side. Scale it down."
             raise VsrtxError(message, file=file, code="too-large")
         chunks = list(_picture_chunks(data))
+        # Most files are this, and Pillow takes longer to open one than to decode it.
+        if (data[12:16], data[24:29]) == (b"IHDR", _PLAIN_RGBA) and width and height:
+            stream = b"".join(chunk[8:-4] for chunk in chunks if chunk[4:8] == b"IDAT")
+            return Png(np.array(Image.frombytes("RGBA", (width, height), stream, "zip", "RGBA")), True)
         bare = SIGNATURE + b"".join(chunks)
         key = next((chunk[8:-4] for chunk in chunks if chunk[4:8] == b"tRNS"), None)
         if colour_type in (_GREY, _RGB):
