@@ -99,7 +99,7 @@ def test_next_unfinished_walks_from_the_most_used_texture_through_drafts(chosen,
     bpy.ops.vsrtx.count_coverage()
     assert {"1 authored", "1 draft"} <= set(drawn(panels.VSRTX_PT_coverage).labels)
     bpy.ops.vsrtx.coverage_report(filepath=str(tmp_path / "report.html"))
-    assert BRICK in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "brick" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert len(drawn(panels.VSRTX_PT_recipes).operators) == 4
 
 

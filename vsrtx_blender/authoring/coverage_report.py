@@ -50,8 +50,9 @@ def _page(library: Library, entries: list[Entry]) -> Iterator[str]:
     for entry in entries:
         material = library.material(entry.texture)
         pictures = _thumbnail(material.base, "base") + _thumbnail(material.n, "_n") + _thumbnail(material.m, "_m")
+        name = escape(entry.texture).replace("/", "/<wbr>")
         drawn = [f"{count} {one if count == 1 else many}" for count, one, many in _users(entry) if count]
-        yield f'<figure class="{entry.status}"><div>{pictures}</div><figcaption>{escape(entry.texture)}<small>'
+        yield f'<figure class="{entry.status}"><div>{pictures}</div><figcaption>{name}<small>'
         yield f"<b>{entry.status.replace('-', ' ')}</b> · {', '.join(drawn) or 'unused'}</small>"
         yield "</figcaption></figure>\n"
     yield "</main></html>\n"

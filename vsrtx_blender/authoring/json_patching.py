@@ -3,10 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import pyjson5
+
+from ..game import relaxed_json
+from ..problems import VsrtxError
 
 _TOKEN = re.compile(
     r"""//[^\r\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[{}\[\]:,]|[^\s\ufeff{}\[\]:,/"']+""", re.DOTALL
@@ -43,15 +47,24 @@ class _Member:
         return str(pyjson5.decode(word) if word[0] in "\"'" else word).lower()
 
 
-def patched(data: bytes, patch: Patch) -> bytes:
-    """`data` must be an object that the game's parser takes. Strict JSON stays strict."""
-    text = data.decode("utf-8", "surrogateescape")
+def patched(data: bytes, patch: Patch, file: str) -> bytes:
+    """Strict JSON stays strict. Raises VsrtxError rather than leave a file that the game could not read."""
+    if isinstance(relaxed_json.loads(data, file), dict):
+        with suppress(StopIteration, IndexError, pyjson5.Json5Exception, VsrtxError):
+            result = _patched(data.decode("utf-8", "surrogateescape"), patch).encode("utf-8", "surrogateescape")
+            relaxed_json.loads(result, file)
+            return result
+    message = "has to change, but is not one whole JSON object in UTF-8. Mend or delete it."
+    raise VsrtxError(message, file=file, code="broken-json")
+
+
+def _patched(text: str, patch: Patch) -> str:
     tokens = (token for token in _TOKEN.finditer(text) if not token[0].startswith("/"))
     pieces, position = [], 0
     for start, end, new in sorted(_splices(text, _parse(next(tokens), tokens), patch), key=lambda splice: splice[:2]):
         pieces += [text[position:start], new]
         position = max(position, end)
-    return "".join([*pieces, text[position:]]).encode("utf-8", "surrogateescape")
+    return "".join([*pieces, text[position:]])
 
 
 def _parse(first: re.Match[str], tokens: Iterator[re.Match[str]]) -> _Value:

@@ -18,10 +18,12 @@ from pathlib import Path
 from typing import IO
 
 from .. import limits
+from ..game.containers import read_file
 from ..problems import VsrtxError
 
 STRAY_FILES = 1000  # a folder that is no pack yet and holds more than this was chosen by mistake
 
+_FAULTS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 _SPOOL_IN_MEMORY = 32 * limits.MIB
 
 
@@ -73,19 +75,11 @@ class PackFiles:
         return self._names.get(name.lower(), name)
 
     def shown(self, name: str) -> str:
-        return str(self.path / self.spelling(name))
+        return f"{self.path}{os.sep}{self.spelling(name).replace('/', os.sep)}"
 
     def read(self, name: str) -> bytes | None:
-        if name not in self:
-            return None
-        try:
-            if self._archive:
-                return self._archive.read(self.spelling(name))
-            with open(f"{self.path}/{self.spelling(name)}", "rb", buffering=0) as file:  # noqa: PTH123 (half the time)
-                return file.readall()
-        except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-            message = "cannot be read. Repair or remove it, or export to another place."
-            raise VsrtxError(message, file=self.shown(name), code="unreadable") from error
+        spelling = self._names.get(name.lower())
+        return None if spelling is None else self._read(spelling)
 
     def close(self) -> None:
         if self._archive:
@@ -98,6 +92,13 @@ class PackFiles:
         else:
             self._update_folder(updates)
 
+    def _read(self, spelling: str) -> bytes:
+        try:
+            return self._archive.read(spelling) if self._archive else read_file(f"{self.path}{os.sep}{spelling}")
+        except _FAULTS as error:
+            message = "is damaged or encrypted in its zip. Restore the zip, or export to another place."
+            raise VsrtxError(message, file=self.shown(spelling), code="unreadable") from error
+
     def _list(self) -> Iterator[str]:
         if self.path.is_dir():
             seen = 0
@@ -109,9 +110,10 @@ class PackFiles:
                 if seen > STRAY_FILES and not (self.path / "assets").is_dir():
                     return
         elif self.path.exists():
-            if not (self.is_zip and zipfile.is_zipfile(self.path)):
+            with suppress(*_FAULTS):
+                self._archive = zipfile.ZipFile(self.path) if self.is_zip else None
+            if self._archive is None:
                 raise self._refusal("is a file, and not a zip that can be read")
-            self._archive = zipfile.ZipFile(self.path)
             entries = self._archive.infolist()
             if len(entries) > limits.ZIP_ENTRIES or any(entry.file_size > limits.FILE_BYTES for entry in entries):
                 raise self._refusal("is too large to be a pack")
@@ -140,7 +142,7 @@ class PackFiles:
         changed = {self.spelling(name): content for name, content in updates.items()}
         for name in sorted({*changed, *(self._archive.namelist() if self._archive else ())}):
             if self._archive and name not in changed:
-                yield name, self._archive.read(name)
+                yield name, self._read(name)
             elif content := changed[name]:
                 yield name, content()
 
@@ -179,8 +181,8 @@ def claimed(pack: Path) -> Iterator[None]:
                 _settle(pack)
                 lock.close()
                 shutil.rmtree(work, ignore_errors=True)
-    except (OSError, zipfile.BadZipFile, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
+    except OSError as error:
+        cause = error.strerror or error
         message = f"cannot be written ({cause}), so it was left as it was. Free some space, close what is using it, "
         raise VsrtxError(message + "or choose another place.", file=str(pack), code="unwritable") from error
 

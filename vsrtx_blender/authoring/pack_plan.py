@@ -175,6 +175,7 @@ class PackPlan:
             original=maps.original,
             owns_colour="base" in maps.ours,
             stale_bake=stale,
+            draft=change.draft,
         )
 
     def _record(

@@ -108,7 +108,9 @@ class PackRules:
                 by_domain.pop(domain, None)
         for name, patches in self._patches.items():
             if patches and name not in contents:
-                contents[name] = patched(self._files.read(name) or b"", Patch(materials=Patch(patches)))
+                contents[name] = patched(
+                    self._files.read(name) or b"", Patch(materials=Patch(patches)), self._files.shown(name)
+                )
         for domain, rules in by_domain.items():
             name = next(name for name in self._names_for(domain, mod_id) if name in contents or name not in self._files)
             contents[name] = data = material_file_bytes(rules)

@@ -37,4 +37,4 @@ def test_the_command_filters_and_its_report_keeps_names_as_text(mod, tmp_path, c
     assert main(["coverage", "block/*", "-a", str(mod.path), "--html", str(report), "--json"]) == 0
     assert [row["texture"] for row in json.loads(capsys.readouterr().out)["textures"]] == ["test:block/a&b"]
     page = report.read_text(encoding="utf-8")
-    assert "test:block/a&amp;b" in page and page.count("<img") == 2
+    assert "a&amp;b" in page and page.count("<img") == 2

@@ -132,7 +132,8 @@ def test_a_pack_on_a_pack_takes_another_id_and_file_name(assets, mod, pack, tmp_
 @pytest.mark.parametrize("file", [RULES, "assets/test/materials/mine.json"])
 def test_what_was_written_by_hand_stays(assets, mod, pack, file):
     write_pack(assets, [change(assets, STONE, ior=2)], pack)
-    text = "\ufeff{ // mine\r\n contract: '1.17', materials: {\r\n  'block/brick': {Roughness: .3, /* wet */ note: 1,},\r\n"
+    text = "\ufeff{ // mine\r\n contract: '1.17', materials: {\r\n"
+    text += "  'block/brick': {Roughness: .3, /* wet */ note: 1,},\r\n"
     text += ' "block/stone": {"ior": 2}}}' if file == RULES else "}}"
     (pack / file).write_bytes(text.encode())
     (pack / "README.md").write_text("Mine")
@@ -156,6 +157,15 @@ def test_a_file_changed_by_someone_else_is_never_silently_replaced(assets, mod, 
         assert contents(pack) == before
     assert write_pack(assets, [change(assets, BRICK, m=GLOSSY, ior=1.1)], pack, overwrite=True) == []
     assert_same(material(BRICK, mod.path, pack), edited(*change(assets, BRICK, m=GLOSSY, ior=1.1)))
+
+
+@pytest.mark.parametrize("text", ["{materials: {a b}}", "[]", "// gone"])
+def test_a_material_file_of_ours_that_was_broken_by_hand_is_named_and_kept(assets, pack, text):
+    write_pack(assets, [change(assets, BRICK, ior=2)], pack)
+    (pack / RULES).write_text(text)
+    with pytest.raises(VsrtxError, match=r"testmaterials\.json"):
+        write_pack(assets, [change(assets, BRICK, ior=3)], pack)
+    assert (pack / RULES).read_text() == text
 
 
 def test_an_export_from_another_computer_counts_as_someone_else(assets, pack, monkeypatch):

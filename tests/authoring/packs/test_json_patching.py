@@ -17,7 +17,7 @@ from vsrtx_blender.authoring.json_patching import Patch, Renamed, patched
     ],
 )
 def test_only_the_patched_part_changes(before, patch, after):
-    assert patched(before.encode(), patch).decode() == after
+    assert patched(before.encode(), patch, "").decode() == after
 
 
 @pytest.mark.parametrize("relaxed", [False, True])
@@ -28,5 +28,5 @@ def test_any_patch_gives_the_merged_document(relaxed):
         patch = {key: rng.choice([None, 7]) for key in rng.sample("abcd", rng.randrange(5))}
         text = json.dumps({"x": inner, "y": 0}, indent=rng.choice([None, 2]))
         text = text.replace("\n", " // c, }\n").replace('"y": 0', "y: 0,") if relaxed else text
-        result = (pyjson5.decode if relaxed else json.loads)(patched(text.encode(), Patch(x=Patch(patch))).decode())
+        result = (pyjson5.decode if relaxed else json.loads)(patched(text.encode(), Patch(x=Patch(patch)), "").decode())
         assert result == {"x": {key: value for key, value in (inner | patch).items() if value is not None}, "y": 0}

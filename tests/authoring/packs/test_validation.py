@@ -148,6 +148,17 @@ def test_glow_faces_take_nits_without_a_mask_but_unlit_blocks_should_not_share_t
     assert codes(validate_pack(mod.open(), pack.path)) == ["shared-emitter"]
 
 
+def test_overlays_need_a_map_and_cannot_emit_differently_from_their_base(tmp_path):
+    mod, pack = made(tmp_path, GREY, rule("block/ore", roughness=0.2))
+    mod.texture("block/ore", painted(GREY, LEFT, 0))
+    mod.cube("ore", "", textures={"all": {"base": "block/x", "overlays": ["block/ore"]}})
+    assert codes(validate_pack(mod.open(), pack.path)) == ["idle-overlay-rule"]
+    pack.rules({"block/x": {"emissiveNits": 1}, "block/ore": {"emissiveNits": 2}}, "materials/r.json")
+    for texture in (X, "test:block/ore"):
+        pack.texture(texture, m=solid((200, 0, 255, 255), 16))
+    assert codes(validate_pack(mod.open(), pack.path)) == ["mixed-emitters"]
+
+
 def test_a_first_m_says_what_it_does_to_face_labels(mod, tmp_path):
     mod.texture(X, GREY)
     mod.cube("dull", "block/x", vertexFlags={"glowLevel": 20})

@@ -1,11 +1,13 @@
 """Checks on how a texture's scalars fit its maps and the faces that draw it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from ...contract.composite import compose
 from ...contract.fallback import class_of
 from ...contract.maps import TexelKind
+from ...contract.material import Material
 from ...game.usage import Use, sampled_texels
 from ...problems import Problem
 from .subject import Subject, texel_count
@@ -66,6 +68,18 @@ def _holes(subject: Subject) -> Iterator[Problem]:
     if holes.any():
         message = f"{material.name} is drawn in class opaque, which ignores alpha, so {texel_count(holes)} that the "
         yield subject.problem("holes-in-opaque", None, message + "game leaves out will show. Set class cutout.", holes)
+
+
+def idle_overlay_scalars(subject: Subject) -> Iterator[Problem]:
+    name = subject.material.name
+    if subject.material.m is None and subject.uses and all(use.surface.texture.base != name for use in subject.uses):
+        message = f"gives scalars to {name}, which is only drawn as an overlay, where they do nothing. Give it an _m."
+        yield subject.problem("idle-overlay-rule", None, message)
+
+
+def mixed_emitters(subject: Subject, material_of: Callable[[str], Material]) -> Iterator[Problem]:
+    for composite in dict.fromkeys(use.surface.texture for use in subject.uses if use.surface.texture.overlays):
+        yield from (found for found in compose(composite, material_of).problems if found.code == "mixed-emitters")
 
 
 def export_notices(subject: Subject, new_base: bool, new_m: bool) -> Iterator[Problem]:

@@ -88,7 +88,7 @@ def fix_file(pack: Path, problem: Problem) -> None:
             if file.path == problem.file:
                 data = file.read()
                 patch = _rule_patch(relaxed_json.loads(data, file.path), problem.code)
-                updates.put(path_in_pack(file.location), patched(data, patch), data)
+                updates.put(path_in_pack(file.location), patched(data, patch, file.path), data)
         files.update(updates)
 
 

@@ -1,5 +1,6 @@
 """Checks a pack's files, loaded after whatever else is open."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, reduce
@@ -23,6 +24,7 @@ from ..mod_identity import without
 from ..pack_files import restore_interrupted
 from ..records import Record, Records, bake_digests, location_of, read_records
 from .checks import texture_problems
+from .drawing import idle_overlay_scalars, mixed_emitters
 from .normals import labpbr_problem
 from .subject import Subject
 
@@ -101,6 +103,7 @@ class PackCheck:
             subject.original = earlier.base if earlier.found else None
         subject.owns_colour = "base" in files and _owns_colour(subject, record)
         if record:
+            subject.draft = record.draft
             subject.holes_unseen = record.holes and not material.found
             if material.n is not None and (baked := bake_digests(material.n))[0] == record.baked_normals:
                 subject.stale_bake = baked[1] != record.baked_height
@@ -111,6 +114,10 @@ class PackCheck:
             problems += _dropped(subject, earlier)
         if "n" in files and files["n"].location.removesuffix("n.png") + "s.png" in self._paths:
             problems.append(labpbr_problem(subject))
+        if not files and any("*" not in rule.pattern for rule in rules):
+            problems += idle_overlay_scalars(subject)
+        if "m" in files and "emissiveNits" in material.scalars:
+            problems += mixed_emitters(subject, self.library.material)
         return problems + texture_problems(subject)
 
     def _files_of(self, texture: str) -> dict[MapKind, AssetFile]:
@@ -121,7 +128,7 @@ class PackCheck:
 
     def _concerns_pack(self, problem: Problem, material: Material) -> bool:
         unreadable_picture = not material.found and problem.severity == "error"
-        return unreadable_picture or problem.file.startswith(tuple(f"{self._pack.path}{slash}" for slash in "/\\"))
+        return unreadable_picture or problem.file.startswith(f"{self._pack.path}{os.sep}")
 
     @cached_property
     def _library_below(self) -> Library:

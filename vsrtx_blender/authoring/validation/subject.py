@@ -30,6 +30,7 @@ class Subject:
     original: Pixels | None = None  # the picture that the pack's base replaces
     owns_colour: bool = False  # whether the base's values are this artist's choice
     stale_bake: bool | None = None  # None where only the map itself can tell
+    draft: bool = False
     holes_unseen: bool = False  # its absent picture is known to have transparent texels
 
     @cached_property

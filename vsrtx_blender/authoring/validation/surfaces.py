@@ -112,10 +112,10 @@ def _too_bright(subject: Subject) -> Iterator[Problem]:
 
 
 def _dark_metal(subject: Subject) -> Iterator[Problem]:
-    """Art that was metal already, and that the pack leaves alone, is not the pack's fault."""
+    """Art that was metal already, and that the pack leaves alone, is not its fault. Drafts never touch art."""
     m = subject.own("m")
     sets_metal = subject.scalars.get("metalness", 0) >= 0.5 if m is None else m[..., 1].max() >= 128
-    if not (subject.owns_colour or (sets_metal and not in_metal_family(subject.material.name))):
+    if not (subject.owns_colour or (sets_metal and not subject.draft and not in_metal_family(subject.material.name))):
         return
     if m is not None and not sets_metal:
         return

@@ -14,7 +14,7 @@ from ...game.discovery import find_data_folder
 from ...problems import Problem, VsrtxError, has_errors
 from ...scene import editing, store
 from .. import preferences, session
-from ..base import Action, Context, Layout, Result, paragraph
+from ..base import Action, Context, Layout, Result, paragraph, redraw
 from .settings import path_of, settings
 
 _LISTED = 6
@@ -59,9 +59,7 @@ def draw_preview(context: Context, layout: Layout, preview: Preview) -> None:
             if paths[_LISTED:]:
                 column.label(text=f"and {len(paths) - _LISTED} more")
     if preview.problems:
-        layout.alert = stopped = has_errors(preview.problems)
-        text = ("Errors stop the export. " if stopped else "") + summary(preview.problems)
-        layout.label(text=text, icon="CANCEL" if stopped else "ERROR")
+        layout.label(text=summary(preview.problems), icon="ERROR")
 
 
 class VSRTX_OT_export_pack(Action):
@@ -97,6 +95,10 @@ class VSRTX_OT_export_pack(Action):
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         session.show_problems(self._preview.problems)
+        if has_errors(self._preview.problems):
+            self.report({"ERROR"}, f"Errors stop the export. {summary(self._preview.problems)}")
+            redraw(context)
+            return {"CANCELLED"}
         title = f"Export to {destination.name}"
         opened: Result = context.window_manager.invoke_props_dialog(self, width=460, title=title, confirm_text="Export")
         return opened

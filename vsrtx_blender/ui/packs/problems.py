@@ -46,7 +46,10 @@ def _is_replaced(problem: Problem, pending: set[str]) -> bool:
 def _texture_of(context: Context, problem: Problem) -> EditableTexture:
     if problem.texture in store.edited_textures():
         return editing.stored(store.edit_origin(problem.texture)[0])
-    return editing.edit(with_pack(context), problem.texture)
+    listed = session.problems()
+    texture = editing.edit(with_pack(context), problem.texture)
+    session.show_problems(listed)  # catching up with an exported pack clears the list
+    return texture
 
 
 class VSRTX_OT_validate(Action):

@@ -8,10 +8,15 @@ from bpy.props import StringProperty
 from ...authoring.coverage import Entry, coverage, tally
 from ...authoring.coverage_report import write_report
 from ...game.assets import Assets, open_assets
+from ...game.textures import picture_location
+from ...game.usage import usage_of
 from ...problems import VsrtxError
 from ...scene import editing
+from ...scene.loading import load
+from ...scene.working_space import prepare_scene
 from .. import session
 from ..base import Action, Context, Result
+from ..browser import placing
 from ..workbench import focus
 from .settings import path_of, settings
 
@@ -50,7 +55,7 @@ class VSRTX_OT_count_coverage(Action):
 
 
 class VSRTX_OT_next_unfinished(Action):
-    """Take in hand the next texture that is not authored, those that most blocks draw first"""
+    """Open the next texture that is not authored, on a block that wears it. The most used come first"""
 
     bl_idname = "vsrtx.next_unfinished"
     bl_label = "Next Unfinished"
@@ -62,8 +67,15 @@ class VSRTX_OT_next_unfinished(Action):
             return "Every texture is authored"
         names, current = [entry.texture for entry in unfinished], focus.active(context)
         entry = unfinished[(names.index(current.name) + 1) % len(names) if current and current.name in names else 0]
+        targets = usage_of(assets).targets(entry.texture) or [picture_location(entry.texture).removesuffix(".png")]
+        if entry.texture not in focus.textures(context):
+            placing.to_object_mode(context)
+            objects = load(assets, targets[0]).objects
+            prepare_scene()
+            placing.place(context, objects)
+            placing.show(context, objects)
         focus.show_texture(context, editing.edit(assets, entry.texture))
-        return f"{entry.texture}: {entry.status}, on {entry.blocks} blocks. {len(unfinished)} to go"
+        return f"{entry.texture}: {entry.status}, blocks: {entry.blocks}. {len(unfinished)} to go"
 
 
 class VSRTX_OT_coverage_report(Action):
