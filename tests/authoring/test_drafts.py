@@ -90,6 +90,5 @@ def test_a_real_mod_drafts_to_a_pack_without_glitter_or_patches(corpus, tmp_path
     assets = open_assets([corpus / "vintageengineering"])
     assert len(write_drafts(assets, tmp_path / "recipes").textures) > 100
     problems = build_pack(assets, tmp_path / "recipes", tmp_path / "pack")
-    # The metal gain is opt-in, and no one class suits a texture that is drawn both as glass and as opaque.
-    others = [problem.texture for problem in problems if problem.code != "dark-metal"]
-    assert others == ["vinteng:block/lv_machinery/circuits"]
+    # No one class suits this texture, which is drawn both as glass and as opaque.
+    assert [problem.texture for problem in problems] == ["vinteng:block/lv_machinery/circuits"]

@@ -46,7 +46,7 @@ class Ramp:
         levels = level_of.astype(np.int8).take(picture.lightness)
         for _ in range(self.tidy):
             levels = _tidied(levels, shown)
-        return self._greys.take(levels)
+        return np.asarray(self._greys.take(levels))
 
 
 def _inset(mask: Mask, levels: int) -> Integers:
