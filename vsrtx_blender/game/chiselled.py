@@ -79,7 +79,8 @@ def _turned_code(palette: Palette, code: str, quarters: int) -> str:
 
 def _corners(cuboids: Sequence[int]) -> NDArray[np.int64]:
     """Rows of x1, y1, z1, x2, y2, z2 in voxels."""
-    return (np.array(cuboids, np.int64)[:, None] >> np.arange(0, 24, 4) & 15) + np.repeat((0, 1), 3)
+    nibbles = np.array(cuboids, np.int64)[:, None] >> np.arange(0, 24, 4) & 15
+    return np.asarray(nibbles + np.repeat((0, 1), 3))
 
 
 def _voxels(palette: Palette, forms: Sequence[_Form]) -> NDArray[np.int16]:

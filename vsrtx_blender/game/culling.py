@@ -56,7 +56,7 @@ class Culler:
     def _rule(self, mode: CullMode, own: Blocks, beside: Blocks, side: int) -> Flags:
         opaque, covered = self._opaque[side][own], self._opaque[OPPOSITE[side]][beside]
         if mode == CullMode.DEFAULT:
-            return covered & (opaque | self._is_shape[own])
+            return np.asarray(covered & (opaque | self._is_shape[own]))
         same_block = self._code[own] == self._code[beside]
         same_material = self._material[own] == self._material[beside]
         backed = self._solid[OPPOSITE[side]][beside]

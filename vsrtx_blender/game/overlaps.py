@@ -13,6 +13,7 @@ Floats = NDArray[np.floating[Any]]
 
 SAME_PLANE = 2.5e-5  # metres
 _SLIVER = 2e-4  # faces that share less than this only meet at an edge
+_THICKEST_GROUP = 2.7e-4
 _PAIRS_PER_FACE = 4  # with the next, keeps the work linear on a heap of faces in one spot
 _PAIRS_ALWAYS = 50_000
 _SKEW = np.array([0.5377, 0.3183, 0.7807], np.float32)  # at right angles to no normal that a modeller would choose
@@ -76,8 +77,12 @@ def _planes(facing: Floats, centres: Floats) -> tuple[Rows, Floats]:
     bucket = (directions[0] * 128 + directions[1]) * 128 + directions[2]
     keys = bucket.astype(np.float64) * 8192 + np.nan_to_num(_dot(facing, centres)).clip(-4000, 4000)
     order = np.argsort(keys)
+    keys = keys[order]
+    opens = np.diff(keys, prepend=keys[0] - 1) > 2 * SAME_PLANE
+    # Planes that lie very close would otherwise chain into one thick group.
+    slabs = (keys - keys[opens][np.cumsum(opens) - 1]) // _THICKEST_GROUP
     planes = np.empty(len(keys), np.intp)
-    planes[order] = np.cumsum(np.diff(keys[order], prepend=keys[order[0]]) > 2 * SAME_PLANE)
+    planes[order] = np.cumsum(opens | (np.diff(slabs, prepend=0) > 0))
     return planes, directions
 
 

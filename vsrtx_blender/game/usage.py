@@ -44,7 +44,7 @@ class Usage:
         return list(dict.fromkeys(use.target for use in self.uses(texture)))
 
     def uses(self, texture: str) -> list[Use]:
-        uses = []
+        uses: list[Use] = []
         for variant in self._naming.get(texture, ()):
             if variant not in self._drawn:
                 self._drawn[variant] = _uses_by_texture(self._assets, variant)

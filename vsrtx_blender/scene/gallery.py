@@ -102,7 +102,7 @@ def _wrapped(name: str) -> str:
 
 
 def _label_material() -> bpy.types.Material:
-    material = next((material for material in bpy.data.materials if _LABEL in material), None)
+    material = next((material for material in bpy.data.materials if material.get(_LABEL)), None)
     if material is None:
         material = bpy.data.materials.new("VSRTX label")
         material[_LABEL] = True

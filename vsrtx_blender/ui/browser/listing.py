@@ -16,7 +16,7 @@ from ...problems import VsrtxError
 from .. import session
 from ..base import Context, redraw
 
-ROWS = 2000  # more would slow each keystroke and every redraw
+ROWS = 1000  # more would slow each keystroke and every redraw
 
 _Answer = TypeVar("_Answer")
 _PAUSE = 0.5  # seconds after the last keystroke, when the disk is checked for changes

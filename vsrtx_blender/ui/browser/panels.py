@@ -19,32 +19,32 @@ _MOST_BUTTONS = 120  # for one variant group; the search reaches the rest
 
 
 class VSRTX_UL_targets(bpy.types.UIList):
-    def draw_item(
+    def draw_item(  # type: ignore[override]
         self, context: Context, layout: Layout, data: Any, item: Any, icon: int, active: Any, name: str
-    ) -> None:  # type: ignore[override]
+    ) -> None:
         domain, _, path = item.name.rpartition(":")
         text = path.partition("/")[2].removeprefix("schematics/") or path
-        row = layout.row(align=True)
-        left = row.row(align=True)
+        settings, domain = context.scene.vsrtx.browser, domain.rpartition(":")[2]
+        is_user = self.list_id == "users"
+        has_room = not settings.domain and max(len(text) / 0.7, len(domain) / 0.3) < _letters_across(context)
+        row = layout.split(factor=0.88 if is_user else 0.7) if is_user or has_room else layout
+        left = row.row()
         left.alignment = "LEFT"
         button = left.operator("vsrtx.open", text=text, emboss=False, translate=False)
-        button.target, button.rig = item.name, context.scene.vsrtx.browser.rig
-        right = row.row(align=True)
-        right.alignment = "RIGHT"
-        if self.list_id == "users":
-            right.operator("vsrtx.show_sampled", text="", icon="UV", emboss=False).target = item.name
-        elif not context.scene.vsrtx.browser.domain and len(text + domain) < _letters_across(context):
-            right.active = False
-            right.label(text=domain.rpartition(":")[2], translate=False)
+        button.target, button.rig = item.name, settings.rig
+        if is_user:
+            row.operator("vsrtx.show_sampled", text="", icon="UV", emboss=False).target = item.name
+        elif has_room:
+            right = row.row()
+            right.alignment, right.active = "RIGHT", False
+            right.label(text=domain, translate=False)
 
     def draw_filter(self, context: Context, layout: Layout) -> None:
         layout.label(text="Filter with the search above")
 
 
 def _letters_across(context: Context) -> float:
-    return (
-        float(context.region.width / (context.preferences.system.ui_scale or 1) - 110) / 6.5 if context.region else 30
-    )
+    return float(context.region.width / (context.preferences.system.ui_scale or 1) - 90) / 6.5 if context.region else 30
 
 
 class VSRTX_PT_browser(Sidebar):
@@ -162,7 +162,7 @@ class VSRTX_PT_users(_UnderBrowser):
             paragraph(context, layout, "Reading…" if found is None else "No loaded block, item or entity draws it.")
             return
         layout.template_list("VSRTX_UL_targets", "users", lists, "users", lists, "no_row", rows=4)
-        layout.operator("vsrtx.show_sampled", text=f"Texels Sampled by All {len(found):,}", icon="UV")
+        layout.operator("vsrtx.show_sampled", icon="UV")
 
 
 def _texture_in_hand(context: Context) -> str:
