@@ -49,7 +49,8 @@ def remember_pictures(assets: Assets, recipes: Path, pack: Path | None = None) -
                     results |= {texture: fingerprint(edit.maps["base"])} if "base" in edit.maps else {}
             if (pictures, results) != (recipe.pictures, recipe.results):
                 file = Path(recipe.file)
-                write_atomically(file, patched(read_bytes(file), Patch(pictures=pictures, results=results or None)))
+                patch = Patch(pictures=pictures, results=results or None)
+                write_atomically(file, patched(read_bytes(file), patch, recipe.file))
         except VsrtxError as error:
             problems.append(error.as_problem())
     return problems
