@@ -58,9 +58,9 @@ def keystrokes(folder: Path) -> None:
     try:
         preferences.add_mod(folder / "mod")
         listing.catch_up()
-        scene: Any = bpy.context.scene
+        window: Any = bpy.context.window_manager
         typed = [*itertools.accumulate("cobblestone granite -up"), *itertools.accumulate("*o*e-north")]
-        slowest = max(best_of(partial(setattr, scene.vsrtx.browser, "query", query)) for query in typed)
+        slowest = max(best_of(partial(setattr, window.vsrtx_browser, "query", query)) for query in typed)
         report("The slowest search keystroke among 15,000 block variants", slowest * 1000, 50, "ms")
     finally:
         vsrtx_blender.unregister()

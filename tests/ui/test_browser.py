@@ -23,7 +23,7 @@ def browser(addon, mod):
     sizes = [{"code": "size", "states": ["big", "small"]}]
     mod.write("entities/bot.json", {"code": "bot", "variantgroups": sizes, "client": {"shape": {"base": "arm"}}})
     preferences.add_mod(mod.path)
-    addon.context.scene.vsrtx.browser.domain = "test"
+    addon.context.window_manager.vsrtx_browser.domain = "test"
     yield addon
     preferences.preferences().mods.clear()
     session.forget()
@@ -43,7 +43,7 @@ def rows(bpy, name="results"):
 def test_the_list_fills_by_itself_and_follows_each_keystroke(browser):
     assert "Reading…" in drawn(panels.VSRTX_PT_browser).labels
     assert "2 found" in settled(panels.VSRTX_PT_browser).labels
-    settings = browser.context.scene.vsrtx.browser
+    settings = browser.context.window_manager.vsrtx_browser
     settings.query = "gran"
     assert rows(browser) == ["test:rock-granite"]
     settings.kind = "texture"
@@ -63,7 +63,7 @@ def test_the_list_follows_the_disk(browser, mod):
 
 
 def test_opening_takes_the_first_match_and_keeps_clear_of_what_is_there(browser):
-    browser.context.scene.vsrtx.browser.query = "granite"
+    browser.context.window_manager.vsrtx_browser.query = "granite"
     browser.ops.vsrtx.open()
     browser.ops.vsrtx.open(target="test:rock-chalk")
     assert {obj.name: obj.location.x for obj in browser.data.objects} == {
@@ -111,10 +111,12 @@ def test_users_of_a_texture_and_the_texels_that_they_sample(browser):
 
 
 def test_open_many_labels_each_block_in_a_collection(browser):
-    browser.context.scene.vsrtx.browser.query = "rock"
+    browser.context.window_manager.vsrtx_browser.query = "rock"
     browser.ops.vsrtx.open_many()
     labels = [obj for obj in browser.data.collections["Gallery: rock"].objects if obj.type == "FONT"]
-    assert {label.parent.name for label in labels if label.data.body == label.parent.name} == set(rows(browser))
+    assert {label.parent.name for label in labels if label.data.body.replace("\n", "") == label.parent.name} == set(
+        rows(browser)
+    )
 
 
 def test_a_gallery_never_overlaps_and_outlives_a_bad_target(browser, mod):

@@ -18,8 +18,8 @@ GALLERY_TARGETS = 1000
 
 _GAP = 0.5  # metres between neighbours
 _LABEL_DEPTH = 0.7
-_LETTER_SIZE = 0.15
-_LINE_LETTERS = 20
+_LETTER_SIZE = 0.2
+_LINE_LETTERS = 16
 _LABEL = "vsrtx_label"  # marks the text objects and their material
 
 

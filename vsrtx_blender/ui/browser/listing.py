@@ -20,6 +20,7 @@ ROWS = 1000  # more would slow each keystroke and every redraw
 
 _Answer = TypeVar("_Answer")
 _PAUSE = 0.5  # seconds after the last keystroke, when the disk is checked for changes
+_RETRY = 2.0  # seconds between tries at assets that would not open
 
 
 @dataclass
@@ -48,7 +49,7 @@ def results(context: Context) -> list[str] | None:
     memory = _memory_if_open()
     if memory and context.window_manager.vsrtx_browser.results_key == _search_key(context, memory):
         return memory.found
-    _soon(2.0 if _wishes.fault else 0.0)
+    _ask()
     return None
 
 
@@ -62,7 +63,7 @@ def answer(question: Callable[[Assets, str], _Answer], about: str) -> _Answer | 
     if memory and (question, about) in memory.answers:
         return memory.answers[question, about]  # type: ignore[no-any-return]
     _wishes.questions.add((question, about))
-    _soon(2.0 if _wishes.fault else 0.0)
+    _ask()
     return None
 
 
@@ -71,7 +72,7 @@ def users(context: Context, texture: str) -> list[str] | None:
     memory = _memory_if_open()
     if not memory or context.window_manager.vsrtx_browser.users_key != memory.token + texture:
         _wishes.texture = texture
-        _soon(2.0 if _wishes.fault else 0.0)
+        _ask()
         return None
     return answer(_users, texture)
 
@@ -85,18 +86,17 @@ def searched(context: Context) -> None:
 
 
 def search(context: Context, assets: Assets) -> list[str]:
-    memory, settings = assets.derived(_Memory), context.scene.vsrtx.browser
-    if settings.kind not in memory.indexes:
-        memory.indexes[settings.kind] = SearchIndex(list_targets(assets, settings.kind))
-        if settings.kind in TYPE_FOLDERS and (problems := assets.derived(Catalogue).problems(settings.kind)):
+    memory, browser = assets.derived(_Memory), context.window_manager.vsrtx_browser
+    if browser.kind not in memory.indexes:
+        memory.indexes[browser.kind] = SearchIndex(list_targets(assets, browser.kind))
+        if browser.kind in TYPE_FOLDERS and (problems := assets.derived(Catalogue).problems(browser.kind)):
             session.show_problems([*session.problems(), *problems])
-    found = memory.indexes[settings.kind].find(settings.query)
-    if domain := settings.domain.strip().lower():
-        starts = (f"{domain}:", f"{settings.kind}:{domain}:")
+    found = memory.indexes[browser.kind].find(browser.query)
+    if domain := browser.domain.strip().lower():
+        starts = (f"{domain}:", f"{browser.kind}:{domain}:")
         found = [target for target in found if target.startswith(starts)]
-    lists = context.window_manager.vsrtx_browser
-    _fill(lists.results, found[:ROWS])
-    memory.found, lists.results_key = found, _search_key(context, memory)
+    _fill(browser.results, found[:ROWS])
+    memory.found, browser.results_key = found, _search_key(context, memory)
     return found
 
 
@@ -120,13 +120,13 @@ def stop() -> None:
 
 
 def _answer_all(context: Context, assets: Assets) -> None:
-    memory, lists = assets.derived(_Memory), context.window_manager.vsrtx_browser
-    if lists.results_key != _search_key(context, memory):
+    memory, browser = assets.derived(_Memory), context.window_manager.vsrtx_browser
+    if browser.results_key != _search_key(context, memory):
         search(context, assets)
     if texture := _wishes.texture:
         memory.answers[_users, texture] = _users(assets, texture)
-        _fill(lists.users, memory.answers[_users, texture][:ROWS])
-        lists.users_key, _wishes.texture = memory.token + texture, ""
+        _fill(browser.users, memory.answers[_users, texture][:ROWS])
+        browser.users_key, _wishes.texture = memory.token + texture, ""
     while _wishes.questions:
         question, about = _wishes.questions.pop()
         memory.answers[question, about] = question(assets, about)
@@ -142,14 +142,18 @@ def _memory_if_open() -> _Memory | None:
 
 
 def _search_key(context: Context, memory: _Memory) -> str:
-    settings = context.scene.vsrtx.browser
-    return repr((memory.token, settings.kind, settings.domain, settings.query))
+    browser = context.window_manager.vsrtx_browser
+    return repr((memory.token, browser.kind, browser.domain, browser.query))
 
 
 def _fill(rows: Any, targets: Iterable[str]) -> None:
     rows.clear()
     for target in targets:
         rows.add().name = target
+
+
+def _ask() -> None:
+    _soon(_RETRY if _wishes.fault else 0.0)
 
 
 def _soon(seconds: float) -> None:

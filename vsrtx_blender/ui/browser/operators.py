@@ -1,6 +1,5 @@
 """Opening one target or many, switching a variant, playing an animation and showing sampled texels."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -8,6 +7,7 @@ import numpy as np
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ...game.animation import FRAMES_PER_SECOND
+from ...game.assets import Assets
 from ...game.usage import sampled_texels, usage_of
 from ...problems import VsrtxError
 from ...scene import armature, gallery
@@ -31,6 +31,12 @@ def opened(context: Context) -> Any:
 def rig_of(context: Context) -> Any:
     body = opened(context)
     return body.parent if body and body.parent and armature.ACTIONS in body.parent else None
+
+
+def _matches(context: Context, assets: Assets) -> list[str]:
+    if found := listing.search(context, assets):
+        return found
+    raise VsrtxError("Nothing matches the search. Try fewer words, or another kind.")
 
 
 def _outcome(done: str, loaded: Loaded) -> str:
@@ -61,9 +67,7 @@ class VSRTX_OT_open(Action):
 
     def run(self, context: Context) -> str:
         assets = session.assets()
-        target = self.target or next(iter(listing.search(context, assets)), "")
-        if not target:
-            raise VsrtxError("Nothing matches the search. Try fewer words, or another kind.")
+        target = self.target or _matches(context, assets)[0]
         placing.to_object_mode(context)
         loaded = (armature.load_rigged if self.rig else load)(assets, target)
         prepare_scene()
@@ -84,12 +88,11 @@ class VSRTX_OT_open_many(Action):
         most: IntProperty(name="At Most", default=100, min=1, max=gallery.GALLERY_TARGETS)
 
     def run(self, context: Context) -> str:
-        assets, settings, window = session.assets(), context.scene.vsrtx.browser, context.window_manager
-        found = listing.search(context, assets)
-        if not found:
-            raise VsrtxError("Nothing matches the search. Try fewer words, or another kind.")
+        assets, window = session.assets(), context.window_manager
+        browser = window.vsrtx_browser
+        found = _matches(context, assets)
         placing.to_object_mode(context)
-        collection = bpy.data.collections.new(f"Gallery: {settings.query or settings.domain or settings.kind}")
+        collection = bpy.data.collections.new(f"Gallery: {browser.query or browser.domain or browser.kind}")
         context.scene.collection.children.link(collection)
         targets = sorted(found[: self.most])
         window.progress_begin(0, len(targets))
@@ -102,7 +105,7 @@ class VSRTX_OT_open_many(Action):
         if loaded.objects:
             prepare_scene()
             placing.place(context, loaded.objects)
-            placing.show(context, loaded.objects)
+            placing.show(context, loaded.objects, labelled=True)
         return _outcome(f"Opened {len(loaded.objects)} of {len(found):,}", loaded)
 
 
@@ -155,7 +158,7 @@ def _replace_rigged(context: Context, body: Any, rig: Any, loaded: Loaded) -> An
     new_body, root = loaded.objects[0], loaded.objects[-1]
     root.parent, root.matrix_parent_inverse, root.matrix_basis = rig.parent, rig.matrix_parent_inverse, rig.matrix_basis
     for new in loaded.objects:
-        for home in _other_collections(new, body):
+        for home in set(body.users_collection) - set(new.users_collection):
             home.objects.link(new)
     if action := armature.actions_of(root).get(playing(rig)):
         armature.play(root, action)
@@ -163,10 +166,6 @@ def _replace_rigged(context: Context, body: Any, rig: Any, loaded: Loaded) -> An
     new_body.select_set(True)
     context.view_layer.objects.active = new_body
     return new_body
-
-
-def _other_collections(new: Any, old: Any) -> Iterator[bpy.types.Collection]:
-    return (home for home in old.users_collection if home not in new.users_collection)
 
 
 def playing(rig: Any) -> str:

@@ -24,14 +24,14 @@ class VSRTX_UL_targets(bpy.types.UIList):
     ) -> None:
         domain, _, path = item.name.rpartition(":")
         text = path.partition("/")[2].removeprefix("schematics/") or path
-        settings, domain = context.scene.vsrtx.browser, domain.rpartition(":")[2]
+        browser, domain = context.window_manager.vsrtx_browser, domain.rpartition(":")[2]
         is_user = self.list_id == "users"
-        has_room = not settings.domain and max(len(text) / 0.7, len(domain) / 0.3) < _letters_across(context)
-        row = layout.split(factor=0.88 if is_user else 0.7) if is_user or has_room else layout
+        has_room = not browser.domain and max(len(text) / 0.7, len(domain) / 0.3) < _letters_across(context)
+        row = layout.split(factor=0.88 if is_user else 0.7 if has_room else 1)
         left = row.row()
         left.alignment = "LEFT"
         button = left.operator("vsrtx.open", text=text, emboss=False, translate=False)
-        button.target, button.rig = item.name, settings.rig
+        button.target, button.rig = item.name, context.scene.vsrtx.browser.rig
         if is_user:
             row.operator("vsrtx.show_sampled", text="", icon="UV", emboss=False).target = item.name
         elif has_room:
@@ -53,12 +53,12 @@ class VSRTX_PT_browser(Sidebar):
 
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
-        settings, lists = context.scene.vsrtx.browser, context.window_manager.vsrtx_browser
+        browser = context.window_manager.vsrtx_browser
         column = layout.column(align=True)
-        column.prop(settings, "query", text="", icon="VIEWZOOM", placeholder="Search, such as granite")
+        column.prop(browser, "query", text="", icon="VIEWZOOM", placeholder="Search, such as granite")
         row = column.row(align=True)
-        row.prop(settings, "kind", text="")
-        row.prop(settings, "domain", text="", placeholder="All mods")
+        row.prop(browser, "kind", text="")
+        row.prop(browser, "domain", text="", placeholder="All mods")
 
         found = listing.results(context)
         if found is None:
@@ -66,12 +66,12 @@ class VSRTX_PT_browser(Sidebar):
         elif not found:
             paragraph(context, layout, "Nothing matches. Try fewer words or another kind, or add mods above.", "INFO")
         else:
-            layout.template_list("VSRTX_UL_targets", "results", lists, "results", lists, "no_row", rows=8)
+            layout.template_list("VSRTX_UL_targets", "results", browser, "results", browser, "no_row", rows=6)
             row = layout.row()
             shown = f"First {listing.ROWS:,} of " if len(found) > listing.ROWS else ""
             row.label(text=f"{shown}{len(found):,} found")
             row.operator("vsrtx.open_many", icon="IMGDISPLAY")
-        layout.prop(settings, "rig")
+        layout.prop(context.scene.vsrtx.browser, "rig")
         if (assets := session.assets_if_open()) and not assets.has_game:
             paragraph(context, layout, "No game is loaded, so what mods borrow from it is missing.", "INFO")
 
@@ -155,13 +155,13 @@ class VSRTX_PT_users(_UnderBrowser):
 
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
-        texture, lists = _texture_in_hand(context), context.window_manager.vsrtx_browser
+        texture, browser = _texture_in_hand(context), context.window_manager.vsrtx_browser
         layout.label(text=texture, icon="TEXTURE", translate=False)
         found = listing.users(context, texture)
         if not found:
             paragraph(context, layout, "Reading…" if found is None else "No loaded block, item or entity draws it.")
             return
-        layout.template_list("VSRTX_UL_targets", "users", lists, "users", lists, "no_row", rows=4)
+        layout.template_list("VSRTX_UL_targets", "users", browser, "users", browser, "no_row", rows=4)
         layout.operator("vsrtx.show_sampled", icon="UV")
 
 

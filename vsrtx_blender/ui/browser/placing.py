@@ -5,12 +5,13 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Vector
+from mathutils import Euler, Vector
 from numpy.typing import NDArray
 
 from ..base import Context
 
 _GAP = 0.5  # metres
+_READING_VIEW = Euler((np.radians(45), 0, 0)).to_quaternion()
 
 
 def to_object_mode(context: Context) -> None:
@@ -35,7 +36,7 @@ def place(context: Context, objects: Sequence[Any]) -> None:
             obj.location += context.scene.cursor.location + Vector((along, 0, 0))
 
 
-def show(context: Context, objects: Sequence[Any]) -> None:
+def show(context: Context, objects: Sequence[Any], *, labelled: bool = False) -> None:
     """Selects them, and frames them with their textures on in the viewport that was clicked in."""
     context.view_layer.update()
     bodies = [obj for obj in objects if obj.type == "MESH" and obj.name in context.view_layer.objects]
@@ -48,9 +49,12 @@ def show(context: Context, objects: Sequence[Any]) -> None:
     if space and space.type == "VIEW_3D":
         space.shading.color_type = "TEXTURE" if space.shading.type == "SOLID" else space.shading.color_type
         if space.region_3d.view_perspective != "CAMERA":
+            if labelled:
+                space.region_3d.view_rotation = _READING_VIEW
+                space.shading.show_object_outline = False  # it swallows the letters
             low, high = _box(bodies)
             space.region_3d.view_location = (low + high) / 2
-            space.region_3d.view_distance = max(float(np.linalg.norm(high - low)), 0.25) * space.lens / 25
+            space.region_3d.view_distance = max(float(np.linalg.norm(high - low)), 0.25) * space.lens / 30
 
 
 def _box(objects: Sequence[Any]) -> NDArray[np.float64]:

@@ -1,4 +1,4 @@
-"""The search, which the scene saves, and the rows that it fills, which nothing saves."""
+"""The search and its rows. They belong to the window manager, so they follow the artist from scene to scene."""
 
 from typing import Any
 
@@ -32,15 +32,7 @@ class VSRTX_BrowserRow(bpy.types.PropertyGroup):
     """Its name is a target."""
 
 
-class VSRTX_BrowserLists(bpy.types.PropertyGroup):
-    results: CollectionProperty(type=VSRTX_BrowserRow)  # type: ignore[valid-type]
-    results_key: StringProperty()  # type: ignore[valid-type]
-    users: CollectionProperty(type=VSRTX_BrowserRow)  # type: ignore[valid-type]
-    users_key: StringProperty()  # type: ignore[valid-type]
-    no_row: IntProperty(name="Target", get=lambda _: -1, set=lambda _, row: None)  # type: ignore[valid-type]
-
-
-class VSRTX_BrowserSettings(bpy.types.PropertyGroup):
+class VSRTX_Browser(bpy.types.PropertyGroup):
     query: StringProperty(  # type: ignore[valid-type]
         name="Search",
         description="Words of the code, in any order. * stands for anything, and -word leaves out",
@@ -51,13 +43,21 @@ class VSRTX_BrowserSettings(bpy.types.PropertyGroup):
     domain: StringProperty(  # type: ignore[valid-type]
         name="Mod", description="List this mod's domain alone", search=_domains, update=_search
     )
+    results: CollectionProperty(type=VSRTX_BrowserRow)  # type: ignore[valid-type]
+    results_key: StringProperty()  # type: ignore[valid-type]
+    users: CollectionProperty(type=VSRTX_BrowserRow)  # type: ignore[valid-type]
+    users_key: StringProperty()  # type: ignore[valid-type]
+    no_row: IntProperty(name="Target", get=lambda _: -1, set=lambda _, row: None)  # type: ignore[valid-type]
+
+
+class VSRTX_BrowserSettings(bpy.types.PropertyGroup):
     rig: BoolProperty(  # type: ignore[valid-type]
         name="With Animations", description="Give what is animated an armature, with an action for each animation"
     )
 
 
 def mount() -> None:
-    bpy.types.WindowManager.vsrtx_browser = PointerProperty(type=VSRTX_BrowserLists)  # type: ignore[attr-defined]
+    bpy.types.WindowManager.vsrtx_browser = PointerProperty(type=VSRTX_Browser)  # type: ignore[attr-defined]
 
 
 def unmount() -> None:
