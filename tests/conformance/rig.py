@@ -17,6 +17,8 @@ from vsrtx_blender.shading.builder import Graph
 PITCH = 3  # metres from one block to the next
 GREY = (150, 150, 150, 255)
 WHITE = (255, 255, 255, 255)
+# An error floor for black texels: Cycles 5.0 reads a colour image's zero as 0.00003.
+BLACK = 0.004 if bpy.app.version < (5, 2) else 1e-4
 SIX_FACES = ("up", "down", "north", "east", "south", "west")
 _OFF_THE_DIAGONAL = 1e-3  # a ray along the seam of two triangles can slip through
 _FLOOR_ALBEDO = 1e-3  # too dark to light anything else

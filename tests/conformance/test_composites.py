@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from tests.conformance.formulas import UP, direction, facet, lerp, reflected, working
-from tests.conformance.rig import GREY, WHITE, element, noise
+from tests.conformance.rig import BLACK, GREY, WHITE, element, noise
 from tests.mods import solid
 from vsrtx_blender import api
 
@@ -58,7 +58,7 @@ def test_blend_modes_match_the_reference_vectors(vectors, rig, close):
             texture=blended(rig.texture(base, rule=OWN_COLOUR), rig.texture(overlay), mode["name"]), elements=GLOWING
         )
         expected.append(working(result))
-    close(rig.faces(8), expected)
+    close(rig.faces(8), expected, floor=BLACK)
 
 
 def test_an_overlays_maps_win_from_its_threshold(rig, close):

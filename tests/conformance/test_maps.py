@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 
 from tests.conformance.formulas import UP, direction, facet, linear, reflected, unit, working
-from tests.conformance.rig import GREY, element, noise
+from tests.conformance.rig import BLACK, GREY, element, noise
 from tests.mods import solid
 
 SUN = direction(25, 40)
@@ -33,7 +33,7 @@ def test_base_colour_is_srgb_in_rec2020(rig, close):
     greys = np.dstack([np.arange(256, dtype=np.uint8).reshape(16, 16)] * 3 + [np.full((16, 16), 255, np.uint8)])
     for base in (greys, noise(4, 16)):
         rig.self_lit(base)
-    close(rig.faces(16), [working(greys), working(noise(4, 16))])
+    close(rig.faces(16), [working(greys), working(noise(4, 16))], floor=BLACK)
 
 
 def test_a_rec709_file_shows_the_same_colours(rig, close):

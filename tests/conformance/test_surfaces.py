@@ -3,7 +3,7 @@
 import numpy as np
 
 from tests.conformance.formulas import LUMA, UP, direction, face_tint, fresnel, reflected, working
-from tests.conformance.rig import GREY, WHITE, element
+from tests.conformance.rig import BLACK, GREY, WHITE, element
 from vsrtx_blender import api
 
 COPPER = (235, 160, 120, 255)
@@ -11,10 +11,10 @@ COPPER = (235, 160, 120, 255)
 ANGLES = [(direction(30, 90), 30), (direction(40, 70), 25), (direction(55, 0), 45), (direction(78, 90), 75)]
 
 
-def under_each_light(rig, close, colour, angles=ANGLES, **finish):
+def under_each_light(rig, close, colour, angles=ANGLES, floor=1e-4, **finish):
     for sun, tilt in angles:
         rig.sun(sun)
-        close(rig.middles(tilt), reflected(colour, sun, direction(tilt), **finish))
+        close(rig.middles(tilt), reflected(colour, sun, direction(tilt), **finish), floor=floor)
 
 
 def test_dielectrics_are_ggx_over_lambert(rig, close):
@@ -43,7 +43,7 @@ def test_dark_dielectrics_lose_their_sheen(rig, close):
     assert (working(colours[1:3]) @ LUMA).round(3).tolist() == [0.009, 0.02]  # the contract's own examples
     for colour in colours:
         rig.block(tuple(colour), m=(90, 0, 0, 255))
-    under_each_light(rig, close, working(colours), roughness=90 / 255)
+    under_each_light(rig, close, working(colours), floor=BLACK / np.pi, roughness=90 / 255)
 
 
 def test_reflectance_stops_at_0_9(rig, close):

@@ -17,7 +17,7 @@ def last_level(height: int, width: int) -> int:
 
 
 def _means(values: Floats) -> Chain:
-    levels = [values.astype(np.float32)]
+    levels: Chain = [values.astype(np.float32)]
     for _ in range(last_level(*values.shape[:2])):
         rows = levels[-1][::2] + levels[-1][1::2]
         levels.append((rows[:, ::2] + rows[:, 1::2]) / 4)
@@ -61,7 +61,7 @@ def normal_chain(n: Pixels) -> Chain:
 
 def surface_chain(m: Pixels | tuple[float, float], n: Pixels | None) -> Chain:
     """An _m's channels from 0 to 1. `m` may be just a roughness and a metalness, if there is an `n`."""
-    channels = np.full(np.shape(n), (*m, 0.0, 1.0)) if isinstance(m, tuple) else m / 255
+    channels = np.full(np.asarray(n).shape, (*m, 0.0, 1.0)) if isinstance(m, tuple) else m / 255
     channels[..., 2] **= 2
     levels = _means(channels)
     for level in levels:

@@ -37,14 +37,14 @@ def apply_shade(
     sides = "FRONT" if shade.emission.front_only else "FRONT_BACK"
     material[OWN_SAMPLING] = sides if is_lamp else "NONE"
     choose_sampling(material)
-    update(material.cycles, use_bump_map_correction=settings.soften_steep_facets)
+    update(_cycles(material), use_bump_map_correction=settings.soften_steep_facets)
     _set_preview(material, shade, settings)
 
 
 def choose_sampling(material: bpy.types.Material) -> None:
     """Never Auto: every material could glow at run time, so Cycles would make a lamp of every triangle."""
-    sampling = "FRONT_BACK" if RUNTIME_NITS in material else material[OWN_SAMPLING]
-    update(material.cycles, emission_sampling=sampling)
+    sampling = "FRONT_BACK" if material.get(RUNTIME_NITS) is not None else material[OWN_SAMPLING]
+    update(_cycles(material), emission_sampling=sampling)
 
 
 def remove_material(material: bpy.types.Material) -> None:
@@ -52,6 +52,10 @@ def remove_material(material: bpy.types.Material) -> None:
     shown = images_in(material.node_tree)
     bpy.data.materials.remove(material)
     release(shown)
+
+
+def _cycles(material: Any) -> Any:
+    return material.cycles
 
 
 def _set_preview(material: bpy.types.Material, shade: Shade, settings: Settings) -> None:

@@ -16,7 +16,7 @@ _PROPERTIES = {
 }
 
 
-def set_runtime(objects: Iterable[bpy.types.Object], *, glow: float | None = None, kelvin: float | None = None) -> None:
+def set_runtime(objects: Iterable[Any], *, glow: float | None = None, kelvin: float | None = None) -> None:
     """Sets the objects' `vsrtx_glow` and `vsrtx_kelvin` properties, and has Cycles sample what they light up.
 
     Setting the properties by hand gives the same picture, with more noise in the light that they cast.
@@ -36,7 +36,7 @@ def set_runtime(objects: Iterable[bpy.types.Object], *, glow: float | None = Non
     _mark_lamps(materials)
 
 
-def _shaded_materials(thing: bpy.types.Object) -> set[Any]:
+def _shaded_materials(thing: Any) -> set[Any]:
     return {slot.material for slot in thing.material_slots if slot.material and OWN_SAMPLING in slot.material}
 
 

@@ -12,6 +12,7 @@ from .builder import Graph, Inputs, Node, Socket
 VERSION = 1
 NAME_KEY = "vsrtx_group"
 VERSION_KEY = "vsrtx_version"
+GROUP_WIDTH = 200
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Group:
             return found
         tree: Any = bpy.data.node_groups.new(f"VSRTX {self.name}", "ShaderNodeTree")
         tree.description = self.description
-        tree.default_group_node_width = 200
+        tree.default_group_node_width = GROUP_WIDTH
         with Graph(tree) as graph:
             self.build(graph)
         tree[NAME_KEY], tree[VERSION_KEY] = self.name, VERSION
@@ -40,7 +41,7 @@ class Group:
         return tree
 
     def __call__(self, graph: Graph, inputs: Inputs | None = None) -> Node:
-        return graph.group(self.tree(), inputs, width=200)
+        return graph.group(self.tree(), inputs, width=GROUP_WIDTH)
 
     def _is(self, tree: Any) -> bool:
         return tree.get(NAME_KEY) == self.name and tree.library is None

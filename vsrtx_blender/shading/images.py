@@ -6,7 +6,7 @@ restores an image's packed bytes but not its buffer, is always right.
 
 import hashlib
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Literal
 
 import bpy
 import numpy as np
@@ -17,16 +17,16 @@ from ..game import png
 _PREFIX = ".vsrtx-"  # the dot keeps them out of Blender's image menus: they are views, not the artist's work
 
 
-def image_of(pixels: png.Pixels, colour: bool = False) -> Any:
-    """Bytes as they are, read as sRGB if they are a `colour` and as data if not."""
-    name = f"{_PREFIX}{'colour' if colour else 'data'}-{png.fingerprint(pixels)}"
+def image_of(pixels: png.Pixels, use: Literal["data", "colour", "stencil"] = "data") -> Any:
+    """Bytes as they are. A colour is sRGB. So is a stencil, whose alpha cuts holes in Solid mode too."""
+    name = f"{_PREFIX}{use}-{png.fingerprint(pixels)}"
     if (image := _existing(name)) is None:
-        image = bpy.data.images.new(name, 1, 1, alpha=True, is_data=not colour)
+        image = bpy.data.images.new(name, 1, 1, alpha=True, is_data=use == "data")
         packed = png.encode(pixels, compression=0)
         image.pack(data=packed, data_len=len(packed))
         image.source = "FILE"
         image.filepath_raw = f"//textures/{name[1:]}.png"
-        image.alpha_mode = "CHANNEL_PACKED"  # or colour under zero alpha is lost
+        image.alpha_mode = "STRAIGHT" if use == "stencil" else "CHANNEL_PACKED"  # which keeps colour under zero alpha
     return image
 
 
@@ -34,7 +34,8 @@ def strip_of(chain: Callable[..., mips.Chain], *sources: Any) -> Any:
     """The mip levels that `chain(*sources)` gives, side by side in floats. They are computed only if new."""
     content = [png.fingerprint(source) if isinstance(source, np.ndarray) else source for source in sources]
     name = f"{_PREFIX}mips-{hashlib.sha256(repr((chain.__name__, content)).encode()).hexdigest()[:16]}"
-    if (image := _existing(name)) is None:
+    image: Any = _existing(name)
+    if image is None:
         strip = mips.strip(chain(*sources))
         height, width = strip.shape[:2]
         image = bpy.data.images.new(name, width, height, alpha=True, float_buffer=True)

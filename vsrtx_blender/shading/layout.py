@@ -7,19 +7,20 @@ from typing import Any
 
 _COLUMN_GAP = 60
 _ROW = 23  # the height of one socket or button
-_BUTTON_ROWS = {"ShaderNodeTexImage": 7, "ShaderNodeValToRGB": 6, "ShaderNodeAttribute": 2, "ShaderNodeMix": 3}
+# Nodes with many buttons, or with sockets that their mode hides.
+_ROWS = {"ShaderNodeTexImage": 13, "ShaderNodeMath": 8, "ShaderNodeVectorMath": 11, "ShaderNodeMix": 12}
 
 
 def _height(node: Any) -> int:
     """An estimate: Blender measures a node only when it draws it."""
-    inputs = [socket for socket in node.inputs if socket.enabled and not socket.hide]
-    fields = sum(socket.type == "VECTOR" and not (socket.is_linked or socket.hide_value) for socket in inputs)
-    outputs = sum(socket.enabled and not socket.hide for socket in node.outputs)
-    return _ROW * int(2 + _BUTTON_ROWS.get(node.bl_idname, 2) + len(inputs) + 3 * fields + outputs)
+    return _ROW * (_ROWS.get(node.bl_idname) or 3 + len(node.inputs) + len(node.outputs))
 
 
-def arrange(tree: Any) -> None:
-    """Each node goes just left of its leftmost reader, and as near as it can to its readers' level."""
+def arrange(tree: Any, prefix: str = "") -> None:
+    """Each node goes just left of its leftmost reader, and as near as it can to its readers' level.
+
+    Only nodes whose names start with `prefix` move.
+    """
     readers: dict[Any, list[Any]] = {node: [] for node in tree.nodes}
     for link in tree.links:
         readers[link.from_node].append(link.to_node)
@@ -31,6 +32,7 @@ def arrange(tree: Any) -> None:
         columns[depth[node]].append(node)
 
     x = 0.0
+    lefts: dict[Any, float] = {}
     tops: dict[Any, float] = {}
     for column in (columns[index] for index in range(len(columns))):
         x -= max(node.width for node in column) + _COLUMN_GAP
@@ -42,4 +44,6 @@ def arrange(tree: Any) -> None:
         lift = fmean(wanted[node] - tops[node] for node in column)
         for node in column:
             tops[node] += lift
-            node.location = (x, tops[node])
+            lefts[node] = x
+    places = [(lefts[node], tops[node]) if node.name.startswith(prefix) else node.location for node in readers]
+    tree.nodes.foreach_set("location", [coordinate for place in places for coordinate in place])

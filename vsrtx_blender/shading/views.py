@@ -1,13 +1,14 @@
-"""Channel views: one of a material's inputs as a picture, shown unlit on the model."""
+"""Pictures that stand in for shading: the channel views, shown unlit on the model, and Solid mode's texture."""
 
 import numpy as np
+from PIL import Image, ImageChops
 
-from ..contract.colour import Floats, luminance, to_stored, to_working
+from ..contract.colour import WHITE, Floats, luminance, to_stored, to_working
 from ..contract.maps import TexelKind, decode_normals, encode_normals, flat_normals, texel_kinds, to_byte
 from ..contract.settings import View
 from ..contract.shade import Shade
 from ..game.png import Pixels
-from .builder import Graph
+from .builder import Graph, Socket
 from .groups import group, share, transparent
 
 # sRGB at 0.1 nit or less, then at each tenfold step up to a million. No emission is black.
@@ -30,12 +31,22 @@ KIND_COLOURS = {
 }
 
 
+def _exposure(graph: Graph) -> Socket:
+    return graph.attribute("view_settings.exposure", "VIEW_LAYER")["Fac"]
+
+
+@group("Preview Nits", "Emission", "Dims an emitter for EEVEE, so that its colours show under the studio light")
+def preview_nits(graph: Graph) -> None:
+    nits = graph.input("Nits", "Float", "The true luminance", 0, min_value=0)
+    graph.output("Nits", "Float", "At most two stops over white", nits.at_most(2 ** (2 - _exposure(graph))))
+
+
 @group("Channel View", "Shaders", "Shows a colour unlit")
 def channel_view(graph: Graph) -> None:
     colour = graph.input("Colour", "Color", "What to show", (0.5, 0.5, 0.5))
     alpha = share(graph, "Alpha", "0 leaves a hole", 1)
     undo = graph.input("Undo Exposure", "Bool", "Look the same at any exposure of the scene's view", True)
-    gain = 0.5 ** (graph.attribute("view_settings.exposure", "VIEW_LAYER")["Fac"] * undo)
+    gain = 0.5 ** (_exposure(graph) * undo)
     shown = graph.node("ShaderNodeEmission", {"Color": colour, "Strength": gain})[0]
     graph.output("Shader", "Shader", "Unlit", graph.mix(alpha, transparent(graph), shown))
 
@@ -51,12 +62,27 @@ def channel_picture(shade: Shade, view: View) -> Pixels:
     if view == "base":
         picture[..., :3] = to_stored(_colour(shade))
     elif view == "nits":
-        picture[..., :3] = _false_colour(_nits(shade))
+        nits = _nits(shade)
+        picture[..., :3] = _false_colour(nits)
+        picture[(kinds == TexelKind.GLASS) & (nits == 0), 3] = 0  # shows the flame behind a lantern's panes
     elif view == "normal":
         picture[..., :3] = encode_normals(decode_normals(_normal_map(shade)))
     else:
         picture[..., :3] = _grey(shade, view, kinds)[..., None]
     return picture
+
+
+def solid_mode_picture(shade: Shade) -> Pixels | None:
+    """A quick likeness with the tint, the grass and the holes, or None where the base picture will do."""
+    if shade.tint == WHITE and shade.cover is None and shade.material_class == "opaque":
+        return None
+    picture = Image.fromarray(shade.base if shade.cover is None else shade.cover)
+    picture = ImageChops.multiply(picture, Image.new("RGBA", picture.size, (*to_stored(shade.tint).tolist(), 255)))
+    if shade.cover is not None:
+        picture = Image.alpha_composite(Image.fromarray(shade.base).convert("RGB").convert("RGBA"), picture)
+    pixels = np.array(picture)
+    pixels[..., 3] = (texel_kinds(shade.base, None, shade.material_class) != TexelKind.ABSENT) * np.uint8(255)
+    return pixels
 
 
 def _normal_map(shade: Shade) -> Pixels:

@@ -1,15 +1,16 @@
 """Brings a material's tree to a wanted state by changing only what differs, so that an edit restarts little."""
 
+import copy
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from .builder import Graph, Node, Socket, assign, socket_of
-from .groups import Group
+from .groups import GROUP_WIDTH, Group
 from .layout import arrange
 
-_PREFIX = "VSRTX "
+PREFIX = "VSRTX "
 
 
 def update(owner: Any, **properties: Any) -> None:
@@ -30,31 +31,39 @@ class Wiring:
 
     def __init__(self, tree: Any) -> None:
         self._graph = Graph(tree)
-        self._unclaimed = {node.name: node for node in tree.nodes if node.name.startswith(_PREFIX)}
+        self._unclaimed = {node.name: node for node in tree.nodes if node.name.startswith(PREFIX)}
         if not self._unclaimed:
             tree.nodes.clear()
         self._links = {link.to_socket: link for link in tree.links}
-        self._grew = False
+        self._added: list[Any] = []
+        self.is_preview = False
+
+    def preview(self) -> "Wiring":
+        """Wires a second branch of the same tree, for EEVEE."""
+        branch = copy.copy(self)
+        branch.is_preview = True
+        return branch
 
     def node(self, name: str, kind: str, inputs: Mapping[Any, Any] | None = None, **properties: Any) -> Node:
         """An input is a Socket to link, a constant, or None for no link."""
-        raw = self._unclaimed.pop(_PREFIX + name, None)
+        name = PREFIX + "Preview " * self.is_preview + name
+        raw = self._unclaimed.pop(name, None)
         if raw is None:
-            raw = self._graph.node(kind, name=_PREFIX + name, label=name, width=240).raw
-            self._grew = True
+            raw = self._graph.node(kind, name=name).raw
+            self._added.append(raw)
         update(raw, **properties)
         for key, value in (inputs or {}).items():
             self._connect(value, socket_of(raw.inputs, key))
         return Node(self._graph, raw)
 
-    def group(self, group: Group, inputs: Mapping[Any, Any] | None = None, name: str = "") -> Node:
-        return self.node(name or group.name, "ShaderNodeGroup", inputs, node_tree=group.tree())
+    def group(self, group: Group, inputs: Mapping[Any, Any] | None = None) -> Node:
+        return self.node(group.name, "ShaderNodeGroup", inputs, node_tree=group.tree(), width=GROUP_WIDTH)
 
     def finish(self) -> None:
         for node in self._unclaimed.values():
             self._graph.tree.nodes.remove(node)
-        if self._grew:
-            arrange(self._graph.tree)
+        if self._added:
+            arrange(self._graph.tree, PREFIX)
 
     def _connect(self, value: Any, socket: Any) -> None:
         link = self._links.get(socket) if socket.is_linked else None

@@ -9,7 +9,7 @@ from ..contract.colour import REC709_TO_XYZ, REC2020_TO_REC709, Floats, Rgb, as_
 
 def _converted(colour: Rgb) -> tuple[Floats, Floats]:
     """The colour, and the working space's luminance weights."""
-    from_rec709 = np.array([Color(primary).from_rec709_linear_to_scene_linear() for primary in np.eye(3)]).T
+    from_rec709 = np.array([Color(primary).from_rec709_linear_to_scene_linear() for primary in np.eye(3).tolist()]).T
     weights = REC709_TO_XYZ[1] @ np.linalg.inv(from_rec709)
     if bpy.data.colorspace.working_space == "Linear Rec.2020":
         return np.array(colour), weights

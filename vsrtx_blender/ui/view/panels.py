@@ -60,11 +60,14 @@ class _Section(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}
     fields: tuple[str, ...] = ()
 
-    def draw(self, context: Context) -> None:
+    def draw_fields(self, context: Context) -> None:
         layout: Layout = self.layout
         column = layout.column()
         for field in self.fields:
             column.prop(context.scene.vsrtx.view, field)
+
+    def draw(self, context: Context) -> None:
+        self.draw_fields(context)
 
 
 class VSRTX_PT_view_renderer(_Section):
@@ -77,7 +80,7 @@ class VSRTX_PT_view_climate(_Section):
     fields = ("celsius", "rainfall", "grass_weight")
 
     def draw(self, context: Context) -> None:
-        super().draw(context)
+        self.draw_fields(context)
         layout: Layout = self.layout
         view = context.scene.vsrtx.view
         row = layout.row(align=True)
@@ -98,7 +101,7 @@ class VSRTX_PT_view_object(_Section):
 
     def draw(self, context: Context) -> None:
         if context.object:
-            super().draw(context)
+            self.draw_fields(context)
         else:
             paragraph(context, self.layout, "Select an object to make it glow.")
 
