@@ -41,7 +41,7 @@ def write_pack(
 ) -> list[Problem]:
     """Validates, then writes a folder or a .zip, all or nothing. Raises VsrtxError if the place cannot be written.
 
-    A texture that is not among `changes` stays as the pack has it, unless `prune` takes back what we wrote for it.
+    A texture that is not among `changes` stays as the pack has it, unless `prune` takes back what a recipe built.
     Any error stops the export, unless `keep_going` leaves out just the textures at fault. `overwrite` replaces what
     someone else has changed.
     """

@@ -11,10 +11,11 @@ from .records import digest
 
 _FORMAT = 1
 _VERSIONS_KEPT = 4
+_BY_HAND = "by hand"  # in place of a stamp, until a recipe builds the texture
 
 
 class PackMemory:
-    """Losing it costs one full rebuild and nothing else."""
+    """Without it, the next build does all its work again and takes the pack's records at their word."""
 
     def __init__(self, pack: Path) -> None:
         home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
@@ -34,6 +35,12 @@ class PackMemory:
 
     def remember(self, texture: str, stamp: str, problems: list[Problem]) -> None:
         self._built[texture] = stamp, problems
+
+    def remember_by_hand(self, texture: str) -> None:
+        self._built[texture] = _BY_HAND, []
+
+    def came_by_hand(self, texture: str) -> bool:
+        return self._built.get(texture, ("",))[0] == _BY_HAND
 
     def knows(self, name: str, version: str) -> bool:
         return version in self._known.get(name, ())

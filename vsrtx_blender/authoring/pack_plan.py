@@ -90,14 +90,15 @@ class PackPlan:
             present = self._present(texture)
             if isinstance(change, Deferred):
                 self._add_deferred(change, present)
-            else:
-                self._add(Change(*change), present, is_recipe=False)
+            elif self._add(Change(*change), present, is_recipe=False):
+                self.memory.remember_by_hand(texture)
         except VsrtxError as error:
             self.problems.append(error.as_problem(texture=texture))
 
     def finish(self, prune: bool) -> None:
         for texture in self._old.textures.keys() - self._visited if prune else ():
-            self._withdraw(texture)
+            if not self.memory.came_by_hand(texture):  # no recipe could make it again
+                self._withdraw(texture)
         if self._check:
             self._check_the_rest(self._check)
         contents = self._rules.contents(self._new, self._settle_modinfo())

@@ -176,11 +176,14 @@ def test_an_export_from_another_computer_counts_as_someone_else(assets, pack, mo
     assert codes(write_pack(assets, [change(assets, BRICK, m=MATTE)], pack)) == ["changed-outside"]
 
 
-def test_a_whole_mod_takes_its_maps_in_place_and_never_loses_its_art(mod):
+def test_a_whole_mod_takes_its_maps_in_place_and_never_loses_its_art(mod, tmp_path):
     mod.texture(BRICK, solid((255, 255, 255, 255), 16))
     assets, info = mod.open(), (mod.path / "modinfo.json").read_bytes()
     assert write_pack(assets, [change(assets, BRICK, m=MATTE)], mod.path) == validate_pack(assets, mod.path) == []
     assert write_pack(assets, [change(assets, BRICK, base=GREY)], mod.path) == []
+    assert write_pack(assets, [], mod.path, prune=True) == []
+    assert material(BRICK, mod.path).m is not None, "no recipe made it, so no build takes it away"
+    shutil.rmtree(tmp_path / "cache")
     assert write_pack(assets, [], mod.path, prune=True) == []
     assert_same(material(BRICK, mod.path), Material(BRICK, GREY))
     assert (mod.path / "modinfo.json").read_bytes() == info

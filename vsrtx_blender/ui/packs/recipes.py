@@ -79,7 +79,7 @@ class VSRTX_OT_write_drafts(_RecipeAction):
 
 
 class VSRTX_OT_build_recipes(_RecipeAction):
-    """Make the pack hold exactly what the folder's recipes give. Files that VSRTX did not write stay"""
+    """Write the folder's recipes into the pack, and take out what recipes that are gone once built"""
 
     bl_idname = "vsrtx.build_recipes"
     bl_label = "Build Pack"

@@ -40,7 +40,8 @@ class VSRTX_PackSettings(bpy.types.PropertyGroup):
 
 
 def settings(context: Context) -> Any:
-    return context.scene.vsrtx.packs
+    """A stage is a scene of its own, but the pack belongs to the scene that it was entered from."""
+    return (context.scene.get("vsrtx_stage_home") or context.scene).vsrtx.packs
 
 
 def path_of(chosen: str) -> Path:
