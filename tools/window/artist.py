@@ -80,7 +80,7 @@ class Artist:
     def click(self, label: str, editor: str = "", region: str = "UI") -> None:
         self.window.click(*self.find(label, editor, region))
 
-    def texel(self, column: int, row: int) -> Point:
+    def texel(self, column: float, row: float) -> Point:
         high, wide = self.ask("canvas().hand_set.shape")
         uv = (column + 0.5) / wide, 1 - (row + 0.5) / high
         x, y = self.ask(f"on_screen(flat := region('IMAGE_EDITOR'), *flat.view2d.view_to_region(*{uv}, clip=False))")

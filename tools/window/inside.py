@@ -52,9 +52,10 @@ def answer() -> float:
     return 0.1
 
 
-bpy.context.preferences.view.show_splash = False
-bpy.context.preferences.view.smooth_view = 0
-bpy.context.preferences.system.viewport_aa = "OFF"
+preferences: Any = bpy.context.preferences
+preferences.view.show_splash = False
+preferences.view.smooth_view = 0
+preferences.system.viewport_aa = "OFF"
 faulthandler.enable()
 sys.path.insert(0, str(Path(__file__).parents[2]))
 addon_utils.enable("vsrtx_blender", default_set=True, persistent=True)

@@ -33,6 +33,13 @@ bpy.context.preferences.view.show_tooltips = False
 bpy.data.objects.remove(bpy.data.objects["Cube"])
 show_sidebar()
 """
+_QUICK_PREVIEW = """
+from vsrtx_blender.ui.stage import live, wishes
+wishes.set_options(bpy.context.scene, wishes.options_of(bpy.context.scene).changed(samples=2))
+live.catch_up(bpy.context.scene)
+bpy.context.scene.render.preview_pixel_size = "4"
+bpy.ops.ed.undo_push(message="Quick Preview")
+"""
 _STATE = "[canvas().map(kind) for kind in ('n', 'm')]"
 
 
@@ -72,10 +79,10 @@ def open_block(artist: Artist, target: str) -> None:
     artist.wait_for(f"getattr(bpy.context.view_layer.objects.active, 'name', '') == {target!r}")
 
 
-def enter_workbench(artist: Artist, pixel_size: str = "4") -> None:
+def enter_workbench(artist: Artist) -> None:
     artist.click("Open Workbench", MODEL)
     artist.wait_for("bpy.context.workspace.name == 'VSRTX' and 'colour' in channel_images.existing()")
-    artist.window.python(f"bpy.context.scene.render.preview_pixel_size = {pixel_size!r}")  # Cycles is on the CPU here
+    artist.window.python(_QUICK_PREVIEW)
 
 
 def choose_finish(artist: Artist, label: str) -> None:
@@ -118,7 +125,7 @@ def paint_and_undo(artist: Artist, column: int, row: int) -> None:
         artist.click(tool, FLAT)
         expected = channel(artist, "height")
         expected[line, column - 3 : column + 4] = 159  # half a texel
-        window.drag(artist.texel(column - 3, line), artist.texel(column + 3, line))
+        window.drag(artist.texel(column - 3, line), artist.texel(column + 3.3, line))
         assert (channel(artist, "height") == expected).all(), f"The {tool} is not one texel wide"
         assert not artist.ask("canvas().stale")
         states.append(artist.ask(_STATE))

@@ -95,7 +95,7 @@ class EditableTexture:
     @property
     def revision(self) -> str:
         """Differs whenever the canvas does."""
-        return self.source_key + _notes(self.name).get("state", "")
+        return self.source_key + str(_notes(self.name).get("state", ""))
 
     @property
     def canvas(self) -> Canvas:

@@ -99,7 +99,7 @@ def _rays(sculpt: bpy.types.Object, starts: Floats, directions: Floats) -> tuple
 @contextmanager
 def _caster(sculpt: bpy.types.Object, starts: Floats, directions: Floats) -> Iterator[Any]:
     with ExitStack() as stack:
-        tree = bpy.data.node_groups.new("VSRTX Rays", "GeometryNodeTree")
+        tree: Any = bpy.data.node_groups.new("VSRTX Rays", "GeometryNodeTree")
         stack.callback(bpy.data.node_groups.remove, tree)
         _build_caster(Graph(tree), sculpt)
         mesh: Any = bpy.data.meshes.new("VSRTX Rays")
@@ -109,7 +109,8 @@ def _caster(sculpt: bpy.types.Object, starts: Floats, directions: Floats) -> Ite
             meshes.write(mesh, name, "FLOAT_VECTOR", "POINT", vectors.astype(np.float32))
         caster: Any = bpy.data.objects.new("VSRTX Rays", mesh)
         caster.modifiers.new("Rays", "NODES").node_group = tree
-        bpy.context.scene.collection.objects.link(caster)
+        scene: Any = bpy.context.scene
+        scene.collection.objects.link(caster)
         yield caster
 
 

@@ -23,7 +23,7 @@ from .bindings import Shader
 from .faces import Faces, Texel, faces_drawing
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reading:
     shade: Shade  # of the plain texture, under the labels of its main face
     fields: tuple[str, ...]  # those that the renderer would read
@@ -59,7 +59,8 @@ def read(canvas: Canvas, objects: Iterable[Any]) -> Reading:
     fallbacks = {"class": shade.material_class, "roughness": roughness, "metalness": shade.metalness}
     fallbacks |= {"ior": shade.glass.ior} | ({"emissiveNits": lit.emission.nits} if lit.emission.lit else {})
     sources = {name: source for name, source in lit.sources.items() if name == "emissiveNits"} | shade.sources
-    flux, area = np.sum([(0, 0), *(_output(faces, shader.shade(faces.binding)) for faces in drawn)], axis=0).tolist()
+    outputs = [_output(faces, shader.shade(faces.binding)) for faces in drawn if emits]
+    flux, area = np.sum([(0, 0), *outputs], axis=0).tolist()
     on_faces = (
         face_material(faces.binding.draw.surface, shader.material_of(faces.binding.sources), shader.settings)[0]
         for faces in drawn

@@ -35,7 +35,7 @@ def tile(block: Any, pattern: str) -> list[Any]:
         if across or along:
             cell = np.zeros(3)
             cell[_AXES[pattern]] = across, along
-            copy = bpy.data.objects.new(f"{block.name} tile", block.data)
+            copy: Any = bpy.data.objects.new(f"{block.name} tile", block.data)
             copy.parent, copy.location, copy[_COPY] = block, cell * step, True
             for collection in block.users_collection:
                 collection.objects.link(copy)

@@ -15,6 +15,7 @@ from . import (
     palette,
     relief,
     scalars,
+    strokes,
     texture_list,
     watcher,
 )
@@ -49,5 +50,5 @@ def unregister() -> None:
     for tool in TOOLS:
         bpy.utils.unregister_tool(tool)
     delattr(bpy.types.WindowManager, PROPERTY)
-    for module in (icons, overlay, outside):
+    for module in (icons, overlay, outside, strokes):
         module.forget()

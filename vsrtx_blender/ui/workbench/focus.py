@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...authoring.bake import Island, uv_islands
+from ...authoring.bake import uv_islands
 from ...authoring.canvas import Canvas
 from ...authoring.picture import Mask
 from ...problems import VsrtxError
@@ -67,10 +67,10 @@ def in_hand(context: Context) -> EditableTexture:
     return texture
 
 
-def canvas(context: Context) -> Canvas:
+def canvas(context: Context, texture: EditableTexture | None = None) -> Canvas:
     """What an edit starts from. A model's sheet bakes within its UV islands unless the artist says otherwise."""
-    current = in_hand(context).canvas
-    return current.with_bake(replace(current.bake, islands=islands(context))) if wants_islands(current) else current
+    current = (texture or in_hand(context)).canvas
+    return with_islands(context, current) if wants_islands(current) else current
 
 
 def wants_islands(current: Canvas) -> bool:
@@ -80,15 +80,14 @@ def wants_islands(current: Canvas) -> bool:
     )
 
 
-def islands(context: Context) -> tuple[Island, ...]:
-    texture = in_hand(context)
-    _, uvs = faces.quads_drawing(texture.name, context.view_layer.objects)
-    return uv_islands(uvs, *texture.canvas.source.base.shape[1::-1])
+def with_islands(context: Context, current: Canvas) -> Canvas:
+    _, uvs = faces.quads_drawing(current.source.name, context.view_layer.objects)
+    return current.with_bake(replace(current.bake, islands=uv_islands(uvs, *current.source.base.shape[1::-1])))
 
 
-def commit(context: Context, changed: Canvas) -> None:
+def commit(context: Context, changed: Canvas, texture: EditableTexture | None = None) -> None:
     """Stores a change, and bakes if the normals should follow it."""
-    texture = in_hand(context)
+    texture = texture or in_hand(context)
     before = texture.canvas
     reshaped = any(changed.edit.maps.get(kind) is not before.edit.maps.get(kind) for kind in ("n", "base"))
     has_normals = "n" in changed.edit.maps or (changed.source.n is not None and changed.bake != before.bake)
@@ -147,7 +146,8 @@ def show_texture(context: Context, texture: EditableTexture, texels: Iterable[tu
         columns, rows = places[(places < mask.shape[::-1]).all(axis=1)].T
         mask[rows, columns] = True
         select(context, mask)
-        workspace.enter(context)
+        if not workspace.is_open(context):
+            workspace.enter(context)
 
 
 class TextureAction(Action):

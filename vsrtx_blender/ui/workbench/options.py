@@ -82,7 +82,7 @@ class VSRTX_WorkbenchOptions(bpy.types.PropertyGroup):
         trace: FloatProperty(
             name="Colour Over It",
             description="Show the picture faintly over the channel, to trace it",
-            default=0.25,
+            default=0.15,
             min=0,
             max=1,
             subtype="FACTOR",

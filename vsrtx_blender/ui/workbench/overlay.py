@@ -18,7 +18,7 @@ from .options import options
 from .pointer import probe
 
 _SELECTED, _PROBED, _SHADOW = (0.2, 0.95, 1.0, 1.0), (1.0, 0.3, 0.9, 1.0), (0.0, 0.0, 0.0, 0.7)
-_CRISP_SIDE = 2048  # Blender 5.0 always filters a texture, so it is enlarged first
+_CRISP_SIDE = 1024  # Blender 5.0 always filters a texture, so it is enlarged first
 _SQUARE = ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1))
 
 _outlined: list[Any] = []
@@ -41,7 +41,7 @@ def draw() -> None:
     chosen, source, selected = options(context), focus.in_hand(context).canvas.source, focus.selection(context)
     (left, bottom), (right, top) = (context.region.view2d.view_to_region(at, at, clip=False) for at in (0, 1))
     gpu.state.blend_set("ALPHA")
-    with gpu.matrix.push_pop():
+    with gpu.matrix.push_pop():  # type: ignore[attr-defined]
         gpu.matrix.translate((left, bottom))
         gpu.matrix.scale((right - left, top - bottom))
         if view not in ("colour", "normals") and chosen.trace:
@@ -63,7 +63,8 @@ def forget() -> None:
 
 def _lines(mask: Mask) -> Any:
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    return batch_for_shader(shader, "LINES", {"pos": outline(mask)}) if mask.any() else None
+    points: Any = outline(mask)
+    return batch_for_shader(shader, "LINES", {"pos": points}) if len(points) else None
 
 
 def _draw_lines(batch: Any, colour: tuple[float, ...]) -> None:
@@ -77,8 +78,8 @@ def _draw_lines(batch: Any, colour: tuple[float, ...]) -> None:
 
 @functools.lru_cache(maxsize=1)
 def _texture(source: Material) -> Any:
-    times = max(_CRISP_SIDE // 2 // max(source.base.shape[:2]), 1)
-    pixels = (source.base[::-1] / np.float32(255)).repeat(times, axis=0).repeat(times, axis=1)
+    times = max(_CRISP_SIDE // max(source.base.shape[:2]), 1)
+    pixels: Any = (source.base[::-1] / np.float32(255)).repeat(times, axis=0).repeat(times, axis=1)
     buffer = gpu.types.Buffer("FLOAT", pixels.size, pixels.ravel())
     return gpu.types.GPUTexture(pixels.shape[1::-1], format="RGBA8", data=buffer)
 

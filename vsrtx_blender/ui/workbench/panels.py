@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 
 from ...authoring.channels import CHANNELS
-from ...scene import editing, store, tiling
+from ...scene import bindings, editing, store, tiling
 from ..base import Context, Layout, Sidebar, paragraph
 from . import base_colour, finish_library, focus, icons, outside, scalars, workspace
 from .options import options
@@ -53,7 +53,7 @@ class VSRTX_PT_texture(Sidebar):
         layout: Layout = self.layout
         held, shown, waiting = focus.active(context), focus.textures(context), editing.unexported()
         name = held.name if held else ""
-        if not workspace.is_open(context):
+        if not workspace.is_lit(context):
             row = layout.row()
             row.scale_y = 1.4
             row.operator("vsrtx.open_workbench", icon="TPAINT_HLT")
@@ -80,6 +80,8 @@ class VSRTX_PT_texture(Sidebar):
 
     def _draw_tools(self, context: Context, has_object: bool) -> None:
         layout: Layout = self.layout
+        if (look := bindings.current_settings().look) != "authored":
+            paragraph(context, layout, f"The {look.title()} look hides your edits. Choose Authored under View.", "INFO")
         if workspace.is_open(context) and has_object:
             row, now = layout.row(align=True), tiling.pattern_of(context.view_layer.objects.active)
             for pattern in ("ALONE", "WALL", "FLOOR"):
@@ -123,13 +125,16 @@ class VSRTX_PT_tools(_Bench):
         chosen = options(context)
         outside.draw_warnings(context, layout)
         layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True).prop(chosen, "view", expand=True)
-        if chosen.view in CHANNELS:
-            layout.prop(chosen, "trace")
+        row = layout.row()
+        row.active = chosen.view in CHANNELS
+        row.prop(chosen, "trace")
         tools = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         tools.scale_y = 1.2
         tools.prop(chosen, "tool", expand=True)
         draw = {"SELECT": _draw_selecting, "PROBE": _draw_probe}.get(chosen.tool, _draw_painting)
         draw(context, layout)
+        if chosen.view in ("translucency", "alpha") and focus.reading(context).shade.material_class == "opaque":
+            paragraph(context, layout, "An opaque texture ignores this. Set its Class under Material.", "INFO")
 
 
 def _draw_selecting(context: Context, layout: Layout) -> None:

@@ -1,5 +1,6 @@
 """What a click or a drag does to texels, alike on the flat picture and on the model."""
 
+import functools
 import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -42,26 +43,23 @@ class Probe:
 
 
 probe = Probe()
-_facts: dict[str, str] = {}
-_facts_of: list[Any] = []
 
 
 def probed(context: Context) -> dict[str, str]:
-    """The probed texel as it is now: with its overlays and its face's labels if it was clicked on the model."""
+    """The probed texel as it is now."""
     if focus.obstacle(context) or probe.texture != focus.in_hand(context).name:
         return {}
-    reading = focus.reading(context)
-    if _facts_of[:1] != [id(reading)] or _facts_of[2:] != [probe.texel, probe.hit]:
-        shader = Shader()
-        if probe.hit and shader.can_shade(probe.hit.binding):
-            shade = shader.shade(probe.hit.binding)
-            texel = faces.texel_at(probe.hit.uv, shade.base.shape)
-        else:
-            shade, (high, wide) = reading.shade, reading.shade.base.shape[:2]
-            texel = probe.texel[0] % wide, probe.texel[1] % high
-        _facts.update({"Texel": "{}, {}".format(*probe.texel)} | readings.texel_facts(shade, texel))
-        _facts_of[:] = id(reading), reading, probe.texel, probe.hit
-    return _facts
+    return {"Texel": "{}, {}".format(*probe.texel)} | _facts(focus.reading(context), probe.texel, probe.hit)
+
+
+@functools.lru_cache(maxsize=1)
+def _facts(reading: readings.Reading, texel: Texel, hit: Hit | None) -> dict[str, str]:
+    """On the model, a texel has its overlays and its face's labels."""
+    if hit and (shader := Shader()).can_shade(hit.binding):
+        shade = shader.shade(hit.binding)
+        return readings.texel_facts(shade, faces.texel_at(hit.uv, shade.base.shape))
+    high, wide = reading.shade.base.shape[:2]
+    return readings.texel_facts(reading.shade, (texel[0] % wide, texel[1] % high))
 
 
 def combined(old: Mask, new: Mask, how: str) -> Mask:

@@ -104,7 +104,10 @@ def _has_islands(_: Any) -> bool:
 
 
 def _use_islands(_: Any, wanted: bool) -> None:
-    _change(lambda canvas: canvas.with_bake(replace(canvas.bake, islands=focus.islands(bpy.context) if wanted else ())))
+    if wanted:
+        _change(lambda canvas: focus.with_islands(bpy.context, canvas))
+    else:
+        _change(lambda canvas: canvas.with_bake(replace(canvas.bake, islands=())))
 
 
 class WorkbenchSettings(bpy.types.PropertyGroup):

@@ -20,7 +20,8 @@ _SETTLED = 0.4  # seconds without change, after which a slider counts as let go
 
 @dataclass
 class _State:
-    shown: tuple[Any, ...] = ()  # texture, revision and views
+    texture: editing.EditableTexture | None = None  # the one in the images
+    shown: tuple[Any, ...] = ()  # its revision, and which images
     strokes_before_undo: int = 0
     exported: Any = None
     step_over: str = ""  # "undo" or "redo"
@@ -46,16 +47,16 @@ def keep_up(context: Context) -> None:
 def take(context: Context) -> bool:
     """Whether anything had been painted."""
     dirty = [view for view, image in channel_images.existing().items() if image.is_dirty]
-    if not dirty or focus.obstacle(context) or _state.shown[:1] != (focus.in_hand(context).name,):
+    if not dirty or (texture := _state.texture) is None:
         return False
-    before = canvas = focus.canvas(context)
+    before = canvas = focus.canvas(context, texture)
     for view in dirty:
         canvas = channel_images.painted(canvas, view)
     if canvas is not before:
         store.write_note(_STROKES, store.read_note(_STROKES, 0) + 1)
-        focus.commit(context, canvas)
+        focus.commit(context, canvas, texture)
     for view in dirty:
-        channel_images.show(view, channel_images.pixels_of(focus.in_hand(context).canvas, view))
+        channel_images.show(view, channel_images.pixels_of(texture.canvas, view))
     return canvas is not before
 
 
@@ -65,10 +66,10 @@ def show(context: Context, also: str = "") -> None:
     if not views or focus.obstacle(context):
         return
     texture = focus.in_hand(context)
-    if (shown := (texture.name, texture.revision, views)) != _state.shown:
+    if (shown := (texture.revision, views)) != _state.shown:
         for view in views:
             channel_images.show(view, channel_images.pixels_of(texture.canvas, view))
-        _state.shown = shown
+        _state.texture, _state.shown = texture, shown
 
 
 def ensure_undo_step(context: Context) -> None:
@@ -121,5 +122,5 @@ def _start_afresh() -> None:
     _state.shown, _state.step_wanted_at = (), None
 
 
-def after_load() -> None:
-    _state.shown, _state.step_over, _state.step_wanted_at = (), "", None
+def forget() -> None:
+    vars(_state).update(vars(_State()))

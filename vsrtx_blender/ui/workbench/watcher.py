@@ -1,5 +1,6 @@
 """What runs unasked: a timer that notices strokes and saved files, and the handlers for undo, saving and loading."""
 
+import traceback
 from collections.abc import Callable
 from typing import Any
 
@@ -10,7 +11,7 @@ from .. import session
 from ..base import Context
 from . import brushes, focus, lighting, outside, strokes, workspace
 
-_INTERVAL = 0.1  # seconds
+_INTERVAL, _AFTER_A_FAULT = 0.1, 2.0  # seconds
 
 _held: list[Any] = []
 
@@ -19,7 +20,7 @@ def _tick() -> float:
     context: Context = bpy.context
     if bpy.app.is_job_running("RENDER") or strokes.is_painting(context):
         return _INTERVAL
-    with context.temp_override(window=context.window_manager.windows[0]):
+    with context.temp_override(window=workspace.main_window()):
         try:
             if outside.fetch(context):
                 strokes.push_undo("Reload Channel")
@@ -27,6 +28,9 @@ def _tick() -> float:
             _follow_texture(context)
         except VsrtxError as error:
             session.show_problems([error.as_problem()])
+        except Exception:  # a timer that raises is dropped, and later strokes would go unnoticed
+            traceback.print_exc()
+            return _AFTER_A_FAULT
     return _INTERVAL
 
 
@@ -37,6 +41,9 @@ def _follow_texture(context: Context) -> None:
         lighting.light_up(context, block)
         lighting.look_at(context, block)
         workspace.follow_options(context)
+    elif workspace.lacks_picture(context):
+        workspace.follow_options(context)
+        _held.clear()
     brushes.mask_faces(context)
     if _held != [shape := focus.in_hand(context).canvas.source.base.shape]:
         _held[:] = [shape]
@@ -44,7 +51,7 @@ def _follow_texture(context: Context) -> None:
 
 
 def _after_load() -> None:
-    strokes.after_load()
+    strokes.forget()
     outside.forget()
     focus.forget_readings()
     workspace.resume()

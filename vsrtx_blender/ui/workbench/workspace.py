@@ -8,6 +8,7 @@ import bpy
 
 from ...authoring.channels import CHANNELS
 from ...scene import channel_images
+from ...stage.staging import Stage
 from ..base import Context, Sidebar, redraw
 from . import brushes, focus, lighting, strokes
 from .framing import fit_picture, region_of, swap_picture
@@ -26,6 +27,15 @@ def is_open(context: Context) -> bool:
     return context.window is not None and _MARK in context.window.workspace
 
 
+def is_lit(context: Context) -> bool:
+    return is_open(context) and Stage.is_stage(context.scene)
+
+
+def lacks_picture(context: Context) -> bool:
+    """As after undoing past the first look at a channel."""
+    return any(area.spaces.active.image is None for area in _areas(context, "IMAGE_EDITOR"))
+
+
 def enter(context: Context) -> None:
     _in_steps(context, _set_up(getattr(lighting.block_in_hand(context), "name", "")))
 
@@ -37,7 +47,7 @@ def _in_steps(context: Context, steps: Iterator[float]) -> None:
     place = list(context.window_manager.windows).index(context.window)
 
     def advance() -> float | None:
-        with bpy.context.temp_override(window=bpy.context.window_manager.windows[place]):
+        with bpy.context.temp_override(window=bpy.data.window_managers[0].windows[place]):
             return next(steps, None)
 
     bpy.app.timers.register(advance)
@@ -45,15 +55,20 @@ def _in_steps(context: Context, steps: Iterator[float]) -> None:
 
 def resume() -> None:
     """In a file that was saved in the workbench. Blender does not reopen a viewport as Rendered."""
-    window = bpy.context.window_manager.windows[0]
-    if _MARK in window.workspace:
-        with bpy.context.temp_override(window=window):
+    with bpy.context.temp_override(window=main_window()):
+        if is_open(bpy.context):
             enter(bpy.context)
+
+
+def main_window() -> Any:
+    """The one that shows the workbench, if any does."""
+    windows = bpy.data.window_managers[0].windows
+    return next((window for window in windows if window.workspace.get(_MARK)), windows[0])
 
 
 def _set_up(block: str) -> Iterator[float]:
     context: Context = bpy.context
-    if (workspace := next((one for one in bpy.data.workspaces if _MARK in one), None)) is None:
+    if (workspace := next((one for one in bpy.data.workspaces if one.get(_MARK)), None)) is None:
         yield from _lay_out(context)
     elif context.window.workspace != workspace:
         context.window.workspace = workspace
