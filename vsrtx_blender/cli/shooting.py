@@ -43,10 +43,10 @@ def add_shot_flags(parser: argparse.ArgumentParser) -> None:
         default=True,
         help="filter texels that are smaller than a pixel, as the game's renderer does (default: on)",
     )
-    add_option_flags(parser, OPTIONS)
+    add_option_flags(parser, OPTIONS, Options())
 
 
-def add_option_flags(parser: argparse.ArgumentParser, names: Collection[str], defaults: Options = Options()) -> None:
+def add_option_flags(parser: argparse.ArgumentParser, names: Collection[str], defaults: Options) -> None:
     groups = {
         group: parser.add_argument_group(group.lower())
         for group in dict.fromkeys(OPTIONS[name].group for name in names)

@@ -3,11 +3,12 @@
 import bpy
 from bpy.props import PointerProperty
 
-from . import browser, packs, stage, view, workbench
+from . import browser, packs, shots, stage, view, workbench
 
 
 class VSRTX_Scene(bpy.types.PropertyGroup):
     browser: PointerProperty(type=browser.SceneSettings)  # type: ignore[valid-type]
+    shots: PointerProperty(type=shots.SceneSettings)  # type: ignore[valid-type]
     stage: PointerProperty(type=stage.SceneSettings)  # type: ignore[valid-type]
     workbench: PointerProperty(type=workbench.SceneSettings)  # type: ignore[valid-type]
     view: PointerProperty(type=view.SceneSettings)  # type: ignore[valid-type]

@@ -17,7 +17,7 @@ LAYOUTS = {
     "wipe": "One picture, split between the sides",
     "difference": "A sheet with a heat map of what differs from the first side, and how much",
 }
-_LOOK_NOTES = {"vanilla": "Base colour alone", "fallback": "The contract, no maps", "authored": "Maps and rules"}
+LOOK_NOTES = {"vanilla": "Base colour alone", "fallback": "The contract, no maps", "authored": "Maps and rules"}
 _USUAL_LOOKS: dict[str, tuple[Look, ...]] = {"wipe": ("vanilla", "authored"), "difference": ("fallback", "authored")}
 
 
@@ -111,7 +111,7 @@ def look_sides(looks: Iterable[Look], packs: tuple[str, ...] = ()) -> tuple[Side
     return tuple(
         Side(look.title(), f"With {_names(packs)}", look, packs=packs)
         if packs and look == "authored"
-        else Side(look.title(), _LOOK_NOTES[look], look)
+        else Side(look.title(), LOOK_NOTES[look], look)
         for look in dict.fromkeys(looks)
     )
 

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 
 from .difference import HOTTEST, Difference, heat_scale
 from .job import Job, Side
-from .style import ACCENT, FAINT, INK, PAPER, badge, failure_tile, font, write
+from .style import ACCENT, FAINT, INK, PAPER, badge, failure_tile, length, write
 from .takes import Row, conditions_of, reading_of, title_of
 
 _PLEASING_SHAPE = 1.7  # width over height
@@ -48,7 +48,12 @@ def _panels(job: Job, rows: Sequence[Row], index: int) -> list[_Panel]:
 
     def note(place: int, side: Side) -> str:
         take = rows[0].takes[place]
-        return reading_of(take) if side.stage and len(rows) == 1 and take.lux else side.note
+        if len(rows) > 1 or not take.frames:
+            return side.note
+        if side.stage:
+            return reading_of(take)
+        is_repeat = place > 0 and take.picture(size) == rows[0].takes[place - 1].picture(size)
+        return f"No different from {job.sides[place - 1].label}" if is_repeat else side.note
 
     panels = [
         _Panel(side.label, note(place, side), partial(shot, place), ACCENT if side.look == "authored" else INK)
@@ -84,7 +89,7 @@ def _wipe(job: Job, index: int, row: Row) -> Image.Image:
 def _heat_tile(difference: Difference) -> Image.Image:
     tile = difference.heat_map()
     lettering = _badge_size(tile.width)
-    roomy = font(lettering, True).getlength(difference.summary) + lettering * 1.6 < tile.width
+    roomy = length(difference.summary, lettering, True) + lettering * 1.6 < tile.width
     text = difference.summary if roomy else f"ΔE {difference.mean:.1f}"
     badge(tile, tile.width / 2, tile.height - lettering * 2.6, text, lettering, tile.width)
     return tile
@@ -101,7 +106,7 @@ class _Sheet:
         self.top = self.margin + round(em * 2.3)
         domains = {row.name.partition(":")[0] for row in rows}
         self.prefix = f"{domains.pop()}:" if len(domains) == 1 else ""
-        self.longest_name = font(em).getlength("n" * min(max(len(row.name) for row in rows) - len(self.prefix), 300))
+        self.longest_name = length(max((row.name for row in rows), key=len).removeprefix(self.prefix), em)
 
     def subjects_down(self) -> Image.Image:
         """A column for each panel, under its heading."""
@@ -112,7 +117,7 @@ class _Sheet:
         for column, panel in enumerate(self.panels):
             x, baseline = self.margin + column * (self.width + self.gap), self.top + em * 1.15
             used = write(picture, (x, baseline), panel.label, em, self.width, panel.colour, bold=True) + em * 0.6
-            if font(self.small).getlength(panel.note) <= self.width - used:
+            if length(panel.note, self.small) <= self.width - used:
                 write(picture, (x + used, baseline), panel.note, self.small, self.width, FAINT)
             for number, row in enumerate(self.rows):
                 picture.paste(panel.draw(row), (x, self.top + heading + number * pitch))
@@ -146,13 +151,13 @@ class _Sheet:
     def _upright_label(self, panel: _Panel, gutter: int) -> Image.Image:
         strip = Image.new("RGB", (self.height, gutter), PAPER)
         place = self.height / 2, self.em * 1.1
-        write(strip, place, panel.label, round(self.em * 1.15), self.height, panel.colour, bold=True, anchor="ms")
+        write(strip, place, panel.label, round(self.em * 1.15), self.height, panel.colour, bold=True, align="centre")
         return strip.transpose(Image.Transpose.ROTATE_90)
 
     def _name(self, picture: Image.Image, row: Row, x: int, y: int, width: int) -> None:
         name = row.name.removeprefix(self.prefix)
         size = self.em if self.longest_name <= width else self.small
-        write(picture, (x + width / 2, y + self.em * 1.3), name, size, width, anchor="ms")
+        write(picture, (x + width / 2, y + self.em * 1.3), name, size, width, align="centre")
 
     def _paper(self, width: int, height: int) -> Image.Image:
         """With the title above, and room for `width` by `height` under it."""
@@ -162,13 +167,13 @@ class _Sheet:
         write(picture, (margin, margin + em * 1.2), title_of(self.job), round(em * 1.5), width, bold=True)
         baseline, right = self.top + height + foot + em * 0.2, margin + width
         if has_scale:
-            right -= round(write(picture, (right, baseline), f"{HOTTEST:g}", self.small, width, FAINT, anchor="rs"))
-            right -= (length := min(em * 7, width // 4 + 2)) + self.gap
-            picture.paste(heat_scale(length, em // 2), (right, round(baseline) - em // 2))
+            right -= round(write(picture, (right, baseline), f"{HOTTEST:g}", self.small, width, FAINT, align="right"))
+            right -= (bar := min(em * 7, width // 4 + 2)) + self.gap
+            picture.paste(heat_scale(bar, em // 2), (right, round(baseline) - em // 2))
             right -= self.gap
-            right -= round(write(picture, (right, baseline), "ΔE 0", self.small, width, FAINT, anchor="rs")) + em
+            right -= round(write(picture, (right, baseline), "ΔE 0", self.small, width, FAINT, align="right")) + em
         else:
-            right -= round(write(picture, (right, baseline), "VSRTX", self.small, width, FAINT, anchor="rs")) + em
+            right -= round(write(picture, (right, baseline), "VSRTX", self.small, width, FAINT, align="right")) + em
         write(picture, (margin, baseline), conditions_of(self.job), self.small, right - margin, FAINT)
         return picture
 

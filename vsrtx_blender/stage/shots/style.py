@@ -2,18 +2,23 @@
 
 import functools
 import textwrap
+from bisect import bisect_right
 from pathlib import Path
+from typing import Literal
 
 import bpy
 from PIL import Image, ImageDraw, ImageFont
 
 PAPER, INK, FAINT, ACCENT = "#141518", "#f1efe9", "#94969e", "#f2b65c"
 _FAILED_PAPER, _FAILED_STRIPE, _FAILED_INK = "#2a1618", "#351a1d", "#ff8a80"
+_OVERSAMPLING = 4  # Pillow sets each letter on a whole pixel, which spaces small text unevenly
+_LONGEST_LABEL = 300  # characters
 
 
 @functools.lru_cache(maxsize=32)
-def font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def _font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     """Blender's own Inter. A distribution may have taken it out, which leaves Pillow's."""
+    size *= _OVERSAMPLING
     try:
         inter = ImageFont.truetype(Path(bpy.utils.system_resource("DATAFILES", path="fonts"), "Inter.woff2"), size)
         axes = inter.get_variation_axes()
@@ -24,14 +29,21 @@ def font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont | ImageFont.Im
     return inter
 
 
+def length(text: str, size: int, bold: bool = False) -> float:
+    return float(_font(size, bold).getlength(text[:_LONGEST_LABEL])) / _OVERSAMPLING
+
+
 def fitted(text: str, size: int, width: float, bold: bool = False) -> str:
     """Loses its middle if it must, since variants differ at the end."""
-    whole = shown = " ".join(text.encode(errors="replace").decode().split())
-    kept = min(len(whole), 300)
-    while kept > 0 and (len(shown) > 300 or font(size, bold).getlength(shown) > width):
-        kept -= 1
-        shown = f"{whole[: kept // 3]}…{whole[len(whole) - kept + kept // 3 :]}"
-    return shown
+    whole = " ".join(text.encode(errors="replace").decode().split())
+    if len(whole) <= _LONGEST_LABEL and length(whole, size, bold) <= width:
+        return whole
+
+    def shortened(kept: int) -> str:
+        return f"{whole[: kept // 3]}…{whole[len(whole) - kept + kept // 3 :]}"
+
+    counts = range(1, min(len(whole), _LONGEST_LABEL))
+    return shortened(bisect_right(counts, width, key=lambda kept: length(shortened(kept), size, bold)))
 
 
 def write(
@@ -43,20 +55,24 @@ def write(
     colour: str = INK,
     *,
     bold: bool = False,
-    anchor: str = "ls",
+    align: Literal["left", "centre", "right"] = "left",
 ) -> float:
     """One line, on its baseline. Returns how wide it came out."""
     shown = fitted(text, size, width, bold)
-    ImageDraw.Draw(picture).text(place, shown, colour, font(size, bold), anchor)
-    return float(font(size, bold).getlength(shown))
+    used = length(shown, size, bold)
+    mask = Image.new("L", ((int(used) + size) * _OVERSAMPLING, 2 * size * _OVERSAMPLING))
+    ImageDraw.Draw(mask).text((_OVERSAMPLING, (size + size // 2) * _OVERSAMPLING), shown, 255, _font(size, bold), "ls")
+    left = place[0] - used * {"left": 0, "centre": 0.5, "right": 1}[align]
+    picture.paste(colour, (round(left) - 1, round(place[1]) - size - size // 2), mask.reduce(_OVERSAMPLING))
+    return used
 
 
 def badge(picture: Image.Image, centre: float, top: float, text: str, size: int, width: float) -> None:
     """A label that reads on any picture."""
-    half = font(size, True).getlength(fitted(text, size, width - size * 1.6, True)) / 2 + size * 0.6
+    half = length(fitted(text, size, width - size * 1.6, True), size, True) / 2 + size * 0.6
     box = centre - half, top, centre + half, top + size * 1.8
     ImageDraw.Draw(picture, "RGBA").rounded_rectangle(box, size * 0.35, PAPER + "d0")
-    write(picture, (centre, top + size * 1.26), text, size, width - size * 1.6, bold=True, anchor="ms")
+    write(picture, (centre, top + size * 1.26), text, size, width - size * 1.6, bold=True, align="centre")
 
 
 def failure_tile(size: tuple[int, int], reason: str) -> Image.Image:
@@ -69,7 +85,7 @@ def failure_tile(size: tuple[int, int], reason: str) -> Image.Image:
         reason, max(int(width / small * 1.6), 1), max_lines=max(height // (small * 2), 1), placeholder="…"
     )
     top = (height - len(lines) * small * 1.35) / 2
-    write(tile, (width / 2, top), "Failed", round(small * 1.4), width, _FAILED_INK, bold=True, anchor="ms")
+    write(tile, (width / 2, top), "Failed", round(small * 1.4), width, _FAILED_INK, bold=True, align="centre")
     for number, line in enumerate(lines, start=1):
-        write(tile, (width / 2, top + (number + 0.3) * small * 1.35), line, small, width - 6, anchor="ms")
+        write(tile, (width / 2, top + (number + 0.3) * small * 1.35), line, small, width - 6, align="centre")
     return tile
