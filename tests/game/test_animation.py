@@ -69,3 +69,8 @@ def test_too_many_poses_are_refused(mod):
     long = animation({0: {f"e{number}": {"offsetX": 1} for number in range(600)}}, frames=10_000)
     with pytest.raises(VsrtxError, match="limit of 5,000,000 poses"):
         rig_of(skeleton(mod, {"elements": [box("e0", [0, 0, 0], [1, 1, 1])], "animations": [long]}), Context())
+
+
+def test_a_very_slow_spin_is_within_the_limit():
+    (spin,) = read_animations([animation({0: {"e": {"rotationY": 0}}}, frames=60_000)], Context())
+    assert spin.last_frame == 60_000

@@ -14,7 +14,7 @@ from .matrices import Matrix, rotation, scaling, translation
 from .shapes import UNITS_PER_METRE
 
 FRAMES_PER_SECOND = 30
-ANIMATION_FRAMES = 10_000
+ANIMATION_FRAMES = 1_000_000  # also the last frame that Blender can reach, near enough
 
 Floats = NDArray[np.float64]
 _Key = tuple[tuple[float, ...], tuple[bool, ...]]  # x, y and z; whether each leaves by the shorter way round

@@ -46,7 +46,9 @@ class Rig:
 def rig_of(skeleton: Skeleton, context: Context) -> Rig:
     """A bone for each animated element, and a second under any that shears."""
     elements, animations = skeleton.elements, read_animations(skeleton.animations, context)
-    if sum(animation.frames * len(animation.keys) for animation in animations) > RIG_POSES:
+    # Version 1 scales after turning, so it reshapes an unevenly scaled element that it does not even key.
+    uneven = (np.ptp(elements.scale, axis=1) > 0) & elements.rotation.any(axis=1)
+    if sum(animation.frames * (len(animation.keys) + int(uneven.sum())) for animation in animations) > RIG_POSES:
         message = f"has more than the limit of {RIG_POSES:,} poses. Open it without its animations."
         raise VsrtxError(message, file=context.file, code="too-large")
     last_named = {name: index for index, name in enumerate(elements.names)}  # of several, the game moves this one
@@ -56,12 +58,10 @@ def rig_of(skeleton: Skeleton, context: Context) -> Rig:
     for index, (name, parent) in enumerate(zip(elements.names, elements.parents.tolist(), strict=True)):
         bone_of[index] = bone_of[parent]
         keyed_as = name if last_named[name] == index else None
-        # Version 1 scales after turning, so it reshapes an unevenly scaled element that it does not even key.
-        uneven = np.ptp(elements.scale[index]) > 0 and elements.rotation[index].any()
         moving = [
             motion
             for motion in motions
-            if keyed_as in motion.animation.keys or (uneven and motion.animation.version == 1)
+            if keyed_as in motion.animation.keys or (uneven[index] and motion.animation.version == 1)
         ]
         if not moving:
             continue
