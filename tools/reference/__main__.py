@@ -42,7 +42,7 @@ def main() -> int:
         print(f"{name}: {verdict.differing.sum()} of {verdict.differing.size} pixels differ")
         for region in verdict.regions:
             print(f"  {region.name:<20} {region.difference:+.2%} ± {region.noise:.2%}", flush=True)
-        agreed &= not verdict.differing.any() and all(region.agrees for region in verdict.regions)
+        agreed &= verdict.agrees
         strips.append(strip(cycles.mean(axis=0), traced.mean(axis=0), verdict.differing))
     if args.output:
         picture = Image.fromarray(np.hstack(strips))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .surfaces import visible_microfacet
-from .vectors import Array, dot, reflect, refract
+from .surfaces import ggx, visible_microfacet
+from .vectors import Array, dot, reflect, refract, unit
 from .world import Points
 
 
@@ -31,6 +31,11 @@ def _tint(at: Points) -> Array:
 
 def _body_share(at: Points) -> Array:
     return np.asarray(at.texel["body_share"] * ~at.behind)
+
+
+def highlight(at: Points, view: Array, light: Array) -> Array:
+    """What rough glass reflects of the sun, which is too small for a bounce to find."""
+    return np.asarray(fresnel(dot(view, unit(view + light)), at.texel["ior"]) * ggx(at, view, light)[0])
 
 
 def straight_through(at: Points, direction: Array) -> Array:

@@ -44,11 +44,15 @@ class Lights:
             spans.append(np.column_stack([cuts[:-1], cuts[1:]]))
         return np.array([(quad, s[0], t[0], s[1], t[1]) for s, t in product(*spans)])
 
+    def sun(self, count: int) -> Beam:
+        ones, daylight = np.ones((count, 1)), self._world.daylight
+        return Beam(ones * unit(np.array(daylight.to_sun)), ones[:, 0] * np.inf, ones * daylight.sun_lux, ones * np.inf)
+
     def beams(self, position: Array, rng: np.random.Generator) -> Iterator[Beam]:
         count, daylight = len(position), self._world.daylight
         ones, far = np.ones((count, 1)), np.full(count, np.inf)
         if daylight.sun_lux:
-            yield Beam(ones * unit(np.array(daylight.to_sun)), far, ones * daylight.sun_lux, ones * np.inf)
+            yield self.sun(count)
         if daylight.sky_nits:
             yield Beam(on_sphere(rng, count), far, ones * daylight.sky_nits / SKY_DENSITY, ones * SKY_DENSITY)
         if len(self._power):

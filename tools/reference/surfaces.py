@@ -19,17 +19,21 @@ def scattered(at: Points, view: Array, light: Array) -> tuple[Array, Array]:
     # The contract leaves open how much the diffuse lobe yields to the specular one. This is VSRTX's choice.
     yielded = sheen * mix(0.04, 1, (1 - roughness) ** 2 * (1 - abs(cos_view)) ** 5)
 
-    half, alpha = unit(view + light), roughness**2
-    fresnel = mix(mix(0.04 * sheen, albedo, metal), mix(sheen, 1, metal), (1 - dot(view, half)) ** 5)
-    glossy = above & (cos_view > 0) & (cos_light > 0) & ~at.texel["glass"]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        normals = alpha**2 / (np.pi * mix(1, alpha**2, dot(at.facet, half) ** 2) ** 2) / (4 * cos_view)
-        masking = _lambda(cos_view, alpha)
-        specular = np.where(glossy, normals / (1 + masking + _lambda(cos_light, alpha)), 0)
-        specular_density = np.where(glossy, normals / (1 + masking), 0)
+    fresnel = mix(mix(0.04 * sheen, albedo, metal), mix(sheen, 1, metal), (1 - dot(view, unit(view + light))) ** 5)
+    specular, specular_density = np.where(at.texel["glass"], 0, ggx(at, view, light))
 
     value = albedo * (1 - metal) * (1 - yielded) * lambert + fresnel * specular
     return value, mix(lambert, specular_density, _specular_chance(at))
+
+
+def ggx(at: Points, view: Array, light: Array) -> Array:
+    """A white lobe times the cosine, with height-correlated masking, and the density of its visible microfacets."""
+    cos_view, cos_light, alpha = dot(at.facet, view), dot(at.facet, light), at.texel["roughness"] ** 2
+    exists = (dot(at.face, light) > 0) & (cos_view > 0) & (cos_light > 0) & (alpha > 0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        normals = alpha**2 / (np.pi * mix(1, alpha**2, dot(at.facet, unit(view + light)) ** 2) ** 2) / (4 * cos_view)
+        masking = _lambda(cos_view, alpha)
+        return np.where(exists, [normals / (1 + masking + _lambda(cos_light, alpha)), normals / (1 + masking)], 0)
 
 
 def sample(at: Points, view: Array, rng: np.random.Generator) -> tuple[Array, Array]:

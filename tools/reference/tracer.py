@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from . import glass, surfaces
-from .lights import SKY_DENSITY, Lights
+from .lights import SKY_DENSITY, Beam, Lights
 from .vectors import Array, luminance, unit
 from .world import Points, Triple, World
 
@@ -89,12 +89,14 @@ class Tracer:
 
         absent = at.absent[:, 0]
         is_glass = at.texel["glass"][:, 0] & ~absent
-        crossed, in_body = self._cross_glass(paths[is_glass], at[is_glass])
+        crossed, in_body = self._cross_glass(paths[is_glass], at[is_glass], seen)
         scatters = ~absent & ~is_glass
         scatters[is_glass] = in_body
         return _Paths.joined(paths[absent], crossed[~in_body], self._scatter(paths[scatters], at[scatters], seen))
 
-    def _cross_glass(self, paths: _Paths, at: Points) -> tuple[_Paths, Array]:
+    def _cross_glass(self, paths: _Paths, at: Points, seen: Array) -> tuple[_Paths, Array]:
+        sun = self._lights.sun(len(paths.ray))
+        self._gather(paths, sun, glass.highlight(at, -paths.direction, sun.direction), seen)
         crossing = glass.cross(at, paths.direction, np.isinf(paths.density), self._rng)
         crossed = replace(
             paths,
@@ -109,15 +111,18 @@ class Tracer:
         view = -paths.direction
         for beam in self._lights.beams(at.position, self._rng):
             value, density = surfaces.scattered(at, view, beam.direction)
-            light = paths.weight * value * beam.light / (1 + density / beam.density)
-            lit = light.any(axis=1)
-            shadow_rays = at.position[lit], beam.direction[lit], beam.distance[lit], paths.extinction[lit]
-            seen[paths.ray[lit]] += light[lit] * self._lights.reaching(*shadow_rays)
+            self._gather(paths, beam, value / (1 + density / beam.density), seen)
 
         direction, proper = surfaces.sample(at, view, self._rng)
         value, density = surfaces.scattered(at, view, direction)
         weight = paths.weight * proper * value / np.maximum(density, 1e-30)
         return replace(paths, direction=direction, weight=weight, bounced_at=at.position, density=density)
+
+    def _gather(self, paths: _Paths, beam: Beam, share: Array, seen: Array) -> None:
+        light = paths.weight * share * beam.light
+        lit = light.any(axis=1)
+        shadow_rays = paths.origin[lit], beam.direction[lit], beam.distance[lit], paths.extinction[lit]
+        seen[paths.ray[lit]] += light[lit] * self._lights.reaching(*shadow_rays)
 
     def _survivors(self, paths: _Paths, by_chance: bool) -> _Paths:
         strength = luminance(paths.weight)

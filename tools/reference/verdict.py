@@ -10,6 +10,7 @@ from .vectors import Array, luminance
 CHANCE = 0.01  # that two correct renderers are told apart, over the whole picture
 TARGET = 0.01  # for a region's mean luminance
 _ROUNDING = 2e-3  # Blender's conversion of sRGB textures is this exact, and some pixels have no noise at all
+_STRAY_PIXELS = 0.0025  # a rare bright path that one side has not met yet leaves its noise underestimated
 _SMALLEST_REGION = 0.03  # of the picture
 
 
@@ -29,6 +30,10 @@ class Region:
 class Verdict:
     differing: Array  # pixels
     regions: list[Region]
+
+    @property
+    def agrees(self) -> bool:
+        return self.differing.mean() <= _STRAY_PIXELS and all(region.agrees for region in self.regions)
 
 
 def compare(cycles: Array, traced: Array, regions: Array) -> Verdict:
