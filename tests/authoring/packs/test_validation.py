@@ -115,6 +115,14 @@ def test_a_correct_pack_has_no_problems_with_or_without_its_mod(tmp_path, base, 
     assert validate_pack(mod.open(), pack.path) == validate_pack(open_assets([]), pack.path) == []
 
 
+def test_what_is_no_pack_is_one_error(mod, tmp_path):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "cut.zip").write_bytes(b"PK")
+    mod.texture(X, GREY)
+    for name, code in (("empty", "no-assets"), ("cut.zip", "bad-origin")):
+        assert codes(validate_pack(open_assets([mod.path, tmp_path / name]), tmp_path / name)) == [code]
+
+
 def test_the_sample_mod_is_a_correct_pack():
     assert validate_pack(open_assets([]), SAMPLE_MOD) == []
 

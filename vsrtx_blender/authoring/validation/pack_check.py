@@ -210,8 +210,12 @@ def check_of(assets: Assets, pack: Path, problems: list[Problem]) -> PackCheck:
     assets.refresh()
     origin = next((origin for origin in assets.origins if origin.path == pack), None) or open_origin(pack)
     problems += [replace(found, severity="error") if found.code in _UNLOADABLE else found for found in origin.problems]
+    if not (origin.members or origin.info or origin.problems):
+        problems.append(
+            Problem("error", "no-assets", str(pack), "is empty. Name the folder or zip that holds the pack.")
+        )
     try:
-        records = read_records(origin)
+        records = read_records(origin) if origin.members else Records()
     except VsrtxError as error:
         records = Records()
         problems.append(error.as_problem("warning"))
