@@ -9,14 +9,14 @@ import numpy as np
 from ..contract.colour import REC709_TO_XYZ, Floats
 from ..scene.working_space import is_rec2020
 from .capture import panorama_scene, scene_values
-from .shader import Shader, working
+from .shader import Shader, brightness, working
 
 SUN_LUX, MOON_LUX = 127_500.0, 0.33  # above the air; the moon is always full, and so opposite the sun
 LATITUDE = 35.0  # degrees north, at an equinox
 SKY_ROWS, SKY_COLUMNS = 96, 64
 _NITS_PER_SKY_UNIT = 683.0
 # Optical depth straight up, for red, green and blue: Rayleigh, then Mie, then ozone.
-_DEPTH = np.sum([(0.063, 0.103, 0.196), (0.086, 0.101, 0.124), (0.030, 0.026, 0.004)], axis=0)
+_DEPTH = np.sum([(0.063, 0.103, 0.196), (0.039, 0.045, 0.056), (0.030, 0.026, 0.004)], axis=0)
 _NIGHT_EYES = np.array([0.62, 1.0, 1.75])  # moonlight looks blue, because rods see it
 _AIRGLOW_NITS = 0.0004
 _END_OF_TWILIGHT = -14.0
@@ -53,7 +53,9 @@ def clear_sky(light: Luminary) -> Floats:
         return lit
     night = (lit * (MOON_LUX / SUN_LUX) + _AIRGLOW_NITS) * working(_moonlight())
     if -light.elevation > _END_OF_TWILIGHT:
-        night = night + _scattered(-light.elevation, is_rec2020())[:, ::-1]
+        twilight = _scattered(-light.elevation, is_rec2020())[:, ::-1]
+        faded = min(light.elevation / 6, 1) * 0.6  # the eye loses colour at dusk; the raw blue would swamp any material
+        night = night + twilight + (brightness(twilight)[..., None] - twilight) * faded
     return np.asarray(night)
 
 

@@ -52,7 +52,7 @@ class Bounds:
     def radius(self) -> float:
         return max(float(np.linalg.norm(self.high - self.low)) / 2, _SMALLEST)
 
-    def holds(self, point: ArrayLike) -> bool:
+    def holds(self, point: Floats) -> bool:
         return bool(np.all((self.low <= point) & (point <= self.high)))
 
     def spun(self) -> "Bounds":

@@ -53,7 +53,7 @@ class Parts:
         bpy.data.batch_remove(blocks)
 
 
-def is_part(block: bpy.types.ID) -> bool:
+def is_part(block: Any) -> bool:
     return _OURS in block
 
 
@@ -100,7 +100,7 @@ class Kit:
 
     def at(self, right: float, away: float, up: float) -> Floats:
         """A place or a direction, given as the camera sees it."""
-        return direction(self.azimuth - 90, 0) * right - direction(self.azimuth, 0) * away + UP * up
+        return np.asarray(direction(self.azimuth - 90, 0) * right - direction(self.azimuth, 0) * away + UP * up)
 
     def towards(self, turn: float, elevation: float) -> Floats:
         """A direction by its angle from straight ahead of the camera: 90 is its right, and 180 behind it."""

@@ -130,13 +130,20 @@ class Options:
     stage: str = _choice("studio", "Stage", "Stage", "The light and the surroundings", **STAGES)
     ground: bool = _option(True, "Stage", "Ground", "flag", "Show the floor and scenery. Turn off around a whole build")
     studio_lux: float = _option(
-        1000.0, "Stage", "Studio Light", "number", "Lower it to bring out a faint emitter", 0.01, 200_000, "lux"
+        1000.0,
+        "Stage",
+        "Lights",
+        "number",
+        "The studio's light. Lower it to bring out a faint emitter",
+        0.01,
+        200_000,
+        "lux",
     )
     wind: float = _option(0.0, "Stage", "Wind", "number", "Sway the faces that have a wind mode. 1 is a breeze", 0, 4)
 
-    hour: float | None = _option(None, "Sky", "Time of Day", "number", "The sun rises at 6 and sets at 18", 0, 24, "h")
+    hour: float | None = _option(None, "Sky", "Time", "number", "The sun rises at 6 and sets at 18", 0, 24, "h")
     sun_azimuth: float | None = _option(
-        None, "Sky", "Sun Bearing", "number", "Where the sun stands, or the moon by night", 0, 360, "°"
+        None, "Sky", "Bearing", "number", "Where the sun stands, or the moon by night", 0, 360, "°"
     )
     weather: float | None = _option(None, "Sky", "Weather", "number", "Cloud cover, from clear to overcast")
     fog: float | None = _option(None, "Sky", "Fog", "number", "Drifting ground fog, in which light makes shafts")
@@ -163,16 +170,18 @@ class Options:
     azimuth: float = _option(325.0, "Camera", "Bearing", "number", "The side that the camera stands on", 0, 360, "°")
     elevation: float | None = _option(None, "Camera", "Elevation", "number", "How far it looks down", -89, 89, "°")
     zoom: float = _option(1.0, "Camera", "Zoom", "number", "1 fits the subject; more moves closer", 0.1, 20)
-    fov: float | None = _option(None, "Camera", "Field of View", "number", "From top to bottom", 1, 150, "°")
+    fov: float | None = _option(None, "Camera", "Angle", "number", "The field of view, from top to bottom", 1, 150, "°")
     camera_position: Point | None = _point("Camera", "Position", "Stand here, whatever the bearing, elevation and zoom")
     camera_target: Point | None = _point("Camera", "Target", "Look at this point, and focus on it")
     f_stop: float = _option(0.0, "Camera", "F-Stop", "number", "Depth of field. 0 keeps everything sharp", 0, 64)
     motion_blur: float = _option(0.0, "Camera", "Motion Blur", "number", "The share of a frame that is exposed")
 
     lux: float | None = _option(
-        None, "Exposure", "Meter Reading", "number", "Expose for this light instead of metering", 1e-6, 1e9, "lux"
+        None, "Exposure", "Reading", "number", "Expose for this light instead of metering", 1e-6, 1e9, "lux"
     )
-    compensation: float = _option(0.0, "Exposure", "Compensation", "number", "Brighten or darken", -16, 16, "stops")
+    compensation: float = _option(
+        0.0, "Exposure", "Offset", "number", "Exposure compensation: brighten or darken", -16, 16, "stops"
+    )
     adaptation: float = _option(
         0.5, "Exposure", "Adaptation", "number", "How slowly exposure follows the light in an animation", 0, 60, "s"
     )

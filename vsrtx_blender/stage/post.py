@@ -42,7 +42,8 @@ def set_post(scene: Any, options: Options, white_nits: float) -> None:
 def _set_compositor(scene: Any, options: Options, white_nits: float) -> None:
     parts = Parts(scene, "post")
     parts.remove()
-    scene.compositing_node_group = tree = parts.own(bpy.data.node_groups.new("Stage Post", "CompositorNodeTree"))
+    tree: Any = bpy.data.node_groups.new("Stage Post", "CompositorNodeTree")
+    scene.compositing_node_group = parts.own(tree)
     scene.render.compositor_device = "CPU"  # the GPU's needs a display, and its half floats stop at 65,504 nits
     with Graph(tree) as graph:
         picture = graph.node("CompositorNodeRLayers", scene=scene)["Image"] / white_nits

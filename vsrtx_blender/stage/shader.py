@@ -17,7 +17,7 @@ from ..contract.colour import (
     as_rgb,
 )
 from ..scene.working_space import is_rec2020
-from ..shading.builder import Graph, Node, Operand, Socket
+from ..shading.builder import Graph, Inputs, Node, Operand, Socket
 
 SUBJECT_SIZE = "Subject Size"  # names of Value nodes that the stage keeps up to date
 METERED_WHITE = "Metered White"
@@ -72,6 +72,10 @@ class Shader(Graph):
         value.raw.default_value = 1.0
         return value
 
+    def metre(self, on_ground: bool) -> Socket:
+        """On the stage's own ground, water and fog scale with the subject; around a build a metre is a metre."""
+        return self.value(SUBJECT_SIZE if on_ground else "Metre")
+
     def white(self) -> Socket:
         """The nits that the exposure shows as white. For what only the camera sees, or the meter would chase it."""
         return self.value(METERED_WHITE)
@@ -87,14 +91,14 @@ class Shader(Graph):
         return self.node("ShaderNodeMapRange", {0: value, 1: zero, 2: one}, interpolation_type="SMOOTHSTEP")[0]
 
     def noise(self, at: Socket, detail: float = 2.0, dimensions: int = 3, roughness: float = 0.55) -> Socket:
-        inputs = {"Vector": at, "Scale": 1.0, "Detail": detail, "Roughness": roughness}
-        return self.node("ShaderNodeTexNoise", dict(inputs.items()), noise_dimensions=f"{dimensions}D")[0]
+        inputs: Inputs = {"Vector": at, "Scale": 1.0, "Detail": detail, "Roughness": roughness}
+        return self.node("ShaderNodeTexNoise", inputs, noise_dimensions=f"{dimensions}D")[0]
 
     def random(self, at: Socket) -> Node:
         return self.node("ShaderNodeTexWhiteNoise", {"Vector": at})
 
     def cells(self, at: Socket, dimensions: int = 3, feature: str = "F1") -> Node:
-        inputs: Any = {"Vector": at, "Scale": 1.0}
+        inputs: Inputs = {"Vector": at, "Scale": 1.0}
         return self.node("ShaderNodeTexVoronoi", inputs, voronoi_dimensions=f"{dimensions}D", feature=feature)
 
     def snapped(self, per_unit: float) -> Socket:
@@ -105,7 +109,7 @@ class Shader(Graph):
         return self.node("ShaderNodeBsdfDiffuse", {"Color": colour, "Normal": normal})[0]
 
     def glossy(self, colour: Operand, roughness: Operand, normal: Socket | None = None) -> Socket:
-        inputs: Any = {"Color": colour, "Roughness": roughness, "Normal": normal}
+        inputs: Inputs = {"Color": colour, "Roughness": roughness, "Normal": normal}
         return self.node("ShaderNodeBsdfAnisotropic", inputs, distribution="GGX")[0]
 
     def emission(self, colour: Operand, nits: Operand = 1.0) -> Socket:

@@ -81,9 +81,7 @@ def _add_world(kit: Kit, sky: Sky) -> None:
         height = way.split()[2]
         air = sky.air(shader, way)
         beyond = (
-            _moon(shader, way, sky) + starlight(shader, way) * _darkness(sky)
-            if sky.light.is_moon
-            else _sun(shader, way, sky)
+            _moon(shader, way, sky) + starlight(shader, way) * _darkness(sky) if sky.light.is_moon else _sun(way, sky)
         )
         # The lamp gives the light, so the disc is for the camera alone.
         nits = air + beyond * (
@@ -102,14 +100,14 @@ def _darkness(sky: Sky) -> float:
 
 
 def _disc(way: Socket, sky: Sky, degrees: float) -> Socket:
-    return (way - sky.towards.tolist()).apply("LENGTH") < math.radians(degrees / 2)
+    return (way - as_rgb(sky.towards)).apply("LENGTH") < math.radians(degrees / 2)
 
 
-def _sun(shader: Shader, way: Socket, sky: Sky) -> Socket:
+def _sun(way: Socket, sky: Sky) -> Socket:
     steradians = math.pi * math.radians(_DISC_DEGREES / 2) ** 2
-    return _disc(way, sky, _DISC_DEGREES) * (sky.light.lux / steradians).tolist()
+    return _disc(way, sky, _DISC_DEGREES) * as_rgb(sky.light.lux / steradians)
 
 
 def _moon(shader: Shader, way: Socket, sky: Sky) -> Socket:
     seas = shader.ramp(shader.noise(way * 60), 0.4, 0.6) * 0.55 + 0.45
-    return _disc(way, sky, _DRAWN_MOON_DEGREES) * seas * shader.white() * 3 * working((1, 1, 1))
+    return _disc(way, sky, _DRAWN_MOON_DEGREES) * seas * shader.white() * (1.4, 1.4, 1.4)

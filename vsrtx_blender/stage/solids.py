@@ -15,7 +15,7 @@ def sheet(half_width: float, height: float) -> Floats:
 def box(low: ArrayLike, high: ArrayLike) -> Floats:
     """The top comes last."""
     quads, _ = voxel_faces(np.ones((1, 1, 1), np.uint8))
-    return np.asarray(low + quads * np.subtract(high, low))
+    return np.asarray(np.add(low, quads * np.subtract(high, low)))
 
 
 def ball(rings: int) -> Floats:

@@ -53,7 +53,7 @@ class Stage:
         return stage
 
     @staticmethod
-    def is_stage(scene: bpy.types.Scene) -> bool:
+    def is_stage(scene: Any) -> bool:
         return _STORED in scene
 
     def __enter__(self) -> "Stage":

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from ..shading.builder import Socket
-from .framing import Bounds, direction
+from .framing import Bounds, as_point, direction
 from .kit import Kit
 from .options import Options
-from .shader import SUBJECT_SIZE, Shader, working
+from .shader import Shader, working
 from .solids import box
 
 IOR = 1.33  # Contract: "Classes and scalars"
@@ -32,8 +32,7 @@ def add_water(kit: Kit, bounds: Bounds) -> None:
     if not options.chosen("water"):
         return
     with kit.material("Water") as (water, shader):
-        # On the stage's own ground the water scales with the subject; around a build a metre is a metre.
-        metre: Any = shader.value(SUBJECT_SIZE) if options.ground else 1.0
+        metre = shader.metre(options.ground)
         place, seconds = shader.geometry("Position") / metre, shader.seconds()
         slope = _slope(shader, place, seconds) * options.waves
         normal = ((0.0, 0.0, 1.0) - slope).apply("NORMALIZE") * (1 - 2 * shader.geometry("Backfacing"))
@@ -51,12 +50,14 @@ def add_water(kit: Kit, bounds: Bounds) -> None:
     level = (surface_height(bounds, options) - bounds.low[2]) / bounds.size
     lake = kit.mesh("Water", box((-_REACH, -_REACH, min(level, 0) - _DEPTH), (_REACH, _REACH, level)), water)
     lake.display_type = "WIRE"
+    if options.water_level is not None:  # a level in metres stays, whatever subject comes next
+        lake.parent, lake.location, lake.scale = None, as_point(bounds.foot), (bounds.size,) * 3
 
 
 def _slope(shader: Shader, place: Socket, seconds: Socket) -> Socket:
     """The gradient of a sum of sine waves, each at the speed that its length has in deep water."""
     wander = shader.noise(place * 0.35, detail=0, dimensions=2) * 9  # breaks up the straight crests
-    slopes = []
+    slopes: list[Socket] = []
     for octave in range(_OCTAVES):
         number = 2 * math.pi / _LONGEST_WAVE * 1.53**octave
         heading = direction(70 + 137.5 * octave, 0)

@@ -10,7 +10,7 @@ from ..shader import kelvin, working
 from ..solids import rolling
 from .terrain import TEXELS, Grid, speckled
 
-_LAVA_NITS = 70.0
+_LAVA_NITS = 115.0
 
 
 def build_cave(kit: Kit) -> None:

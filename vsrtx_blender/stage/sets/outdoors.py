@@ -94,7 +94,7 @@ def build_lake_bed(kit: Kit, turn: float) -> None:
 
 def _weeds(kit: Kit) -> Any:
     """Stalks of small upright leaves, in clumps behind the subject."""
-    clumps = np.array([kit.at(*place, -0.3) for place in ((-2.6, 2.8), (2.9, 3.4), (-1.6, 6.5), (4.6, 6), (-5, 5.5))])
+    clumps = np.array([kit.at(x, y, -0.3) for x, y in ((-2.6, 2.8), (2.9, 3.4), (-1.6, 6.5), (4.6, 6), (-5, 5.5))])
     stalk, step = np.arange(45)[:, None], np.arange(16)[None]
     spread = np.stack([np.sin(stalk * 12.9), np.sin(stalk * 7.3), 0 * stalk], axis=-1) * 0.5
     rise = np.stack(

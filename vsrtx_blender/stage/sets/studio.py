@@ -37,6 +37,6 @@ def _add_floor(kit: Kit) -> None:
         pattern = 1 + (chequer - 0.5) * 0.6 * pool.apply("SQRT")
         # Upright metal mirrors the floor and would be as dark, so it alone is shown the photographer's white cards.
         cards = shader.ramp(shader.noise(place * 0.9, detail=0, dimensions=2), 0.3, 0.7) * 0.55 + 0.08
-        mirrored = shader.ray("Glossy") * shader.ray("Reflection")
+        mirrored = shader.ray("Glossy") * (1 - shader.ray("Singular"))  # not glass, which they would cloud
         shader.finish(shader.diffuse(shader.mix(mirrored, shader.mix(pool, _FAR_FLOOR, _FLOOR), cards) * pattern))
     kit.mesh("Floor", sheet(400, -0.001), floor)

@@ -37,7 +37,7 @@ def _add_planet(kit: Kit) -> None:
         outwards = shader.node("ShaderNodeVectorTransform", {0: place}, convert_from="OBJECT", convert_to="WORLD")[0]
         shader.finish(shader.diffuse(colour, outwards.apply("NORMALIZE")))
     planet = kit.mesh("Planet", ball(64), material)
-    planet.location, planet.scale = as_point(kit.towards(20, -2) * 300), (58,) * 3
+    planet.location, planet.scale = as_point(kit.towards(9, -13) * 300), (88,) * 3
     aim(planet, kit.at(0.4, -0.2, 1))
     show_only_to(planet, "camera", "glossy", "transmission")
 

@@ -82,6 +82,7 @@ class VSRTX_OT_open_stage(Action):
             context.window.scene = scene
             if (space := _viewport(context)) is not None:
                 _look_through_camera(scene, space)
+                _fit_beside_sidebar(context.area, options.size)
         if problems := Stage(scene).problems:
             session.show_problems(problems)
         return f"{options.stage.title()} stage, on the {find_device(options.device).label}"
@@ -104,6 +105,7 @@ def _viewport_settings(space: Any) -> list[tuple[Any, str, Any]]:
         (space.shading, "use_compositor", "ALWAYS"),
         (space.overlay, "show_overlays", False),
         (space.region_3d, "view_perspective", "CAMERA"),
+        (space.region_3d, "view_rotation", space.region_3d.view_rotation.copy()),  # kept only to be put back
     ]
 
 
@@ -111,7 +113,14 @@ def _look_through_camera(scene: Any, space: Any) -> None:
     scene[_VIEWPORT] = {name: getattr(owner, name) for owner, name, _ in _viewport_settings(space)}
     for owner, name, value in _viewport_settings(space):
         setattr(owner, name, value)
-    space.region_3d.view_camera_zoom, space.region_3d.view_camera_offset = 12, (0, 0)
+
+
+def _fit_beside_sidebar(area: Any, size: tuple[int, int]) -> None:
+    covered = next(region.width for region in area.regions if region.type == "UI") / area.width
+    share = 0.9 * min(1 - covered, area.height / area.width * size[0] / size[1])  # of the width, for the picture
+    view = area.spaces.active.region_3d
+    view.view_camera_zoom = 50 * (2 * math.sqrt(share) - math.sqrt(2))  # Blender's own scale
+    view.view_camera_offset = (covered / (4 * share), 0)
 
 
 class VSRTX_OT_leave_stage(OnStage):
