@@ -34,8 +34,8 @@ def test_metals_reflect_their_base_colour(rig, close):
 def test_roughness_stops_at_0_045(rig, close):
     for level in (0, 8):
         rig.block(COPPER, m=(level, 255, 0, 255))
-    beside_the_highlight = [(direction(32, 90), 30), (direction(40, 90), 30)]
-    under_each_light(rig, close, working(COPPER), beside_the_highlight, roughness=0.045, metalness=1)
+    highlight = [(direction(tilt, 90), 30) for tilt in (30, 32, 40)]
+    under_each_light(rig, close, working(COPPER), highlight, roughness=0.045, metalness=1)
 
 
 def test_dark_dielectrics_lose_their_sheen(rig, close):

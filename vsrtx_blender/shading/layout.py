@@ -46,4 +46,5 @@ def arrange(tree: Any, prefix: str = "") -> None:
             tops[node] += lift
             lefts[node] = x
     places = [(lefts[node], tops[node]) if node.name.startswith(prefix) else node.location for node in readers]
+    tree.nodes.foreach_set("select", [False] * len(readers))
     tree.nodes.foreach_set("location", [coordinate for place in places for coordinate in place])

@@ -129,7 +129,7 @@ class ViewSettings(bpy.types.PropertyGroup):
             **_names("lanterns"),
         )
         mask_only_textures: StringProperty(
-            name="Mask Only",
+            name="Candles",
             description="Textures whose own emissive mask decides, whatever a face's glow flag says",
             **_names("mask_only_textures"),
         )
