@@ -13,7 +13,7 @@ from .common import Commands, add_json_flag, note, report
 from .shooting import add_option_flags, carry_out, options_from, start_blender
 
 _BLOCKS = ("granite", "brick", "planks", "rusty-iron", "gold", "leaves", "glass", "torch")
-_OPTIONS = Options(size=(240, 256), samples=24)
+_OPTIONS = Options(stage="sunset", zoom=1.42, elevation=22, fov=34, contrast=1.15, size=(224, 240), samples=10)
 
 
 def add_commands(commands: Commands) -> None:
@@ -55,9 +55,8 @@ def _edit(assets: api.Assets) -> None:
     brick.apply(height < height.mean() - height.std() / 2, height=-0.7)
     brick.bake()
 
-    note("Varnishing the planks.")
-    planks = api.edit(assets, "sample:textures/block/planks")
-    planks.set_channel("roughness", planks.get_channel("roughness") // 3 * 2)
+    note("Polishing the gold.")
+    api.edit(assets, "sample:textures/block/metal/gold").apply(roughness=0.26)
 
     note("Turning the torch up.")
     torch = api.edit(assets, "sample:textures/block/light/torch")

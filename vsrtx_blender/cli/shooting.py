@@ -114,7 +114,11 @@ def start_blender() -> None:
 
 
 def carry_out(job: Job, args: argparse.Namespace, earlier: Collection[Problem] = (), **data: Any) -> int:
-    job.check()
+    try:
+        job.check()
+    except VsrtxError as error:  # a wrong call
+        report([error.as_problem()], args)
+        return 2
     start_blender()
     from ..stage.device import find_device
     from ..stage.shots.running import run

@@ -102,4 +102,6 @@ def _environment(folder: Path) -> dict[str, str]:
     own = dict.fromkeys(
         (worker.FOLDER, "TMPDIR", "TEMP", "BLENDER_USER_RESOURCES", "BLENDER_USER_EXTENSIONS"), str(folder)
     )
-    return inherited | own | {"PYTHONPATH": os.pathsep.join([*sys.path, str(_PACKAGE.parent)])}
+    scripts = Path(bpy.utils.__file__).parents[3]  # Blender adds these itself; any sooner, they hide the bpy wheel
+    paths = [path for path in sys.path if not Path(path).is_relative_to(scripts)]
+    return inherited | own | {"PYTHONPATH": os.pathsep.join([*paths, str(_PACKAGE.parent)])}

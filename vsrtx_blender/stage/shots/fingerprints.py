@@ -108,6 +108,7 @@ def _settings(struct: Any) -> list[str]:
         name
         for name, field in struct.bl_rna.properties.items()
         if name not in _NOT_SETTINGS
+        and not field.is_deprecated
         and (field.type in ("POINTER", "COLLECTION") or not field.is_readonly)
         and not (is_geometry and field.type == "COLLECTION" and name not in ("materials", "layers"))
     ]

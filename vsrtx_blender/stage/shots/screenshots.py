@@ -16,7 +16,10 @@ def read_screenshot(path: str, size: tuple[int, int] | None = None) -> Image.Ima
     """Alpha is dropped: the game leaves values there that are no transparency."""
     try:
         with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning), Image.open(path) as file:
-            picture = file.convert("RGB")
+            is_deep_grey = file.mode.startswith("I;16")  # which Pillow's convert would clip
+            picture = (Image.fromarray((np.asarray(file) >> 8).astype(np.uint8)) if is_deep_grey else file).convert(
+                "RGB"
+            )
     except (Image.DecompressionBombWarning, Image.DecompressionBombError) as error:
         raise VsrtxError("is far larger than any screen. Scale it down.", file=path, code="too-large") from error
     except (OSError, SyntaxError, ValueError) as error:

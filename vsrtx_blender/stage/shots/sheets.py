@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from .difference import HOTTEST, Difference, heat_scale
 from .job import Job, Side
 from .style import ACCENT, FAINT, INK, PAPER, badge, failure_tile, length, write
-from .takes import Row, conditions_of, reading_of, title_of
+from .takes import Row, conditions_of, reading_of, shared_domain, title_of
 
 _PLEASING_SHAPE = 1.7  # width over height
 _WIPE_LEAN = 0.16  # of the height
@@ -104,8 +104,7 @@ class _Sheet:
         self.em = em = round(min(max(self.width**0.5 * 1.05, 11), 44))
         self.small, self.gap, self.margin = max(round(em * 0.76), 10), max(em // 4, 3), round(em * 1.4)
         self.top = self.margin + round(em * 2.3)
-        domains = {row.name.partition(":")[0] for row in rows}
-        self.prefix = f"{domains.pop()}:" if len(domains) == 1 else ""
+        self.prefix = f"{shared_domain(job)}:"
         self.longest_name = length(max((row.name for row in rows), key=len).removeprefix(self.prefix), em)
 
     def subjects_down(self) -> Image.Image:

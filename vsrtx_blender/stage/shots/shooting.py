@@ -20,6 +20,8 @@ from .shelf import Shelf
 from .subjects import Shown, Wings
 from .takes import Row, Take
 
+_OUTSHINES_LAMPS = 500.0  # lux; in less, a subject that emits needs a reading of its own
+
 
 class Shoot:
     def __init__(self, job: Job, shelf: Shelf, tally: Tally, cleanup: ExitStack) -> None:
@@ -27,8 +29,7 @@ class Shoot:
         self._wings = Wings(job, cleanup)
         self._failures: list[Problem] = []
         self._stage: Stage | None = None
-        self._lead = job.rendered_sides[0]
-        self._options = job.options.changed(stage=self._lead.stage or job.options.stage)
+        self._plain: Stage | None = None  # the same stage, while it is set for a plain block
         self._is_contact_sheet = len(job.sides) == 1 and len(job.subjects) > 1
 
     @property
@@ -55,18 +56,22 @@ class Shoot:
         return Row(subject.name, tuple(takes.get(side) or Take(screenshot=side.screenshot) for side in self._job.sides))
 
     def _set_up(self, shown: Shown, side: Side) -> Stage:
-        if not self._is_contact_sheet:
-            return self._rebuilt(shown.objects, self._options.changed(stage=side.stage or self._options.stage))
-        if self._stage is None:
-            with _plain_block() as block:  # so that the light owes nothing to whichever subject comes first
-                self._stage = self._rebuilt([block], self._options)
-        self._stage.reframe(shown.objects)
-        return self._stage
+        """A contact sheet's stage is built once, on a plain block, so that it owes nothing to the first subject."""
+        options = self._job.options.changed(stage=side.stage or self._job.options.stage)
+        if self._is_contact_sheet:
+            if self._plain is None:
+                with _plain_block() as block:
+                    self._plain = self._rebuilt([block], options)
+            if self._plain.lux >= _OUTSHINES_LAMPS or not any(map(_is_lamp, shown.objects)):
+                self._plain.reframe(shown.objects)
+                return self._plain
+            self._plain = None
+        return self._rebuilt(shown.objects, options)
 
     def _follow(self, shown: Shown, side: Side, locked: Options) -> Stage:
         """Keeps the first shot's camera, even if a pack has changed the shape."""
         if side.stage is not None and side.stage != locked.stage:
-            lux = locked.lux if self._job.one_exposure else self._options.lux
+            lux = locked.lux if self._job.one_exposure else self._job.options.lux
             return self._rebuilt(shown.objects, locked.changed(stage=side.stage, lux=lux))
         if self._stage is not None:
             self._stage.reframe(shown.objects)
@@ -93,6 +98,10 @@ class Shoot:
             self._tally.count(reused)
             paths.append(self._shelf.path(key))
         return Take(tuple(paths), stage.lux)
+
+
+def _is_lamp(thing: Any) -> bool:
+    return any(slot.material and slot.material.cycles.emission_sampling != "NONE" for slot in thing.material_slots)
 
 
 @contextmanager

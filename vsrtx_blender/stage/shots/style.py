@@ -29,13 +29,17 @@ def _font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont | ImageFont.I
     return inter
 
 
+def _one_line(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def length(text: str, size: int, bold: bool = False) -> float:
-    return float(_font(size, bold).getlength(text[:_LONGEST_LABEL])) / _OVERSAMPLING
+    return float(_font(size, bold).getlength(_one_line(text)[:_LONGEST_LABEL])) / _OVERSAMPLING
 
 
 def fitted(text: str, size: int, width: float, bold: bool = False) -> str:
     """Loses its middle if it must, since variants differ at the end."""
-    whole = " ".join(text.encode(errors="replace").decode().split())
+    whole = _one_line(text)
     if len(whole) <= _LONGEST_LABEL and length(whole, size, bold) <= width:
         return whole
 

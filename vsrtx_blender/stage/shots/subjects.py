@@ -56,7 +56,7 @@ class Wings:
 
     def _reopened(self, thing: Any, side: Side) -> Any:
         (twin,) = self._open(thing[TARGET], side)
-        twin.matrix_basis = thing.matrix_world
+        twin.matrix_basis = _placement(thing)
         return twin
 
     def _open(self, target: str, side: Side) -> list[Any]:
@@ -81,6 +81,15 @@ class Wings:
         if opened := list(self._collection.objects):
             bpy.data.batch_remove([*opened, *(thing.data for thing in opened)])
             bindings.forget_unused()
+
+
+def _placement(thing: Any) -> Any:
+    """Blender works out where an object stands only while it is in a scene."""
+    context: Any = bpy.context
+    if thing.name not in context.scene.objects:
+        context.scene.collection.objects.link(thing)
+    context.view_layer.update()
+    return thing.matrix_world
 
 
 def _textures(objects: list[Any]) -> set[str]:

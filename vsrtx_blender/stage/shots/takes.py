@@ -34,8 +34,15 @@ class Row:
     takes: tuple[Take, ...]  # one for each side
 
 
+def shared_domain(job: Job) -> str:
+    domains = {subject.name.rpartition(":")[0] for subject in job.subjects}
+    return domains.pop() if len(domains) == 1 else ""
+
+
 def title_of(job: Job) -> str:
-    return job.title or (job.subjects[0].name if len(job.subjects) == 1 else f"{len(job.subjects)} subjects")
+    if job.title or len(job.subjects) == 1:
+        return job.title or job.subjects[0].name
+    return f"{len(job.subjects)} subjects" + (f" from {domain}" if (domain := shared_domain(job)) else "")
 
 
 def conditions_of(job: Job) -> str:

@@ -71,14 +71,33 @@ def show(path: Path) -> None:
     area.spaces.active.image = image = bpy.data.images.load(str(path))
     image.name = _RESULT_IMAGE
     area.tag_redraw()
+    bpy.app.timers.register(_fit, first_interval=_POLL_SECONDS)  # a new window has no size until it is drawn
+
+
+def _fit() -> None:
+    """Actual pixels if there is room, else all of the picture."""
+    for window, area in _viewers():
+        region = next(region for region in area.regions if region.type == "WINDOW")
+        width, height = area.spaces.active.image.size
+        with bpy.context.temp_override(window=window, area=area, region=region):
+            bpy.ops.image.view_all(fit_view=width > region.width or height > region.height)
+
+
+def _viewers() -> list[tuple[Any, Any]]:
+    context: Any = bpy.context
+    return [
+        (window, area)
+        for window in context.window_manager.windows
+        for area in window.screen.areas
+        if area.type == "IMAGE_EDITOR" and getattr(area.spaces.active.image, "name", "") == _RESULT_IMAGE
+    ]
 
 
 def _viewer() -> Any:
     context: Any = bpy.context
     windows = context.window_manager.windows
-    for area in (area for window in windows for area in window.screen.areas if area.type == "IMAGE_EDITOR"):
-        if getattr(area.spaces.active.image, "name", "") == _RESULT_IMAGE:
-            return area
+    for _, area in _viewers():
+        return area
     largest = max(windows[0].screen.areas, key=lambda area: area.width * area.height)
     with context.temp_override(window=windows[0], area=largest):
         bpy.ops.wm.window_new()
