@@ -21,8 +21,7 @@ MODEL, FLAT = "VIEW_3D", "IMAGE_EDITOR"
 _ENLARGED = 3
 _HELPERS = """
 import json
-from bpy_extras.view3d_utils import location_3d_to_region_2d
-from mathutils import Vector
+from bpy_extras.view3d_utils import region_2d_to_origin_3d, region_2d_to_vector_3d
 from vsrtx_blender.scene import editing, faces, channel_images
 from vsrtx_blender.ui.workbench import focus, options
 
@@ -36,9 +35,13 @@ def on_screen(region, x, y):
 def box(region):
     return *on_screen(region, 0, region.height - 1), *on_screen(region, region.width, -1)
 
-def middle_of_block():
-    block = bpy.context.view_layer.objects.active
-    return block.matrix_world @ (sum(map(Vector, block.bound_box), Vector()) / 8)
+def points_on_model():
+    view, shader = region("VIEW_3D"), faces.Shader()
+    for x in range(4, view.width - region("VIEW_3D", "UI").width, 8):
+        for y in range(view.height // 5, view.height * 4 // 5, 8):
+            ray = (place(view, view.data, (x, y)) for place in (region_2d_to_origin_3d, region_2d_to_vector_3d))
+            if faces.first_hit(*ray, shader):
+                yield on_screen(view, x, y)
 
 def canvas():
     return focus.in_hand(bpy.context).canvas
@@ -86,8 +89,10 @@ class Artist:
         x, y = self.ask(f"on_screen(flat := region('IMAGE_EDITOR'), *flat.view2d.view_to_region(*{uv}, clip=False))")
         return x, y
 
-    def place(self, *world: float) -> Point:
-        x, y = self.ask(f"on_screen(view := region('VIEW_3D'), *location_3d_to_region_2d(view, view.data, {world}))")
+    def on_model(self) -> Point:
+        """A point where a texel shows, towards the middle of the model."""
+        points = self.ask("list(points_on_model())")
+        x, y = points[len(points) * 2 // 5]
         return x, y
 
 

@@ -33,12 +33,12 @@ bpy.context.preferences.view.show_tooltips = False
 bpy.data.objects.remove(bpy.data.objects["Cube"])
 show_sidebar()
 """
-_QUICK_PREVIEW = """
+_PREVIEW = """
 from vsrtx_blender.ui.stage import live, wishes
-wishes.set_options(bpy.context.scene, wishes.options_of(bpy.context.scene).changed(samples=2))
+wishes.set_options(bpy.context.scene, wishes.options_of(bpy.context.scene).changed(samples={samples}))
 live.catch_up(bpy.context.scene)
-bpy.context.scene.render.preview_pixel_size = "4"
-bpy.ops.ed.undo_push(message="Quick Preview")
+bpy.context.scene.render.preview_pixel_size = "{pixel_size}"
+bpy.ops.ed.undo_push(message="Preview Quality")
 """
 _STATE = "[canvas().map(kind) for kind in ('n', 'm')]"
 
@@ -82,7 +82,11 @@ def open_block(artist: Artist, target: str) -> None:
 def enter_workbench(artist: Artist) -> None:
     artist.click("Open Workbench", MODEL)
     artist.wait_for("bpy.context.workspace.name == 'VSRTX' and 'colour' in channel_images.existing()")
-    artist.window.python(_QUICK_PREVIEW)
+    preview(artist, samples=2, pixel_size=4)
+
+
+def preview(artist: Artist, samples: int, pixel_size: int) -> None:
+    artist.window.python(_PREVIEW.format(samples=samples, pixel_size=pixel_size))
 
 
 def choose_finish(artist: Artist, label: str) -> None:
@@ -138,9 +142,9 @@ def bake_by_hand(artist: Artist) -> None:
     """With the pencil on the model, and the bake switched off."""
     artist.click("Pencil", FLAT)
     artist.click("Bake as I Paint", FLAT)
-    x, y = artist.place(*artist.ask("tuple(middle_of_block())"))
+    x, y = artist.on_model()
     before = channel(artist, "height")
-    artist.window.drag((x - 40, y + 10), (x + 40, y + 30))
+    artist.window.drag((x, y), (x + 40, y + 20))
     assert (channel(artist, "height") != before).any() and artist.ask("canvas().stale")
     artist.click("Bake Normals", FLAT)
     assert not artist.ask("canvas().stale")
@@ -162,22 +166,25 @@ def work_on(artist: Artist, specimen: Specimen) -> None:
 
 def choose_file(artist: Artist, path: Path) -> None:
     """In the file browser."""
-    artist.wait_for("any(area.type == 'FILE_BROWSER' for area in bpy.context.window.screen.areas)")
-    left, top, _, bottom = artist.ask("box(region('FILE_BROWSER', 'EXECUTE'))")
-    artist.window.click(left + 200, (top + bottom) / 2)
-    artist.window.press("ctrl+a")
-    artist.window.type(path.name)
-    artist.window.press("Return", "ctrl+l", "ctrl+a")
-    artist.window.type(str(path.parent))
-    artist.window.press("Return")
-    artist.window.move(left + 400, top - 200)
-    artist.window.press("Return")
+    browsing = "any(area.type == 'FILE_BROWSER' for area in bpy.context.window.screen.areas)"
+    artist.wait_for(browsing, 20)
+    left, top, right, bottom = artist.ask("box(region('FILE_BROWSER', 'EXECUTE'))")
+    for y, text in (
+        (artist.ask("box(region('FILE_BROWSER', 'UI'))[1]") + 22, path.parent),
+        ((top + bottom) / 2, path.name),
+    ):
+        artist.window.click(left + 400, y)
+        artist.window.press("ctrl+a")
+        artist.window.type(str(text))
+        artist.window.press("Return")
+    if artist.ask(browsing):
+        artist.window.click(right - 60, (top + bottom) / 2)
 
 
 def save_reopen_export(artist: Artist, output: Path) -> None:
     window, every_map = artist.window, "{c.source.name: c.edit.maps for c in editing.changes()}"
     edits = artist.ask(every_map)
-    window.press("ctrl+s")
+    window.press("ctrl+shift+s")
     choose_file(artist, output / "work.blend")
     artist.wait_for("bpy.data.is_saved and not bpy.data.is_dirty", 20)
     window.python(

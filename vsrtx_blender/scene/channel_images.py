@@ -40,7 +40,7 @@ def show(view: str, pixels: png.Pixels) -> Any:
         image = bpy.data.images.new(f"VSRTX {VIEWS[view]}", 1, 1, alpha=True)
         image[_VIEW] = view
     content = png.fingerprint(pixels)
-    if image.is_dirty or image.get(_CONTENT) != content:
+    if image.is_dirty or not image.packed_file or image.get(_CONTENT) != content:
         packed = png.encode(pixels, compression=0)
         image.pack(data=packed, data_len=len(packed))
         image.source = "FILE"
@@ -59,7 +59,8 @@ def forget_buffers() -> None:
 def painted(canvas: Canvas, view: str) -> Canvas:
     """The canvas with what was painted on an image since `show`; the same canvas if that is nothing."""
     image = existing()[view]
-    before = png.decode(image.packed_file.data, image.name).pixels
+    shown = image.packed_file.data if image.packed_file else png.encode(pixels_of(canvas, view))  # it was unpacked
+    before = png.decode(shown, image.name).pixels
     if tuple(image.size) != before.shape[1::-1] or before.shape != canvas.source.base.shape:
         return canvas
     buffer = np.empty(before.shape, np.float32)

@@ -29,18 +29,21 @@ from . import bindings, store
 
 EXPORTED_NOTE = "exported"  # texture -> the revision that was last written to a pack
 
+_Labels = tuple[Gloss, RenderPass | None]
+
 _CACHED_CANVASES = 4
 _canvases: dict[tuple[Any, ...], Canvas] = {}
 
 
 class EditableTexture:
-    """Holds no state of its own, so it stays right across undo and beside other handles on the same texture."""
+    """Its edit is in the store, so it stays right across undo and beside other handles on the same texture."""
 
     def __init__(self, source: Material, source_key: str = "", assets: Assets | None = None) -> None:
         self.name = source.name
         self._source = source
         self.source_key = source_key or store.keep_source(source)
         self._assets = assets
+        self._labelled: dict[tuple[int, ...], _Labels] = {}
 
     def __repr__(self) -> str:
         return f"<EditableTexture {self.name}>"
@@ -118,7 +121,10 @@ class EditableTexture:
         bindings.refresh([self.name])
 
     def _opened(self, seeding: bool) -> Canvas:
-        gloss, render_pass = self._labels(search=seeding and self._source.m is None)
+        search = seeding and self._source.m is None
+        if (loaded := (search, len(bpy.data.materials), len(bpy.data.objects))) not in self._labelled:
+            self._labelled = {loaded: self._labels(search)}
+        gloss, render_pass = self._labelled[loaded]
         drawn_as = class_of(replace(self._source, scalars={}), render_pass)
         key = self.revision, gloss, drawn_as
         if (canvas := _canvases.get(key)) is None:
@@ -126,7 +132,7 @@ class EditableTexture:
             canvas = _remember(key, Canvas.open(self._source, edit, notes, gloss=gloss, drawn_as=drawn_as))
         return canvas
 
-    def _labels(self, search: bool) -> tuple[Gloss, RenderPass | None]:
+    def _labels(self, search: bool) -> _Labels:
         """How the texture is mostly drawn: by what is loaded, else by the assets' blocks. A first _m copies that."""
         surfaces: list[Surface] = [
             binding.draw.surface

@@ -8,6 +8,7 @@ from bpy.props import PointerProperty
 from . import (
     base_colour,
     finish_library,
+    focus,
     icons,
     inks,
     outside,
@@ -50,5 +51,5 @@ def unregister() -> None:
     for tool in TOOLS:
         bpy.utils.unregister_tool(tool)
     delattr(bpy.types.WindowManager, PROPERTY)
-    for module in (icons, overlay, outside, strokes):
+    for module in (focus, icons, overlay, outside, strokes):
         module.forget()

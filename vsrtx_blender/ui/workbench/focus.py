@@ -21,13 +21,19 @@ _FOCUS, _SELECTION = "workbench focus", "workbench selection"
 _MODEL_FOLDERS = ("entity/", "item/")
 
 _stored = functools.lru_cache(maxsize=4)(editing.stored)
+# Panels ask for these many times in a redraw. They hold until the file next changes.
+_textures: dict[tuple[int, ...], dict[str, str]] = {}
 _readings: dict[str, readings.Reading] = {}
 
 
 def textures(context: Context) -> dict[str, str]:
     """Those of the active object, each with its source's key in the store."""
-    obj = context.view_layer.objects.active
-    return {name: key for name, key in (bindings.textures_of(obj) if obj else {}).items() if store.has_source(key)}
+    if (obj := context.view_layer.objects.active) is None:
+        return {}
+    state = obj.session_uid, getattr(obj.data, "session_uid", 0), len(obj.material_slots)
+    if state not in _textures:
+        _textures[state] = {name: key for name, key in bindings.textures_of(obj).items() if store.has_source(key)}
+    return _textures[state]
 
 
 def active(context: Context) -> EditableTexture | None:
@@ -100,12 +106,14 @@ def commit(context: Context, changed: Canvas, texture: EditableTexture | None = 
 def reading(context: Context) -> readings.Reading:
     texture, obj = in_hand(context), context.view_layer.objects.active
     if (key := texture.revision + _object_name(context)) not in _readings:
-        forget_readings()
+        _readings.clear()
         _readings[key] = readings.read(texture.canvas, [obj] if obj else [])
     return _readings[key]
 
 
-def forget_readings() -> None:
+def forget() -> None:
+    _stored.cache_clear()
+    _textures.clear()
     _readings.clear()
 
 

@@ -18,6 +18,7 @@ from . import focus
 from .options import options
 
 _LINKS = "outside editor"  # texture -> its folder, and what both sides last held
+_SIDES = (("FILE", "The File's", "What the editor saved"), ("BLENDER", "Blender's", "What is shown here"))
 
 _seen: dict[Path, tuple[int, int] | None] = {}  # each file's time and size when it was last read
 _conflicts: dict[tuple[str, str], Grey] = {}  # by texture and channel: what the file holds
@@ -71,9 +72,8 @@ def fetch(context: Context) -> bool:
     if canvas is not before:
         focus.commit(context, canvas)
     if returned.conflicts and not bpy.app.background:
-        context.window_manager.popup_menu(
-            lambda menu, now: _draw_conflicts(now, menu.layout), title="Changed on Both Sides"
-        )
+        operators: Any = bpy.ops
+        operators.vsrtx.settle_channel("INVOKE_DEFAULT", channel=next(iter(returned.conflicts)))
     return canvas is not before
 
 
@@ -142,7 +142,19 @@ class VSRTX_OT_settle_channel(focus.TextureAction):
         keep: str
     else:
         channel: EnumProperty(name="Channel", items=[(name, channel.label, "") for name, channel in CHANNELS.items()])
-        keep: EnumProperty(name="Keep", items=(("FILE", "The File's", ""), ("BLENDER", "Blender's", "")))
+        keep: EnumProperty(name="Keep", items=_SIDES)
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        if self.properties.is_property_set("keep", ghost=False):  # type: ignore[attr-defined]
+            return self.execute(context)
+        title = f"{CHANNELS[self.channel].label} Changed on Both Sides"
+        result: Result = context.window_manager.invoke_props_dialog(self, title=title, confirm_text="Keep")
+        return result
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        layout.row().prop(self, "keep", expand=True)
+        layout.label(text="The other is set aside as a PNG.")
 
     def run(self, context: Context) -> str:
         canvas = focus.canvas(context)
@@ -163,19 +175,15 @@ class VSRTX_OT_settle_channel(focus.TextureAction):
         return f"The other version is in {kept.name}"
 
 
-def _draw_conflicts(context: Context, layout: Layout) -> None:
+def draw_conflicts(context: Context, layout: Layout) -> None:
     texture = focus.in_hand(context).name
-    for name in [name for owner, name in _conflicts if owner == texture]:
-        column = layout.column(align=True)
-        column.label(text=f"{CHANNELS[name].label} changed here and in its file", icon="ERROR")
-        for keep, text in (("FILE", "Take the File's"), ("BLENDER", "Keep Blender's")):
-            button = column.operator(VSRTX_OT_settle_channel.bl_idname, text=text)
+    for name in [name for owner, name in _conflicts if owner == texture and _link(texture)]:
+        box = layout.box()
+        paragraph(context, box, f"{CHANNELS[name].label} changed here and in its file. Keep:", "ERROR")
+        row = box.row(align=True)
+        for keep, text, _ in _SIDES:
+            button = row.operator(VSRTX_OT_settle_channel.bl_idname, text=text)
             button.channel, button.keep = name, keep
-
-
-def draw_warnings(context: Context, layout: Layout) -> None:
-    if _link(focus.in_hand(context).name):
-        _draw_conflicts(context, layout)
 
 
 def draw(context: Context, layout: Layout) -> None:

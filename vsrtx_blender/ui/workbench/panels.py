@@ -13,13 +13,9 @@ from .options import options
 from .palette import palette_of
 from .pointer import probed
 
-_MOST_LISTED = 8  # unexported textures
+_MOST_LISTED = 8  # textures
 _SWATCHES_A_ROW = 8
 _NUDGE = 0.5  # texels
-
-
-def _short(texture: str) -> str:
-    return texture.rpartition("/")[2].rpartition(":")[2]
 
 
 def _scope(context: Context) -> str:
@@ -27,13 +23,12 @@ def _scope(context: Context) -> str:
     return f"{count:,} Texel{'s' * (count > 1)}" if count else "All"
 
 
-def _draw_texture_button(layout: Layout, name: str, source_key: str, held: str, mark: str = "") -> None:
+def _draw_texture_button(layout: Layout, name: str, source_key: str, held: bool, waiting: bool) -> None:
     thumbnail = icons.icon(name, source_key, lambda: store.source(source_key).base)
-    text = _short(name) + mark
-    button = layout.operator(
-        "vsrtx.choose_texture", text=text, icon_value=thumbnail, depress=name == held, translate=False
-    )
-    button.texture = name
+    text = name.rpartition("/")[2].rpartition(":")[2] + " *" * waiting
+    layout.operator(
+        "vsrtx.choose_texture", text=text, icon_value=thumbnail, depress=held, translate=False
+    ).texture = name
 
 
 def _draw_stale_bake(context: Context, layout: Layout) -> bool:
@@ -51,43 +46,51 @@ class VSRTX_PT_texture(Sidebar):
 
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
-        held, shown, waiting = focus.active(context), focus.textures(context), editing.unexported()
-        name = held.name if held else ""
+        held, waiting = focus.active(context), editing.unexported()
         if not workspace.is_lit(context):
             row = layout.row()
             row.scale_y = 1.4
             row.operator("vsrtx.open_workbench", icon="TPAINT_HLT")
-        grid = layout.grid_flow(row_major=True, columns=1 if len(shown) < 4 else 2, even_columns=True, align=True)
-        for texture, key in (shown | ({name: held.source_key} if held else {})).items():
-            _draw_texture_button(grid, texture, key, name, " *" * (texture in waiting))
+        listed = _draw_textures(context, layout, waiting)
         if reason := focus.obstacle(context):
             paragraph(context, layout, f"{reason.rstrip('.')}.", "INFO")
         else:
-            self._draw_tools(context, bool(shown))
-        if editing.is_edited(name):
+            _draw_viewing(context, layout)
+        if held and editing.is_edited(held.name):
             row = layout.row(align=True)
-            if name in waiting:
+            if held.name in waiting:
                 row.label(text="Not exported")
                 row.operator("vsrtx.export_pack", text="Export…")
             else:
-                row.label(text="Exported", icon="CHECKMARK")
+                row.label(text="Nothing to export", icon="CHECKMARK")
             row.operator("vsrtx.revert_texture", text="", icon="LOOP_BACK")
-        if others := [texture for texture in waiting if texture != name and texture not in shown]:
+        if others := [name for name in waiting if name not in listed]:
             column = layout.column(align=True)
             column.label(text=f"{len(others)} more not exported:")
-            for texture in others[:_MOST_LISTED]:
-                _draw_texture_button(column, texture, store.edit_origin(texture)[0], name, " *")
+            for name in others[:_MOST_LISTED]:
+                _draw_texture_button(column, name, store.edit_origin(name)[0], held=False, waiting=True)
+        if max(len(others), len(focus.textures(context))) > _MOST_LISTED:
+            layout.operator("vsrtx.choose_texture", text="Find a Texture…", icon="VIEWZOOM")
 
-    def _draw_tools(self, context: Context, has_object: bool) -> None:
-        layout: Layout = self.layout
-        if (look := bindings.current_settings().look) != "authored":
-            paragraph(context, layout, f"The {look.title()} look hides your edits. Choose Authored under View.", "INFO")
-        if workspace.is_open(context) and has_object:
-            row, now = layout.row(align=True), tiling.pattern_of(context.view_layer.objects.active)
-            for pattern in ("ALONE", "WALL", "FLOOR"):
-                row.operator("vsrtx.tile", text=pattern.title(), depress=pattern == now).pattern = pattern
-        if not _draw_stale_bake(context, layout) and not workspace.is_open(context):
-            layout.operator("vsrtx.bake", icon="NORMALS_FACE")
+
+def _draw_textures(context: Context, layout: Layout, waiting: list[str]) -> dict[str, str]:
+    held = focus.active(context)
+    listed = dict(list(focus.textures(context).items())[:_MOST_LISTED]) | ({held.name: held.source_key} if held else {})
+    grid = layout.grid_flow(row_major=True, columns=1 if len(listed) < 4 else 2, even_columns=True, align=True)
+    for name, key in listed.items():
+        _draw_texture_button(grid, name, key, held is not None and name == held.name, name in waiting)
+    return listed
+
+
+def _draw_viewing(context: Context, layout: Layout) -> None:
+    if (look := bindings.current_settings().look) != "authored":
+        paragraph(context, layout, f"The {look.title()} look hides your edits. Choose Authored under View.", "INFO")
+    if workspace.is_open(context) and focus.textures(context):
+        row, now = layout.row(align=True), tiling.pattern_of(context.view_layer.objects.active)
+        for pattern in ("ALONE", "WALL", "FLOOR"):
+            row.operator("vsrtx.tile", text=pattern.title(), depress=pattern == now).pattern = pattern
+    if not _draw_stale_bake(context, layout) and not workspace.is_open(context):
+        layout.operator("vsrtx.bake", icon="NORMALS_FACE")
 
 
 class _OnTexture:
@@ -123,7 +126,7 @@ class VSRTX_PT_tools(_Bench):
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
         chosen = options(context)
-        outside.draw_warnings(context, layout)
+        outside.draw_conflicts(context, layout)
         layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True).prop(chosen, "view", expand=True)
         row = layout.row()
         row.active = chosen.view in CHANNELS

@@ -119,6 +119,7 @@ def _start_afresh() -> None:
     if _state.exported != store.read_note(editing.EXPORTED_NOTE) and _state.exported:
         store.write_note(editing.EXPORTED_NOTE, _state.exported)  # undo does not reach the pack
     channel_images.forget_buffers()
+    focus.forget()
     _state.shown, _state.step_wanted_at = (), None
 
 

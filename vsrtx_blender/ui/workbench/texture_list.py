@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
+import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ...problems import VsrtxError, did_you_mean
 from ...scene import store
 from ..base import Action, Context, Result
-from . import focus, lighting, strokes, workspace
+from . import focus, lighting, workspace
 
 
 class VSRTX_OT_open_workbench(focus.TextureAction):
@@ -18,6 +19,8 @@ class VSRTX_OT_open_workbench(focus.TextureAction):
     bl_options = {"REGISTER"}  # it makes its own undo step when the workspace is ready
 
     def run(self, context: Context) -> None:
+        if context.mode != "OBJECT":
+            bpy.ops.object.mode_set(mode="OBJECT")
         workspace.enter(context)
 
 
@@ -31,19 +34,30 @@ class VSRTX_OT_choose_texture(Action):
         texture: str
     else:
         texture: StringProperty(
-            name="Texture", description="One of the active object's or an edited one, as domain:path"
+            name="Texture",
+            description="One of the active object's or an edited one, as domain:path",
+            search=lambda _, context, __: sorted(_choices(context)),
+            options={"SKIP_SAVE"},
         )
 
     @classmethod
     def description(cls, context: Context, properties: Any) -> str:
-        return f"Edit {properties.texture}"
+        return f"Edit {properties.texture}" if properties.texture else "Search the object's and the edited textures"
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        result: Result = (
+            self.execute(context) if self.texture else context.window_manager.invoke_props_dialog(self, width=500)
+        )
+        return result
 
     def run(self, context: Context) -> None:
-        known = {name: store.edit_origin(name)[0] for name in store.edited_textures()} | focus.textures(context)
-        if self.texture not in known:
-            raise VsrtxError(f"The active object does not show {self.texture}.{did_you_mean(self.texture, known)}")
-        strokes.take(context)
+        if self.texture not in (known := _choices(context)):
+            raise VsrtxError(f"The active object does not show {self.texture!r}.{did_you_mean(self.texture, known)}")
         focus.choose(context, known[self.texture])
+
+
+def _choices(context: Context) -> dict[str, str]:
+    return {name: store.edit_origin(name)[0] for name in store.edited_textures()} | focus.textures(context)
 
 
 class VSRTX_OT_revert_texture(Action):

@@ -53,7 +53,7 @@ def _follow_texture(context: Context) -> None:
 def _after_load() -> None:
     strokes.forget()
     outside.forget()
-    focus.forget_readings()
+    focus.forget()
     workspace.resume()
 
 
@@ -74,7 +74,7 @@ _HANDLERS = {
     "redo_post": _handler(strokes.after_redo),
     "save_pre": _handler(lambda: strokes.take(bpy.context)),
     "load_post": _handler(_after_load),
-    "depsgraph_update_post": _handler(focus.forget_readings),
+    "depsgraph_update_post": _handler(focus.forget),
 }
 
 

@@ -56,8 +56,17 @@ def _in_steps(context: Context, steps: Iterator[float]) -> None:
 def resume() -> None:
     """In a file that was saved in the workbench. Blender does not reopen a viewport as Rendered."""
     with bpy.context.temp_override(window=main_window()):
-        if is_open(bpy.context):
-            enter(bpy.context)
+        if is_lit(bpy.context):
+            _in_steps(bpy.context, _start_rendering(bpy.context))
+
+
+def _start_rendering(context: Context) -> Iterator[float]:
+    for area in _areas(context, "VIEW_3D"):
+        shading = area.spaces.active.shading
+        shading.type, shading.use_scene_world_render, shading.use_scene_lights_render = "RENDERED", True, True
+    follow_options(context)
+    redraw(context)
+    yield 10 * _NEXT_REDRAW
 
 
 def main_window() -> Any:
@@ -77,12 +86,7 @@ def _set_up(block: str) -> Iterator[float]:
         lighting.light_up(context, bpy.data.objects[block])
         yield _NEXT_REDRAW
         lighting.look_at(context, bpy.data.objects[block])
-    for area in _areas(context, "VIEW_3D"):
-        shading = area.spaces.active.shading
-        shading.type, shading.use_scene_world_render, shading.use_scene_lights_render = "RENDERED", True, True
-    follow_options(context)
-    redraw(context)
-    yield 10 * _NEXT_REDRAW  # a sidebar has no tabs until it has been drawn
+    yield from _start_rendering(context)  # and a sidebar has no tabs until it has been drawn
     for area in (*_areas(context, "VIEW_3D"), *_areas(context, "IMAGE_EDITOR")):
         with contextlib.suppress(TypeError, AttributeError):  # the artist has closed it
             region_of(area, "UI").active_panel_category = Sidebar.bl_category
