@@ -16,6 +16,14 @@ SAMPLE_MOD = _DATA / "sample_scenes" / "mod"
 NODE_LIBRARY = _DATA / "node_groups"
 
 
+def given_path(value: object, what: str) -> Path:
+    """A path from a script or a text field. An empty one would silently mean the current folder."""
+    text = os.fsdecode(value) if isinstance(value, str | bytes | os.PathLike) else ""
+    if not text.strip() or "\0" in text:
+        raise VsrtxError(f"{value!r:.80} is no path. Give the path of the {what}.", code="bad-argument")
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's raises on an unknown user
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a path to write, with the same suffix, that takes the place of `path` only once it is whole."""

@@ -93,7 +93,7 @@ def test_by_type_takes_the_first_match_and_merges_under_the_same_spelling():
 
 
 def test_two_spellings_bind_in_turn():
-    fields = Fields([{"textures": {"a": 1, "b": 1}, "TexturesByType": {"*": {"b": 2, "B": 3}}}])
+    fields = Fields([{"textures": {"a": 1, "b": 1}, "TexturesByType": {"*": {"b": 2, "B": 3}}}], Context(code="x"))
     assert fields.entries("textures") == {"a": 1, "b": 2, "B": 3}
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..game import tints
-from ..game.model import SIDES, ColourMap, Surface
+from ..game.model import SIDE_GROUPS, ColourMap, Surface
 from ..game.png import Pixels
 from ..problems import Problem
 from . import fallback, lanterns
@@ -20,15 +20,6 @@ from .settings import Settings
 from .shade import Emission, Glass, Shade
 
 WATER_IOR = 1.33
-
-# Texture codes that stand for several sides, weakest first, as in a block type's `textures`.
-_SIDE_GROUPS = {
-    "northsouth": ("north", "south"),
-    "westeast": ("west", "east"),
-    "verticals": SIDES[4:],
-    "horizontals": SIDES[:4],
-    "sides": SIDES,
-}
 
 
 @dataclass(frozen=True)
@@ -110,7 +101,8 @@ def face_material(surface: Surface, material_of: MaterialOf, settings: Settings)
 def _overridden(material: Material, surface: Surface, settings: Settings) -> Material:
     """attributes.vsrtxMaterial, which the contract specifies but the renderer does not read yet."""
     overrides = json.loads(surface.owner.material_overrides or "{}")
-    for code in ("all", *(group for group, sides in _SIDE_GROUPS.items() if surface.code in sides), surface.code):
+    groups = [group for group, sides in SIDE_GROUPS.items() if surface.code in sides]
+    for code in ("all", *reversed(groups), surface.code):
         if not (isinstance(overrides, dict) and isinstance(overrides.get(code), dict)):
             continue
         where = f"vsrtxMaterial {code!r}"

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -54,6 +54,9 @@ class Appearance:
     @cached_property
     def owner(self) -> Owner:
         overrides = self.variant.fields.child("attributes").value("vsrtxMaterial")
+        is_keyed = isinstance(overrides, dict) and all(isinstance(scalars, dict) for scalars in overrides.values())
+        if overrides is not None and not is_keyed:
+            self.context.refuse("vsrtxMaterial", overrides, 'it by texture code, as {"all": {"roughness": 0.5}}')
         return Owner(self.code, self._light_hsv(), "" if overrides is None else json.dumps(overrides))
 
     @cached_property
@@ -91,7 +94,10 @@ class Appearance:
         """A face with the first of these codes that the type names, else with its first texture."""
         named = [code for code in codes if self.textures.own(code) or self.textures.for_side(code)]
         fallback = [*codes[-1:], "all"] if self.textures.own("all") else [*self.textures.codes, "all"]
-        code = (named + fallback)[0]
+        return self.surface_of((named + fallback)[0], alternate)
+
+    def surface_of(self, code: str, alternate: int) -> Surface:
+        """A face with exactly this code, which shows the unknown texture if the type does not bind it."""
         return self.dress(FaceLabel(code), self.texture_set(code), alternate)
 
     def dresser(self, shape: Shape, alternate: int) -> Dresser:
@@ -120,12 +126,8 @@ class Appearance:
 
     def add_missing_shape(self, assembly: Assembly, cube: Quads, alternate: int) -> None:
         unbound = dict(self._unbound)  # The textures may be in the shape, so their absence is no second problem.
-        self.add_by_side(assembly, cube, "Missing shape", alternate)
+        add_by_side(assembly, cube, "Missing shape", partial(self.surface, alternate=alternate))
         self._unbound = unbound
-
-    def add_by_side(self, assembly: Assembly, quads: Quads, name: str, alternate: int) -> None:
-        quads = replace(quads, surface=quads.side.astype(np.int32))
-        assembly.add(quads, _SIDE_LABELS, [name], lambda label: self.surface(label.code, alternate=alternate))
 
     @cached_property
     def _related_shapes(self) -> list[Shape]:
@@ -146,3 +148,8 @@ class Appearance:
             min(max(round(n), 0), most) for n, most in zip(numbers, _LIGHT_HSV_MOST, strict=False)
         )
         return (hue, saturation, level)
+
+
+def add_by_side(assembly: Assembly, quads: Quads, name: str, surface_of_side: Callable[[str], Surface]) -> None:
+    quads = replace(quads, surface=quads.side.astype(np.int32))
+    assembly.add(quads, _SIDE_LABELS, [name], lambda label: surface_of_side(label.code))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from ..files import given_path
 from ..problems import Problem, VsrtxError
 from . import png, relaxed_json, stand_ins
 from .load_order import mods_in
@@ -130,9 +131,10 @@ class Assets:
 
 def open_assets(paths: Iterable[str | os.PathLike[str]]) -> Assets:
     """A damaged mod among good ones is a problem; a path that is not there, or nothing usable at all, raises."""
-    if isinstance(paths, str | os.PathLike):
-        paths = [paths]
-    places = dict.fromkeys(place for path in paths for place in _places(Path(os.path.expanduser(path)).resolve()))  # noqa: PTH111
+    listed = paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
+    named = [Path(os.path.realpath(given_path(path, "mod or game"))) for path in listed]
+    # A mod that is named keeps that place, even if it also lies in a folder of mods.
+    places = dict.fromkeys(place for path in named for place in _places(path) if place == path or place not in named)
     origins = [_origin_or_fault(place) if os.path.exists(place) else open_origin(place) for place in places]  # noqa: PTH110
     faults = [problem for origin in origins for problem in origin.problems if problem.severity == "error"]
     if faults and not any(origin.members for origin in origins):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import lanterns
-from .appearance import Appearance
+from .appearance import Appearance, add_by_side
 from .assembly import Assembly
 from .assets import Assets
 from .catalogue import Catalogue, Variant
@@ -127,8 +127,8 @@ class Block(Appearance):
         textures = self.texture_set(code)
         return (textures.tiles, textures.tile_indices(side, cells)) if textures and textures.tiles else None
 
-    def surface(self, *codes: str, alternate: int = 0) -> Surface:
-        surface = super().surface(*codes, alternate=alternate)
+    def surface_of(self, code: str, alternate: int) -> Surface:
+        surface = super().surface_of(code, alternate)
         return self._with_grass(surface, alternate) if self.draw_type is DrawType.TOP_SOIL else surface
 
     def model(self, choices: Choices | None = None) -> Model:
@@ -137,9 +137,12 @@ class Block(Appearance):
         if self.draw_type in SHAPED:
             self._add_shapes(assembly, choices)
         elif self.draw_type is not DrawType.EMPTY:
-            self.add_by_side(assembly, self._plain_quads(), "Block", choices.alternate)
+            # A decor has one picture, under whatever code.
+            of_side = self.surface if self.draw_type is DrawType.SURFACE_LAYER else self.surface_of
+            add_by_side(assembly, self._plain_quads(), "Block", partial(of_side, alternate=choices.alternate))
         if self.draw_type in _SNOW_EIGHTHS and (snow := find_block(self.assets, _SNOW_BLOCK)):
-            snow.add_by_side(assembly, cube_quads(_SNOW_EIGHTHS[self.draw_type] / 8), "Snow", choices.alternate)
+            layer = cube_quads(_SNOW_EIGHTHS[self.draw_type] / 8)
+            add_by_side(assembly, layer, "Snow", partial(snow.surface, alternate=choices.alternate))
         model = assembly.model(self.code, self.problems)
         z_offset = np.maximum(model.quads.z_offset, np.int8(self.z_offset))
         return replace(model, quads=replace(model.quads, z_offset=z_offset, wind=self._with_wind(model.quads)))

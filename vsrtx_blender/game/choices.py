@@ -1,6 +1,7 @@
 """What the user decides about a target that its files leave open."""
 
 from dataclasses import dataclass, fields
+from numbers import Integral
 from typing import Any
 
 from ..problems import VsrtxError
@@ -17,6 +18,7 @@ class Choices:
     @classmethod
     def of(cls, given: dict[str, Any]) -> "Choices":
         defaults = {choice.name: choice.default for choice in fields(cls)}
+        given = {name: int(value) if isinstance(value, Integral) else value for name, value in given.items()}
         for name, value in given.items():
             if name not in defaults:
                 raise VsrtxError(f"There is no choice called {name}. Use {', '.join(defaults)}.", code="bad-choice")

@@ -4,6 +4,7 @@ import lzma
 import os
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
@@ -11,6 +12,7 @@ from .. import limits
 from ..problems import Problem, VsrtxError
 from .watch import Stamp, Watch, stamp_of
 
+_UTF8_FLAG = 0x800
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OverflowError)
 
 
@@ -128,13 +130,22 @@ class Zip:
             limit = f"{limits.ZIP_ENTRIES:,} files or {limits.ZIP_UNPACKED_BYTES // limits.MIB:,} MiB"
             message = f"unpacks to more than the limit of {limit}. Unzip the part that you need."
             raise VsrtxError(message, file=str(self._path), code="too-large")
-        entries = {entry.filename.replace("\\", "/").removeprefix("./"): entry for entry in listed}
+        entries = {_name_of(entry): entry for entry in listed}
         unsafe = {name for name in entries if name.startswith("/") or ".." in name.split("/") or name[1:2] == ":"}
         if unsafe:
             message = f"has {len(unsafe)} entries that point outside it, such as {min(unsafe)!r}. They are left out."
             self.problems = [Problem("warning", "unsafe-zip-entry", str(self._path), message)]
         entries = {name: entry for name, entry in entries.items() if name not in unsafe and _is_content(name)}
         self._stamp, self._archive, self._entries = stamp, archive, _unwrapped(entries)
+
+
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 names without saying so, and some Windows tools write backslashes."""
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_FLAG and not name.isascii():
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/").removeprefix("./")
 
 
 def _is_content(name: str) -> bool:

@@ -2,13 +2,16 @@
 
 import os
 import sys
+from collections.abc import Hashable
 from pathlib import Path
 
+from ..files import given_path
 from ..problems import VsrtxError
 from . import relaxed_json
 from .containers import read_file
 from .fields import Fields
 from .load_order import mods_in
+from .watch import stamp_of
 
 _FLATPAK_ID = "at.vintagestory.VintageStory"
 _IN_FLATPAK = f"app/{_FLATPAK_ID}/current/active/files/extra/vintagestory"
@@ -18,7 +21,7 @@ _DATA = "VintagestoryData"
 def find_game() -> Path | None:
     """The folder that holds the game's assets/: `VINTAGE_STORY`, else the first of this system's usual places."""
     chosen = os.environ.get("VINTAGE_STORY", "").strip('" ')
-    places = [Path(chosen).expanduser()] if chosen else []
+    places = [given_path(chosen, "game")] if chosen else []
     return next((place for place in places + _install_places() if os.path.isdir(place / "assets" / "game")), None)  # noqa: PTH112
 
 
@@ -40,12 +43,23 @@ def detected_origins(game: Path | None = None) -> list[Path]:
     game = game or find_game()
     if game is None:
         return []
+    return [game, *mods_in(*_mod_settings(game))]
+
+
+def mods_stamp(game: Path) -> Hashable:
+    """Differs once a mod has been installed, removed or switched, and is far cheaper than `detected_origins`."""
+    folders, disabled = _mod_settings(game)
+    return tuple(stamp_of(str(folder)) for folder in folders), disabled
+
+
+def _mod_settings(game: Path) -> tuple[list[Path], frozenset[str]]:
+    """The folders of mods, and the mods that are switched off."""
     data = find_data_folder(game)
     lists = _client_settings(data).child("stringListSettings")
     folders = [game / folder for folder in lists.texts("modPaths") or ["Mods"]]
     # Settings copied from another machine still name its folders.
     folders += [data / "Mods"] if data else []
-    return [game, *mods_in(dict.fromkeys(folders), {mod.lower() for mod in lists.texts("disabledMods")})]
+    return list(dict.fromkeys(folders)), frozenset(mod.lower() for mod in lists.texts("disabledMods"))
 
 
 def _install_places() -> list[Path]:

@@ -29,6 +29,15 @@ class Context:
         if (problem := Problem("warning", code, self.file, message)) not in self.problems:
             self.problems.append(problem)
 
+    def refuse(self, name: str, value: Any, wanted: str) -> None:
+        self.warn("bad-field", f"{name} is {value!r:.60}, so it is left at its default. Write {wanted}.")
+
+    def member(self, enum: type[_Enum], name: str, value: Any) -> _Enum | None:
+        member = as_member(enum, value)
+        if member is None and value is not None:
+            self.refuse(name, value, "one of " + ", ".join(map(_plain_name, enum.__members__)))
+        return member
+
     def matches(self, pattern: str, code: str) -> bool:
         try:
             return matches(pattern, code)
@@ -73,11 +82,11 @@ class Fields:
     def child(self, name: str) -> "Fields":
         values = self._values(name)
         if values and not isinstance(values[-1], dict | None):
-            self._refuse(name, values[-1], "an object in { }")
+            self.context.refuse(name, values[-1], "an object in { }")
         return Fields(values if values and values[-1] is not None else (), self.context)
 
     def children(self, name: str) -> list["Fields"]:
-        return [Fields([item], self.context) for item in self._list(name) if isinstance(item, dict)]
+        return [Fields([item], self.context) for item in self._list(name, dict, "an object in { }")]
 
     def entries(self, name: str) -> dict[str, Any]:
         """A dictionary, whose keys keep their case. Values are left for `Fields` to resolve."""
@@ -92,19 +101,18 @@ class Fields:
     def text(self, name: str, default: str = "") -> str:
         value = self.raw(name)
         if isinstance(value, dict | list):
-            self._refuse(name, value, "text")
+            self.context.refuse(name, value, "text")
             return default
         return default if value is None else self.context.filled(as_text(value))
 
     def texts(self, name: str) -> list[str]:
-        items = self._list(name)
-        return [self.context.filled(as_text(item)) for item in items if not isinstance(item, dict | list | None)]
+        return [self.context.filled(as_text(item)) for item in self._list(name, (str, int, float), "text")]
 
     def number(self, name: str, default: float = 0.0) -> float:
         value = self.value(name)
         number = as_number(value)
         if number is None and value is not None:
-            self._refuse(name, value, "a number")
+            self.context.refuse(name, value, "a number")
         return default if number is None else number
 
     def integer(self, name: str, default: int = 0) -> int:
@@ -114,21 +122,22 @@ class Fields:
         value = self.value(name)
         flag = as_flag(value)
         if flag is None and value is not None:
-            self._refuse(name, value, "true or false")
+            self.context.refuse(name, value, "true or false")
         return default if flag is None else flag
 
     def choice(self, name: str, default: _Enum) -> _Enum:
-        value = self.value(name)
-        member = as_member(type(default), value)
-        if member is None and value is not None:
-            self._refuse(name, value, "one of " + ", ".join(map(_plain_name, type(default).__members__)))
+        member = self.context.member(type(default), name, self.value(name))
         return default if member is None else member
 
-    def _list(self, name: str) -> list[Any]:
+    def _list(self, name: str, kind: type | tuple[type, ...], wanted: str) -> list[Any]:
         value = self.raw(name)
-        if not isinstance(value, list | None):
-            self._refuse(name, value, "a list in [ ]")
-        return value if isinstance(value, list) else []
+        if not isinstance(value, list):
+            if value is not None:
+                self.context.refuse(name, value, "a list in [ ]")
+            return []
+        if strays := [item for item in value if item is not None and not isinstance(item, kind)]:
+            self.context.warn("bad-field", f"{name} holds {strays[0]!r:.60}, which is left out. Write {wanted}.")
+        return [item for item in value if isinstance(item, kind)]
 
     def _values(self, name: str) -> list[Any]:
         stem = name.lower()
@@ -146,7 +155,10 @@ class Fields:
         chosen = {key: layer[key] for key in keys}
         for key in [key for key in chosen if key[-len(_BY_TYPE) :].lower() == _BY_TYPE]:
             cases = chosen.pop(key)
-            for pattern, value in cases.items() if isinstance(cases, dict) else ():
+            if not isinstance(cases, dict | None):
+                self.context.refuse(key, cases, "an object of patterns in { }")
+            # What is read before there are variants, such as `enabled`, has no cases.
+            for pattern, value in cases.items() if isinstance(cases, dict) and self.context.code else ():
                 if self.context.matches(pattern, self.context.code):
                     stem = key[: -len(_BY_TYPE)]
                     chosen[stem] = merged(chosen[stem], value) if isinstance(chosen.get(stem), dict) else value
@@ -161,9 +173,6 @@ class Fields:
         if isinstance(value, dict):
             return {key: self._resolved(item) for key, item in self._chosen(value, value).items()}
         return value
-
-    def _refuse(self, name: str, value: Any, wanted: str) -> None:
-        self.context.warn("bad-field", f"{name} is {value!r:.60}, so it is left at its default. Write {wanted}.")
 
 
 def merged(target: Any, value: Any) -> Any:

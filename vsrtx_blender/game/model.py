@@ -13,6 +13,14 @@ from .elements import Elements
 from .textures import Composite
 
 SIDES = ("north", "east", "south", "west", "up", "down")
+# Texture codes that stand for several sides, strongest first.
+SIDE_GROUPS = {
+    "sides": SIDES,
+    "horizontals": SIDES[:4],
+    "verticals": SIDES[4:],
+    "westeast": ("west", "east"),
+    "northsouth": ("north", "south"),
+}
 
 
 class RenderPass(IntEnum):

@@ -1,5 +1,6 @@
 """An origin is one place that assets come from: a game install, a mod folder or a mod zip."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -56,9 +57,9 @@ def loose_origin(path: Path, members: dict[str, str]) -> Origin:
 
 
 def open_container(path: Path) -> Container:
-    if path.is_dir():
+    if os.path.isdir(path):  # noqa: PTH112 - unlike Path's, these never raise
         return Folder(path)
-    if path.is_file():
+    if os.path.isfile(path):  # noqa: PTH113
         return Zip(path)
     raise VsrtxError("does not exist. Choose a mod or the game's folder.", file=str(path), code="bad-origin")
 

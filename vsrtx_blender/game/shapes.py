@@ -13,7 +13,7 @@ from ..problems import Problem, VsrtxError
 from .assets import Assets
 from .columns import Columns
 from .elements import Elements
-from .fields import Context, Fields, as_member, as_number, as_text
+from .fields import Context, Fields, as_number, as_text
 from .locations import domain_of
 from .model import SIDES, Gloss, Quads, RenderPass
 from .patches import read_document
@@ -26,6 +26,7 @@ _FACE_AXES = np.array([(0, 1), (2, 1), (0, 1), (2, 1), (0, 2), (0, 2)])  # each 
 _UV_CORNERS = np.array([(2, 3), (2, 1), (0, 1), (0, 3)])  # into [u1, v1, u2, v2]
 _TURNED_UV_CORNERS = np.array([np.roll(_UV_CORNERS, -turns, axis=0) for turns in range(4)])
 _EMPTY_UV_GAIN = 1 / 64  # the game's 1/32 of a pixel, at the usual two pixels a unit
+_BLOCKS_PASS = ("", "-1", "-1.0")
 _FARTHEST = 1e6  # metres
 
 
@@ -80,10 +81,20 @@ def read_shape(document: Any, file: str, domain: str) -> Shape:
         quads, labels = _faces(root, table, elements)
     if not (np.abs(quads.positions) < _FARTHEST).all():
         raise VsrtxError("reaches over 1,000 km. Check its sizes and scales.", file=file, code="bad-shape")
-    textures = {code: as_text(path) for code, path in root.entries("textures").items() if path is not None}
+    textures = _texture_paths(root)
     animations = root.raw("animations")
     animations = tuple(item for item in animations if isinstance(item, dict)) if isinstance(animations, list) else ()
     return Shape(file, domain, textures, elements, quads, labels, animations, tuple(root.context.problems))
+
+
+def _texture_paths(root: Fields) -> dict[str, str]:
+    paths = {}
+    for code, path in root.entries("textures").items():
+        if isinstance(path, dict | list):
+            root.context.refuse(f"the texture {code!r:.60}", path, "its path alone")
+        elif path not in (None, ""):
+            paths[code] = as_text(path)
+    return paths
 
 
 def _loaded_shapes(_: Assets) -> dict[str, Shape]:
@@ -149,7 +160,7 @@ def _faces(root: Fields, table: Columns, elements: Elements) -> tuple[Quads, tup
     rectangles[:, 2:] += own_extent * ~faces.given("uv")[:, None]
     uvs = _uvs(rectangles, faces.numbers("rotation"), _texture_sizes(root, codes)[code])
 
-    labels, label = _labels(table, faces, owner, codes, code)
+    labels, label = _labels(table, faces, owner, codes, code, root.context)
     wind = faces.padded_vectors("windMode", 4).clip(0, 127)
     shaded, z_offset = table.flags("shade", True)[owner], table.numbers("zOffset").clip(0, 127)[owner]
     quads = Quads.of(
@@ -202,7 +213,7 @@ def _uvs(rectangles: NDArray[np.float64], degrees: NDArray[np.float64], sizes: N
 
 
 def _labels(
-    table: Columns, faces: Columns, owner: NDArray[np.intp], codes: list[str], code: NDArray[np.intp]
+    table: Columns, faces: Columns, owner: NDArray[np.intp], codes: list[str], code: NDArray[np.intp], context: Context
 ) -> tuple[tuple[FaceLabel, ...], NDArray[np.intp]]:
     passes, render_pass = table.categories("renderPass")
     climates, climate = table.categories("climateColorMap")
@@ -217,13 +228,13 @@ def _labels(
             _, first, label = np.unique(combined, return_index=True, return_inverse=True)
     labels = tuple(
         FaceLabel(
-            codes[row[0]],
-            as_member(RenderPass, passes[row[1]]),
-            row[2],
-            as_member(Gloss, glosses[row[3]]) or Gloss.NONE,
-            climates[row[4]],
-            seasons[row[5]],
+            codes[texture],
+            None if passes[drawn] in _BLOCKS_PASS else context.member(RenderPass, "renderPass", passes[drawn]),
+            level,
+            context.member(Gloss, "reflectiveMode", glosses[mode] or None) or Gloss.NONE,
+            climates[by_climate],
+            seasons[by_season],
         )
-        for row in columns[:, first].T.tolist()
+        for texture, drawn, level, mode, by_climate, by_season in columns[:, first].T.tolist()
     )
     return labels, label

@@ -9,19 +9,12 @@ from numpy.typing import NDArray
 from .assets import Assets
 from .fields import Fields, as_member
 from .locations import domain_of, path_of, qualified
-from .model import SIDES
+from .model import SIDE_GROUPS
 from .textures import BlendMode, Composite, Overlay, texture_at
 
 UNKNOWN = Composite("game:unknown")
 INHERIT = "inherit"
 
-_SIDE_GROUPS = {
-    "sides": SIDES,
-    "horizontals": SIDES[:4],
-    "verticals": SIDES[4:],
-    "westeast": ("west", "east"),
-    "northsouth": ("north", "south"),
-}
 _TURN_OR_ALPHA = re.compile(r"@(\d{1,3})|å(\d{1,3})")
 # Per side, how x, y and z add up to a tile's column and row.
 _TILE_AXES = np.array(
@@ -62,6 +55,9 @@ class TextureCodes:
         entries = holder.entries("textures")
         # Some mods give the path alone, as a shape does.
         layers = {code: {"base": entry} if isinstance(entry, str) else entry for code, entry in entries.items()}
+        for code, entry in layers.items():
+            if not isinstance(entry, dict | None):
+                holder.context.refuse(f"the texture {code!r:.60}", entry, '{"base": "its/path"}')
         self._entries = {code: Fields([entry], holder.context) for code, entry in layers.items() if entry}
         if holder.has("texture") and ("all" not in self._entries or holder.last_of("texture", "textures") == "texture"):
             self._entries["all"] = holder.child("texture")
@@ -87,7 +83,7 @@ class TextureCodes:
         return _texture_set(self._assets, entry, self._domain, qualified(path, domain))
 
     def for_side(self, code: str) -> TextureSet | None:
-        groups = (group for group, sides in _SIDE_GROUPS.items() if code in sides)
+        groups = (group for group, sides in SIDE_GROUPS.items() if code in sides)
         return next(filter(None, map(self.own, groups)), None)
 
 
@@ -136,15 +132,18 @@ def _texture_set(assets: Assets, entry: Fields, domain: str, base: str = "") -> 
 def _composite(entry: Fields, domain: str, base: str = "") -> Composite:
     named = parse_composite(base or entry.text("base"), domain)
     if entry.last_of("overlays", "blendedOverlays") == "overlays":
-        overlays = [Overlay(_texture(path, domain)) for path in entry.texts("overlays")]
+        overlays = [Overlay(_texture(path, domain)) for path in entry.texts("overlays") if path]
     else:
         overlays = [
             Overlay(_texture(overlay.text("base"), domain), overlay.choice("blendMode", BlendMode.NORMAL))
             for overlay in entry.children("blendedOverlays")
+            if overlay.text("base")
         ]
-    rotation = _quarter_turns(entry.integer("rotation", named.rotation))
+    degrees = entry.integer("rotation", named.rotation)
+    if degrees % 90:
+        entry.context.refuse("a texture's rotation", degrees, "0, 90, 180 or 270")
     alpha = min(max(entry.integer("alpha", named.alpha), 0), 255)
-    return Composite(named.base, (*named.overlays, *overlays), rotation, alpha)
+    return Composite(named.base, (*named.overlays, *overlays), _quarter_turns(degrees), alpha)
 
 
 def _expanded(assets: Assets, composite: Composite) -> list[Composite]:
