@@ -1,17 +1,17 @@
 """The public functions. They all work without registering the add-on, and only those that need bpy import it."""
 
 import os
-from pathlib import Path
+from collections.abc import Iterable
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from .blender_module import require_bpy
+from .files import given_path
+from .game import targets
 from .game.assets import Assets, open_assets
-from .game.targets import list_targets
 from .problems import Problem, VsrtxError, has_errors
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     import bpy
 
     from .scene.editing import EditableTexture
@@ -32,6 +32,11 @@ __all__ = [
 ]
 
 
+def list_targets(assets: Assets, kind: str = "block") -> list[str]:
+    """Every block, item, entity, shape, texture or schematic, as `load` takes it."""
+    return targets.list_targets(_checked(assets), kind)
+
+
 def prepare_scene() -> None:
     """Sets the working space and Cycles up for the contract. Adds no camera, light or world."""
     require_bpy()
@@ -50,14 +55,19 @@ def change_settings(**settings: Any) -> None:
 
 def load(assets: Assets, target: str | os.PathLike[str], *, rig: bool = False, **choices: Any) -> "Loaded":
     """Adds a target to the scene as one shaded mesh; with `rig`, also an armature that holds its animations."""
+    assets, target = _checked(assets), _target_text(target)
     require_bpy()
+    import bpy
+
+    if not isinstance(choices.get("collection"), bpy.types.Collection | None):
+        raise _wrong(choices["collection"], "a Blender collection")
     if rig:
         from .scene.armature import load_rigged
 
-        return load_rigged(assets, os.fspath(target), **choices)
+        return load_rigged(assets, target, **choices)
     from .scene import loading
 
-    return loading.load(assets, os.fspath(target), **choices)
+    return loading.load(assets, target, **choices)
 
 
 def set_runtime(
@@ -65,9 +75,18 @@ def set_runtime(
 ) -> None:
     """Gives loaded objects a run-time glow level (0-255), or the temperature of hot metal."""
     require_bpy()
+    import bpy
+
     from .scene import runtime
 
-    runtime.set_runtime(objects, glow=glow, kelvin=kelvin)
+    things = list(objects) if isinstance(objects, Iterable) else [objects]
+    for thing in things:
+        if not isinstance(thing, bpy.types.Object):
+            raise _wrong(thing, "Blender objects, such as those in `loaded.objects`")
+    for level in (glow, kelvin):
+        if not isinstance(level, Real | None):
+            raise _wrong(level, "a number")
+    runtime.set_runtime(things, glow=glow, kelvin=kelvin)
 
 
 def edit(assets: Assets, target: str | os.PathLike[str]) -> "EditableTexture":
@@ -75,7 +94,8 @@ def edit(assets: Assets, target: str | os.PathLike[str]) -> "EditableTexture":
     require_bpy()
     from .scene import editing
 
-    return editing.edit(assets, os.fspath(target))
+    with _checked(assets).unchanging():
+        return editing.edit(assets, _target_text(target))
 
 
 def export_pack(
@@ -86,7 +106,25 @@ def export_pack(
     from .authoring.pack import write_pack
     from .scene import editing
 
-    problems = write_pack(assets, editing.changes(), Path(destination), name=name, overwrite=overwrite)
+    _checked(assets).refresh()
+    path = given_path(destination, "pack's folder or zip")
+    problems = write_pack(assets, editing.changes(), path, name=name, overwrite=overwrite)
     if not has_errors(problems):
         editing.mark_exported()
     return problems
+
+
+def _checked(assets: object) -> Assets:
+    if not isinstance(assets, Assets):
+        raise _wrong(assets, "what `open_assets` returns")
+    return assets
+
+
+def _target_text(target: object) -> str:
+    if not isinstance(target, str | os.PathLike):
+        raise _wrong(target, 'one target, such as "mymod:lantern-up", or the path of a file')
+    return os.fsdecode(target)
+
+
+def _wrong(value: object, wanted: str) -> VsrtxError:
+    return VsrtxError(f"{value!r:.80} will not do here. Give {wanted}.", code="bad-argument")

@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -38,3 +39,25 @@ def test_an_unknown_code_suggests_near_ones(vsrtx):
 
 def test_a_wrong_call_exits_with_2(vsrtx):
     assert vsrtx("list", "--kind", "song")[0] == 2
+
+
+def test_list_says_why_it_may_be_short(vsrtx, mod):
+    mod.write("blocktypes/slate.json", "{code: ")
+    code, out, err = vsrtx("list", "slate")
+    assert (code, out) == (0, "")
+    assert "No block matches 'slate'" in err
+    assert "slate.json: is not valid JSON" in err
+
+
+def test_a_name_that_the_pipe_cannot_take_is_escaped(vsrtx, mod, monkeypatch):
+    mod.cube("石", "block/rock")
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    monkeypatch.setattr("sys.stdout", pipe)
+    assert vsrtx("list", "石")[0] == 0
+    assert pipe.buffer.getvalue().strip() == rb"test:\u77f3"
+
+
+def test_inspect_shows_a_colour_that_comes_from_the_block_s_light(vsrtx, mod):
+    mod.cube("lamp", "block/rock", lightHsv=[0, 0, 14], vertexFlags={"glowLevel": 255})
+    colour = json.loads(vsrtx("inspect", "test:lamp", "--json")[1])["materials"][0]["values"]["emissiveColor"]
+    assert (colour["value"], "light level of 14" in colour["source"]) == ([1, 1, 1], True)

@@ -131,3 +131,13 @@ def test_values_out_of_range_are_errors_and_ignored(given):
 
 def test_a_misspelt_field_suggests_the_likely_one():
     assert "emissiveNits" in read_scalars({"emisiveNits": 1}, "f", "rule")[1][0].message
+
+
+def test_a_mod_s_maps_stay_with_its_compatibility_picture_whatever_loads_later(mod, tmp_path):
+    texture = mod.texture("rock", GREY)
+    bridge, pack = Mod(tmp_path / "bridge", "bridge"), Mod(tmp_path / "pack")
+    bridge.write("compatibility/test/textures/rock.png", RED)
+    bridge.texture(texture, n=GREY)
+    pack.texture(texture, solid((0, 0, 200, 255)), m=GREY)
+    material = Library(mod.open(bridge, pack)).material(texture)
+    assert (material.base[0, 0, 0], material.n is None, material.m is None) == (200, False, True)

@@ -122,3 +122,16 @@ def test_the_working_space_changes_only_where_nothing_of_the_user_s_depends_on_i
     api.prepare_scene()
     assert working_space.is_rec2020() != own_material
     assert (len(blender.data.objects), len(blender.data.worlds)) == before
+
+
+def test_an_absorbing_body_is_never_cut_and_must_be_one_material(blender, mod):
+    m = solid((0, 0, 0, 255), 8)
+    m[2, 2, 2] = 255
+    for name in ("gem", "cap"):
+        mod.texture(name, solid((90, 90, 90, 99), 8), m=m)
+    absorption = {"color": [1, 0, 0], "distance": 1}
+    mod.rules({"*": {"class": "glass", "solid": True, "absorption": absorption, "emissiveNits": 50}})
+    whole, capped = mod.cube("a", "gem"), mod.cube("b", "", textures={"all": {"base": "gem"}, "up": {"base": "cap"}})
+    loaded = api.load(mod.open(), whole)
+    assert (len(loaded.objects[0].data.materials), loaded.problems) == (1, [])
+    assert {problem.code for problem in api.load(mod.open(), capped).problems} == {"open-glass-body"}

@@ -1,13 +1,14 @@
 """The `vsrtx` command. Each module adds its own commands, and imports bpy only to run one that needs it."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
 
 from .. import VERSION
 from ..blender_module import require_bpy
-from ..problems import VsrtxError
+from ..problems import Problem, VsrtxError
 from . import bake, build, compare, convert, coverage, demo, inspection, listing, render, validate
 from .common import note, report
 
@@ -25,6 +26,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns 0 for success, 1 for errors found and 2 for a wrong call."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot take every mod's names
     try:
         args = build_parser().parse_args(arguments)
     except SystemExit as stop:
@@ -36,6 +39,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:
+        message = f"cannot be used ({error.strerror or error}). Check the path, and that you may use it."
+        return report([Problem("error", "unreadable", str(error.filename or ""), message)], args)
     except KeyboardInterrupt:
         note("Stopped.")
         return 130

@@ -7,10 +7,11 @@ from typing import Any
 
 from ..contract import fallback
 from ..contract.composite import MaterialOf
-from ..contract.drawing import drawing_of, hole_problems
+from ..contract.drawing import drawing_of, problems_of
+from ..contract.emission import emitter_colour
 from ..contract.library import Library
-from ..contract.maps import MAP_KINDS
-from ..contract.scalars import FIELDS
+from ..contract.maps import COMPANIONS, MAP_KINDS
+from ..contract.scalars import FIELDS, merged
 from ..contract.settings import Settings
 from ..contract.shade import Shade
 from ..contract.surfaces import Draw, face_material, shade_of
@@ -34,15 +35,14 @@ def _run(args: argparse.Namespace) -> int:
     model, library = open_target(assets, args.target), Library(assets)
     settings, material_of = Settings(planned_rules=args.planned_rules), functools.cache(library.material)
     drawing = drawing_of(model, material_of, settings)
-    problems, materials = [*model.problems, *library.problems], []
-    for slot, draw in enumerate(drawing.draws):
-        shade = shade_of(draw, material_of, settings)
-        problems += [*shade.problems, *hole_problems(shade, drawing.quads, slot)]
+    shades = [shade_of(draw, material_of, settings) for draw in drawing.draws]
+    materials = []
+    for draw, shade in zip(drawing.draws, shades, strict=True):
         if (described := _describe(draw, shade, material_of, settings)) not in materials:
             materials.append(described)
     if not args.json:
         print("\n\n".join([model.name, *map(_as_text, materials)]))
-    return report(problems, args, target=model.name, materials=materials)
+    return report(problems_of(model, library, drawing, shades), args, target=model.name, materials=materials)
 
 
 def _describe(draw: Draw, shade: Shade, material_of: MaterialOf, settings: Settings) -> dict[str, Any]:
@@ -61,6 +61,9 @@ def _describe(draw: Draw, shade: Shade, material_of: MaterialOf, settings: Setti
             sources["roughness"] = f"fallback: glass is clear; opaque texels take {shade.roughness:g}"
     if shade.emission.lit:
         scalars["emissiveNits"] = round(shade.emission.nits, 3)
+        if (colour := shade.emission.colour) and colour != emitter_colour(material.scalars):  # the block's own
+            scalars = merged(scalars, {"emissiveColor": [round(channel, 3) for channel in colour]})
+            sources["emissiveColor"] = sources["emissiveNits"]
     values |= {name: scalars[name] for name in FIELDS if name in scalars}
     return {
         "texture": shade.name,
@@ -73,8 +76,10 @@ def _describe(draw: Draw, shade: Shade, material_of: MaterialOf, settings: Setti
 def _as_text(material: dict[str, Any]) -> str:
     lines = [material["texture"] + (f"  (glow {material['glow']})" if material["glow"] else "")]
     for name, entry in material["values"].items():
-        value = (
-            entry["value"] if isinstance(entry["value"], str) else json.dumps(entry["value"]).replace("null", "none")
-        )
-        lines.append(f"  {f'_{name}' if len(name) == 1 else name:<20} {value:<12} {entry['source']}")
+        label = f"_{name}" if name in COMPANIONS else name
+        lines.append(f"  {label:<20} {_shown(entry['value']):<12} {entry['source']}")
     return "\n".join([*lines, *(f"  not applied: {reason}" for reason in material["dropped"])])
+
+
+def _shown(value: Any) -> str:
+    return "none" if value is None else value if isinstance(value, str) else json.dumps(value)

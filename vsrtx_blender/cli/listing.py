@@ -1,10 +1,12 @@
 """`vsrtx list`"""
 
 import argparse
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from ..game.catalogue import TYPE_FOLDERS, Catalogue
 from ..game.targets import KINDS, list_targets
-from .common import Commands, add_assets_flag, add_json_flag, open_assets_from, report
+from .common import Commands, add_assets_flag, add_json_flag, note, open_assets_from, report
 
 
 def add_commands(commands: Commands) -> None:
@@ -24,6 +26,11 @@ def _run(args: argparse.Namespace) -> int:
         for target in list_targets(assets, args.kind)
         if fnmatchcase(target.lower(), pattern) or fnmatchcase(target.lower(), f"*:{pattern}")
     ]
-    if targets and not args.json:
+    if not targets:
+        wanted = f"matches {args.pattern!r}" if args.pattern else "is loaded"
+        note(f"No {args.kind} {wanted}. Choose another kind with --kind, or add its mod with -a.")
+    elif not args.json:
         print("\n".join(targets))
-    return report(assets.problems, args, targets=targets)
+    # A broken type file only shortens the list.
+    gaps = assets.derived(Catalogue).problems(args.kind) if args.kind in TYPE_FOLDERS else []
+    return report([*assets.problems, *(replace(gap, severity="warning") for gap in gaps)], args, targets=targets)

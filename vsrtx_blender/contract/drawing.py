@@ -1,13 +1,16 @@
 """A model as the renderer takes it: faces grouped by what shades them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..game.model import Model, Owner, Quads, Surface
-from ..problems import Problem
+from ..game.patches import PatchIndex
+from ..problems import Problem, unique
 from . import lanterns
 from .composite import MaterialOf
+from .library import Library
 from .sampling import face_areas, pinned_slivers, rect_means, texel_rects, uv_bounds
 from .settings import Settings
 from .shade import Shade
@@ -64,12 +67,40 @@ def _glow_patches(quads: Quads, surfaces: list[Surface], owner: Owner) -> tuple[
     )
 
 
-def hole_problems(shade: Shade, quads: Quads, slot: int) -> list[Problem]:
+def problems_of(model: Model, library: Library, drawing: Drawing, shades: Sequence[Shade]) -> list[Problem]:
+    """All that may make the model look other than it should. `shades` has one for each draw."""
+    assets = library.assets
+    problems = [*model.problems, *assets.problems, *assets.derived(PatchIndex).problems, *library.problems]
+    if not drawing.draws:
+        message = "has no visible faces, so there is nothing to see. Check its draw type and shape."
+        problems.append(Problem("warning", "nothing-drawn", model.name, message))
+    for slot, shade in enumerate(shades):
+        problems += [*shade.problems, *_hole_problems(shade, drawing, slot), *_body_problems(shade, drawing, slot)]
+    return unique(problems)
+
+
+def _hole_problems(shade: Shade, drawing: Drawing, slot: int) -> list[Problem]:
     """The game's opaque pass discards clear texels, and the contract's opaque class does not."""
     if shade.material_class != "opaque" or not (holes := shade.base[..., 3] == 0).any():
         return []
+    quads, texture = drawing.quads, drawing.draws[slot].surface.texture.base
     if not rect_means(holes, texel_rects(uv_bounds(quads.uvs[quads.surface == slot]), holes.shape)).any():
         return []
     message = "has clear texels on an opaque face: holes in the game, solid when path traced. Set its class to cutout."
-    texture = shade.name.partition("++")[0]
     return [Problem("warning", "holes-in-opaque", shade.sources.get("base", texture), message, texture)]
+
+
+def _body_problems(shade: Shade, drawing: Drawing, slot: int) -> list[Problem]:
+    if not shade.glass.is_absorbing_body:
+        return []
+    quads, texture = drawing.quads, drawing.draws[slot].surface.texture.base
+    quads = quads[np.isin(quads.element, quads.element[quads.surface == slot])]
+    own = quads.surface == slot
+    bodies = np.unique(np.column_stack([quads.cell, quads.element]), axis=0, return_inverse=True)[1].ravel()
+    if not np.isin(bodies[~own], bodies[own]).any():
+        return []
+    message = (
+        "is solid, absorbing glass on only some faces of an element, so Cycles may show its shadow black. "
+        "Give the element one texture and one set of face labels."
+    )
+    return [Problem("warning", "open-glass-body", shade.sources.get("base", texture), message, texture)]

@@ -28,8 +28,7 @@ class Library:
         self.problems = [problem for _, problems in read for problem in problems]
 
     def material(self, texture: str) -> Material:
-        location = picture_location(texture)
-        pictures = self.assets.versions(location) or list(filter(None, [self.assets.get(location)]))  # or a stand-in
+        pictures = self.assets.versions(picture_location(texture))
         if not pictures:
             return Material(texture, CHECKER, problems=(self._missing(texture),))
         try:
@@ -86,8 +85,12 @@ def _repaint_test(pictures: list[AssetFile], final: Pixels) -> Callable[[int], b
         except VsrtxError:
             return True
 
-    # What loads before any picture was made for the first.
-    return lambda rank: differs(max(sum(picture.rank <= rank for picture in pictures) - 1, 0))
+    def place_at(rank: int) -> int:
+        """Compatibility files come last whatever their rank. What loads before any picture was made for the first."""
+        loaded = [(picture.rank, place) for place, picture in enumerate(pictures) if picture.rank <= rank]
+        return max(loaded)[1] if loaded else 0
+
+    return lambda rank: differs(place_at(rank))
 
 
 def _read_map(file: AssetFile, kind: MapKind, texture: str, base: Pixels) -> Pixels:

@@ -38,6 +38,11 @@ class Glass:
     distance: float = 1.0
     diffuse_transmission: float = 0.0
 
+    @property
+    def is_absorbing_body(self) -> bool:
+        """Cycles lets a ray leave such a body only through the material that it entered by."""
+        return self.solid and self.absorption is not None
+
 
 @dataclass(frozen=True, eq=False)
 class Shade:

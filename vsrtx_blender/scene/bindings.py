@@ -18,6 +18,7 @@ from .plain_data import from_plain, to_plain
 
 SETTINGS_NOTE = "settings"
 _PROPERTY = "vsrtx_binding"
+_WORKING_COPY = "vsrtx_working_copy"
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,13 @@ def current_settings() -> Settings:
 
 
 def binding_of(material: bpy.types.Material | None) -> Binding | None:
-    text = None if material is None else material.get(_PROPERTY)
-    return _parsed(text) if text else None
+    """None for the user's own, and for one appended from another file: its edits are there, so it stays as it came."""
+    return None if material is None else _binding_in(material, store.identity())
+
+
+def _binding_in(material: bpy.types.Material, working_copy: str) -> Binding | None:
+    text = material.get(_PROPERTY)
+    return _parsed(text) if text and material.get(_WORKING_COPY, "") == working_copy else None
 
 
 @functools.lru_cache(maxsize=4096)
@@ -47,7 +53,8 @@ def _parsed(text: str) -> Binding:
 
 
 def bound_materials() -> Iterator[tuple[bpy.types.Material, Binding]]:
-    return ((material, binding) for material in bpy.data.materials if (binding := binding_of(material)))
+    here = store.identity()
+    return ((material, binding) for material in bpy.data.materials if (binding := _binding_in(material, here)))
 
 
 def textures_of(obj: bpy.types.Object) -> dict[str, str]:
@@ -75,7 +82,7 @@ class Shader:
         return lambda texture: self._material(sources[texture])
 
     def can_shade(self, binding: Binding) -> bool:
-        """Not so for a material appended from another file, which stays as it came."""
+        """Not so for some materials appended from a copy of this file."""
         return all(map(store.has_source, binding.source_keys))
 
     def apply(self, material: bpy.types.Material, binding: Binding) -> None:
@@ -83,10 +90,12 @@ class Shader:
         apply_shade(material, shade, self.settings, sampled=binding.sampled, own_tangents=binding.own_tangents)
 
     def material_for(self, binding: Binding) -> bpy.types.Material:
+        """One that is there already is shaded again: it may come from a copy of this file, with other edits."""
         if (material := self._existing.get(binding)) is None:
             material = self._existing[binding] = bpy.data.materials.new(_name(binding))
             material[_PROPERTY] = json.dumps(to_plain(binding))
-            self.apply(material, binding)
+            material[_WORKING_COPY] = store.identity()
+        self.apply(material, binding)
         return material
 
     def cut_emitters(self, mesh: bpy.types.Mesh) -> None:
@@ -109,7 +118,8 @@ class Shader:
 
     @functools.cached_property
     def _existing(self) -> dict[Binding, bpy.types.Material]:
-        return {binding: material for material, binding in bound_materials() if not material.library}
+        """Materials are listed by name, so an original comes before its copies, and wins."""
+        return {binding: material for material, binding in reversed(list(bound_materials())) if not material.library}
 
     def _read(self, key: str) -> Material:
         source = store.source(key)

@@ -30,9 +30,9 @@ _MOST_PIECES = 200_000  # for one material of a mesh
 
 
 def power_map(shade: Shade) -> Power | None:
-    """None where the whole face emits alike, or not at all."""
+    """None where the whole face emits alike, or not at all, or where a cut would break a body."""
     emission = shade.emission
-    if shade.m is None or not (emission.is_lamp and emission.uses_mask) or shade.matte:
+    if shade.m is None or not (emission.is_lamp and emission.uses_mask) or shade.matte or shade.glass.is_absorbing_body:
         return None
     mask = np.maximum(shade.m[..., 2], np.uint8(round(emission.glow * 255)))
     return np.where(texel_kinds(shade.base, shade.m, shade.material_class) == TexelKind.ABSENT, np.uint8(0), mask)
@@ -58,11 +58,12 @@ def cut(mesh: bpy.types.Mesh, powers: Mapping[int, Power], dark_slots: Mapping[i
     order = np.argsort(parents, kind="stable")
     parents, boxes, slots = parents[order], boxes[order], slots[order]
 
-    faces_of_pieces = whole[parents]
-    pieces = _clipped(faces_of_pieces, boxes)
+    pieces = whole[parents]
+    partial = np.flatnonzero((boxes != bounds[parents]).any(axis=1))
+    pieces.positions[partial], pieces.uvs[partial] = _clipped(pieces[partial], boxes[partial])
     meshes.fill(mesh, replace(pieces, surface=slots))
     meshes.write(mesh, _WHOLE_FACE, "INT", "FACE", parents.astype(np.int32))
-    meshes.write(mesh, _OUTER_CORNER, "BOOLEAN", "CORNER", (pieces.uvs == faces_of_pieces.uvs).all(axis=-1))
+    meshes.write(mesh, _OUTER_CORNER, "BOOLEAN", "CORNER", (pieces.uvs == whole.uvs[parents]).all(axis=-1))
     mesh[_STAMP] = _stamp(powers)
 
 
@@ -125,10 +126,9 @@ def _layout(power: Power, left: int, top: int, right: int, bottom: int) -> NDArr
     return np.column_stack([xs[head[:, 0]], ys[head[:, 3]], xs[head[:, 1]], ys[tail[:, 3] + 1], head[:, 2]])
 
 
-def _clipped(quads: Quads, boxes: NDArray[np.float32]) -> Quads:
-    """The part of each quad whose UVs lie in its box."""
-    whole = (boxes == uv_bounds(quads.uvs)).all(axis=1)[:, None, None]
-    uvs = np.where(whole, quads.uvs, np.clip(quads.uvs, boxes[:, None, :2], boxes[:, None, 2:]))
+def _clipped(quads: Quads, boxes: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The corners and UVs of the part of each quad whose UVs lie in its box."""
+    uvs = np.clip(quads.uvs, boxes[:, None, :2], boxes[:, None, 2:])
 
     def along(corner: int) -> NDArray[np.float32]:
         edge = (quads.uvs[:, corner] - quads.uvs[:, 0])[:, None]
@@ -140,4 +140,4 @@ def _clipped(quads: Quads, boxes: NDArray[np.float32]) -> Quads:
     s, t = along(1), along(3)
     a, b, c, d = (quads.positions[:, corner, None] for corner in range(4))
     positions = (a * (1 - s) + b * s) * (1 - t) + (d * (1 - s) + c * s) * t
-    return replace(quads, positions=np.where(whole, quads.positions, positions).astype(np.float32), uvs=uvs)
+    return positions.astype(np.float32), uvs

@@ -6,13 +6,13 @@ from typing import Any
 
 import bpy
 
-from ..contract.drawing import drawing_of, hole_problems
+from ..contract.drawing import drawing_of, problems_of
 from ..contract.library import Library
 from ..game.assets import Assets
 from ..game.model import Model
 from ..game.spacing import separated
 from ..game.targets import assets_for, open_target
-from ..problems import Problem, unique
+from ..problems import Problem
 from . import meshes, store
 from .bindings import Binding, Shader
 from .working_space import switch_if_unused
@@ -40,15 +40,12 @@ def add_model(
     material_of = functools.cache(library.material)
     key_of = functools.cache(lambda texture: store.keep_source(material_of(texture)))
     drawing = drawing_of(separated(model), material_of, shader.settings)
-    problems = [*model.problems, *library.problems]
+    bindings = [Binding(draw, tuple(map(key_of, draw.textures)), own_tangents=own_tangents) for draw in drawing.draws]
 
     mesh = bpy.data.meshes.new(model.name)
     mesh[meshes.ELEMENT_NAMES] = list(model.element_names)
-    for slot, draw in enumerate(drawing.draws):
-        binding = Binding(draw, tuple(map(key_of, draw.textures)), own_tangents=own_tangents)
+    for binding in bindings:
         mesh.materials.append(shader.material_for(binding))
-        shade = shader.shade(binding)
-        problems += [*shade.problems, *hole_problems(shade, drawing.quads, slot)]
     meshes.fill(mesh, drawing.quads)
     if own_tangents:
         shader.cut_emitters(mesh)
@@ -57,4 +54,4 @@ def add_model(
     obj[TARGET] = model.name
     home: Any = collection or bpy.context.collection
     home.objects.link(obj)
-    return Loaded([obj], unique(problems))
+    return Loaded([obj], problems_of(model, library, drawing, [shader.shade(binding) for binding in bindings]))

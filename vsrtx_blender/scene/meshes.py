@@ -59,7 +59,7 @@ def fill(mesh: bpy.types.Mesh, quads: Quads) -> None:
         write(mesh, name, "FLOAT_VECTOR", "FACE", vectors)
     if quads.wind.any():
         write(mesh, WIND, "INT", "POINT", quads.wind.astype(np.int32))
-    mesh.shade_flat()
+    write(mesh, "sharp_face", "BOOLEAN", "FACE", np.ones(count, np.bool_))
     mesh.update()
 
 

@@ -1,9 +1,8 @@
 """The file's preview settings. Scenes share materials, so they share these too."""
 
-from dataclasses import replace
 from typing import Any
 
-from ..contract.settings import Settings
+from ..contract.settings import Settings, changed
 from . import bindings, store
 from .bindings import SETTINGS_NOTE
 from .bindings import current_settings as current
@@ -15,7 +14,7 @@ __all__ = ["change", "current"]
 def change(**fields: Any) -> Settings:
     """Takes effect on what is already loaded."""
     before = current()
-    after = replace(before, **fields)
+    after = changed(before, fields)
     if after != before:
         store.write_note(SETTINGS_NOTE, to_plain(after))
         bindings.refresh()

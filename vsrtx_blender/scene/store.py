@@ -6,6 +6,7 @@ touch them. The images that shaders read are only views of them.
 
 import hashlib
 import json
+import secrets
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from typing import Any
@@ -22,6 +23,7 @@ FORMAT = 1
 
 _HOLDER = ".VSRTX Working Copy"  # the dot hides it from menus
 _MARK = "vsrtx_format"
+_IDENTITY = "vsrtx_identity"
 _SECTIONS = ("sources", "edits", "notes")
 
 
@@ -104,6 +106,12 @@ def write_note(name: str, value: Any) -> None:
     _writable("notes")[key_of(name)] = json.dumps(value)
 
 
+def identity() -> str:
+    """Tells this working copy from another file's. Empty while there is none."""
+    holder = _holder()
+    return "" if holder is None else str(holder.get(_IDENTITY, ""))
+
+
 def datablocks() -> set[bpy.types.ID]:
     """What a partial .blend must include to carry the working copy."""
     return set(filter(None, [_holder()]))
@@ -145,7 +153,7 @@ def _writable(section: str) -> Any:
         holder = bpy.data.texts.new(_HOLDER)
         holder.write("VSRTX keeps your textures and edits in this datablock. Deleting it deletes them.\n")
         holder.use_fake_user = True
-        holder[_MARK] = FORMAT
+        holder[_MARK], holder[_IDENTITY] = FORMAT, secrets.token_hex(8)
         for name in _SECTIONS:
             holder[name] = {}
     return holder[section]

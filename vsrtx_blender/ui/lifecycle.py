@@ -1,9 +1,11 @@
 """What the add-on does outside any panel: `blender -c vsrtx`, and tidying a file before it is saved."""
 
+from contextlib import suppress
 from typing import Any
 
 import bpy
 
+from ..problems import VsrtxError
 from ..scene import bindings
 from . import session
 
@@ -18,7 +20,8 @@ def _run_command(arguments: list[str]) -> int:
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _before_save(*_: Any) -> None:
-    bindings.forget_unused()
+    with suppress(VsrtxError):  # a newer VSRTX's file is saved as it is
+        bindings.forget_unused()
 
 
 def register() -> None:
