@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import vsrtx_blender
-from tests.mods import solid
+from tests.mods import Mod, solid
 from tests.ui.layout import drawn
 from vsrtx_blender.ui import origins, preferences, session
 
@@ -60,3 +60,28 @@ def test_disabling_leaves_nothing_behind(blender):
         assert traces()
         vsrtx_blender.unregister()
         assert traces() == []
+
+
+def test_a_mod_installed_in_the_game_is_picked_up_and_can_be_put_last(no_mods, tmp_path, monkeypatch):
+    game = tmp_path / "game"
+    for folder in ("assets/game", "assets/survival", "Mods"):
+        (game / folder).mkdir(parents=True)
+    monkeypatch.setenv("VINTAGE_STORY", str(game))
+    assert session.assets().paths[0] == game
+    first, second = (Mod(game / "Mods" / name, name).path for name in "ab")
+    assert session.assets().paths[-2:] == [first, second]
+    preferences.add_mod(first)
+    assert session.assets().paths[-2:] == [second, first]
+
+
+def test_a_pasted_path_may_have_quotes(no_mods, mod):
+    preferences.preferences().mods.add().path = f'"{mod.path}"'
+    assert session.assets().paths[-1] == mod.path
+
+
+def test_an_import_lands_beside_the_last_even_from_edit_mode(no_mods, mod):
+    picture = mod.write("textures/rock.png", solid((90, 90, 90, 255)))
+    no_mods.ops.vsrtx.import_file(filepath=str(picture))
+    no_mods.ops.object.mode_set(mode="EDIT")
+    no_mods.ops.vsrtx.import_file(filepath=str(picture))
+    assert [(obj.location.x, obj.mode) for obj in no_mods.data.objects] == [(0, "OBJECT"), (1.5, "OBJECT")]

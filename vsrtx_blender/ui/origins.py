@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import CollectionProperty, StringProperty
 
+from ..files import given_path
 from ..problems import Problem, VsrtxError
 from ..scene.loading import load
 from ..scene.working_space import prepare_scene
 from . import preferences, session
 from .base import Action, Context, Result, Sidebar
+from .browser import placing
 
 
 class VSRTX_OT_import_file(Action):
@@ -36,14 +38,15 @@ class VSRTX_OT_import_file(Action):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> str:
-        names = [Path(self.directory, file.name) for file in self.files if file.name] or [Path(self.filepath)]
-        paths = [Path(bpy.path.abspath(str(name))) for name in names]
+        names = [str(Path(self.directory, file.name)) for file in self.files if file.name] or [self.filepath]
+        paths = [given_path(bpy.path.abspath(name), "file to open") for name in names]
+        placing.to_object_mode(context)
         objects: list[bpy.types.Object] = []
         problems: list[Problem] = []
         for path in paths:
             try:
                 if path.suffix.lower() == ".zip" or path.name.lower() == "modinfo.json" or path.is_dir():
-                    preferences.add_mod(path.parent if path.suffix.lower() == ".json" else path)
+                    preferences.add_mod(path)
                     continue
                 loaded = load(session.assets(), str(path))
             except VsrtxError as error:
@@ -51,28 +54,16 @@ class VSRTX_OT_import_file(Action):
                     raise
                 problems.append(error.as_problem())
             else:
+                placing.place(context, loaded.objects)
                 objects += loaded.objects
                 problems += loaded.problems
         session.assets()
         session.show_problems(problems)
         if objects:
             prepare_scene()
-            _select_in_a_row(context, objects)
+            placing.show(context, objects)
         done = f"Opened {', '.join(obj.name for obj in objects)}" if objects else "The load order is up to date"
         return done + (f". See Problems for {len(problems)} more" if problems else "")
-
-
-def _select_in_a_row(context: Context, objects: list[bpy.types.Object]) -> None:
-    context.view_layer.update()
-    for obj in context.selected_objects:
-        obj.select_set(False)
-    along = 0.0
-    for obj in objects:
-        obj.location = context.scene.cursor.location
-        obj.location.x += along
-        along += max(obj.dimensions.x, 1) + 0.5
-        obj.select_set(True)
-    context.view_layer.objects.active = objects[0]
 
 
 class VSRTX_FH_import(bpy.types.FileHandler):

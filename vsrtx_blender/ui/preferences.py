@@ -1,6 +1,7 @@
 """Which game and mods the sidebar opens, in load order."""
 
 import functools
+from collections.abc import Hashable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,8 +9,8 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, StringProperty
 
 from .. import ADDON_ID
-from ..files import SAMPLE_MOD
-from ..game.discovery import detected_origins, find_game
+from ..files import SAMPLE_MOD, given_path
+from ..game.discovery import detected_origins, find_game, mods_stamp
 from ..game.origins import open_origin
 from .base import Action, Context, Layout, Result, paragraph
 
@@ -61,27 +62,43 @@ def preferences() -> Any:
     return addons[ADDON_ID].preferences
 
 
+def typed_path(text: str) -> Path:
+    """Windows' "Copy as path" adds the quotes."""
+    return given_path(bpy.path.abspath(text.strip('" ')), "game or mod")
+
+
+def _game(game_path: str) -> Path | None:
+    return typed_path(game_path) if game_path.strip('" ') else find_game()
+
+
+def install_stamp() -> Hashable:
+    """Differs whenever `detected` is out of date."""
+    game = _game(preferences().game_path)
+    return game, game and mods_stamp(game)
+
+
 @functools.cache
 def detected(game_path: str) -> tuple[Path | None, list[Path]]:
     """The game and its enabled mods. Remembered, since panels ask on every redraw."""
-    game = Path(bpy.path.abspath(game_path)) if game_path else find_game()
+    game = _game(game_path)
     return game, [path for path in detected_origins(game) if path != game] if game else []
 
 
 def load_order() -> list[Path]:
     chosen = preferences()
     game, game_mods = detected(chosen.game_path)
+    own = [typed_path(mod.path) for mod in chosen.mods if mod.enabled and mod.path.strip('" ')]
     return [
         *([game] if game else []),
         *([SAMPLE_MOD] if chosen.use_sample_mod else []),
-        *(game_mods if chosen.use_game_mods else []),
-        *(Path(bpy.path.abspath(mod.path)) for mod in chosen.mods if mod.enabled and mod.path),
+        *(path for path in game_mods if chosen.use_game_mods and path not in own),
+        *own,
     ]
 
 
-def add_mod(path: Path) -> None:
-    """Puts it last in the load order. Raises VsrtxError if it is no mod."""
-    path = open_origin(path.resolve()).path
+def add_mod(path: Path) -> Path:
+    """Puts it, or the mod whose modinfo.json it is, last in the load order. Raises VsrtxError if it cannot be read."""
+    path = open_origin((path.parent if path.name.lower() == "modinfo.json" else path).resolve()).path
     chosen = preferences()
     paths = [Path(mod.path) for mod in chosen.mods]
     if path in paths:
@@ -89,6 +106,7 @@ def add_mod(path: Path) -> None:
     chosen.mods.add().path = str(path)
     chosen.active_mod = len(chosen.mods) - 1
     _blender_preferences().is_dirty = True
+    return path
 
 
 def draw_load_order(context: Context, layout: Layout) -> None:
@@ -137,10 +155,7 @@ class VSRTX_OT_add_mod(Action):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> str:
-        path = Path(bpy.path.abspath(self.filepath))
-        path = path.parent if path.name.lower() == "modinfo.json" else path
-        add_mod(path)
-        return f"Added {path.name}"
+        return f"Added {add_mod(typed_path(self.filepath)).name}"
 
 
 class _ModAction(Action):

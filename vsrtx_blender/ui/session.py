@@ -1,10 +1,11 @@
 """What the sidebar keeps between clicks and never saves: the open assets and the latest problems."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..game.assets import Assets, open_assets
+from ..game.watch import stamp_of
 from ..problems import Problem, unique
 from . import preferences
 
@@ -13,6 +14,7 @@ from . import preferences
 class _State:
     paths: list[Path] = field(default_factory=list)
     present: list[Path] = field(default_factory=list)
+    install: Hashable = None
     assets: Assets | None = None
     problems: list[Problem] = field(default_factory=list)
 
@@ -22,8 +24,11 @@ _state = _State()
 
 def assets() -> Assets:
     """The preferences' load order, opened again if it or its files changed. Reads the disk: never call it in draw."""
+    if (install := preferences.install_stamp()) != _state.install:
+        _state.install = install
+        preferences.detected.cache_clear()
     paths = preferences.load_order()
-    present = [path for path in paths if path.exists()]
+    present = [path for path in paths if stamp_of(str(path))]
     if _state.assets is None or (paths, present) != (_state.paths, _state.present):
         _state.paths, _state.present, _state.assets = paths, present, open_assets(present)
         show_problems([])
