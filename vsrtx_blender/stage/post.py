@@ -1,4 +1,4 @@
-"""From nits to a picture: bloom and grade in the compositor, then Blender's view transform."""
+"""From nits to a picture: white point, bloom and grade in the compositor, then Blender's view transform."""
 
 from typing import Any
 

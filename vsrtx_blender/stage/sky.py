@@ -80,13 +80,10 @@ def _add_world(kit: Kit, sky: Sky) -> None:
         way = shader.place()
         height = way.split()[2]
         air = sky.air(shader, way)
-        beyond = (
-            _moon(shader, way, sky) + starlight(shader, way) * _darkness(sky) if sky.light.is_moon else _sun(way, sky)
-        )
+        beyond = _moon_and_stars(shader, way, sky) if sky.light.is_moon else _sun(way, sky)
         # The lamp gives the light, so the disc is for the camera alone.
-        nits = air + beyond * (
-            shader.ray("Camera") * shader.ramp(height, -0.01, 0.02) * sun_let_through(sky.cover) ** 4
-        )
+        shows = shader.ray("Camera") * shader.ramp(height, -0.01, 0.02) * sun_let_through(sky.cover) ** 4
+        nits = air + beyond * shows
         if sky.cover:
             cloud = sky.mean_nits * 1.1, sky.light.lux / math.pi, sky.overcast_nits
             nits = clouded(shader, way, nits, sky.towards, sky.cover, *cloud)
@@ -108,6 +105,7 @@ def _sun(way: Socket, sky: Sky) -> Socket:
     return _disc(way, sky, _DISC_DEGREES) * as_rgb(sky.light.lux / steradians)
 
 
-def _moon(shader: Shader, way: Socket, sky: Sky) -> Socket:
+def _moon_and_stars(shader: Shader, way: Socket, sky: Sky) -> Socket:
     seas = shader.ramp(shader.noise(way * 60), 0.4, 0.6) * 0.55 + 0.45
-    return _disc(way, sky, _DRAWN_MOON_DEGREES) * seas * shader.white() * (1.4, 1.4, 1.4)
+    moon = _disc(way, sky, _DRAWN_MOON_DEGREES) * seas * shader.white() * 1.4
+    return starlight(shader, way) * _darkness(sky) + moon

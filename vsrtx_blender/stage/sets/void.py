@@ -47,6 +47,6 @@ def _add_disc(kit: Kit) -> None:
         radius = (shader.place() * (1, 1, 0)).apply("LENGTH") / _DISC_RADIUS
         rings = shader.ramp(radius, 0.93, 0.96) + shader.ramp((radius - 0.82).apply("ABSOLUTE"), 0.012, 0.004) * 0.6
         glow = shader.emission((rings + radius**4 * 0.06 + 0.02) * working(_GLOW), _STAR_LUX * 0.6)
-        shader.finish(shader.diffuse(0.07) + shader.glossy(0.08, 0.2) + glow)
+        shader.finish(shader.diffuse(0.07) + glow)
     outline = ((0, -0.05), (_DISC_RADIUS - 0.03, -0.05), (_DISC_RADIUS, -0.001), (0, -0.001))
     kit.mesh("Disc", lathed(outline), material)
