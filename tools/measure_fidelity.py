@@ -1,4 +1,4 @@
-"""Runs the conformance tests and writes each one's worst error into docs/fidelity.md: `python -m tools.measure_fidelity`."""
+"""Writes each conformance test's worst error into docs/fidelity.md: `python -m tools.measure_fidelity`."""
 
 import re
 import sys
@@ -10,7 +10,7 @@ from vsrtx_blender.files import write_atomically
 
 ROOT = Path(__file__).parents[1]
 PAGE = ROOT / "docs" / "fidelity.md"
-ROW = re.compile(r"\| `(\w+)` \|[^|]*\|")  # a test's name without `test_`, then its error
+ROW = re.compile(r"(?<= )\| `(\w+)` \|[^|]*\|")  # a test's name without `test_`, then its error
 
 
 class _Errors:
