@@ -22,6 +22,7 @@ from vsrtx_blender.ui import preferences
 from vsrtx_blender.ui.browser import listing
 
 LARGEST = "game:worldgen/schematics/overground/megastructures/megastructure-10/2"
+_KNOWN_BY_CODE = ("air", "meta-", "chiseledblock", "microblock")
 
 
 def empty_file() -> None:
@@ -43,6 +44,22 @@ def solid_schematic(folder: Path) -> None:
     report("A solid schematic of 1,000,000 cubes, to json.loads of its file", opening / parsing, 20, "x")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     report("  peak memory of the process, Blender included", peak / 1e9, 1.5, "GB")
+
+
+def largest_schematic(mod: Path, folder: Path) -> None:
+    """Without the game its blocks are placeholders, which cull well and share a material. Real ones cost more."""
+    seconds = best_of(partial(open_and_shade, mod, LARGEST), before=empty_file)
+    report("The corpus's largest schematic, 146,572 blocks", seconds, 3, "s")
+    document = api.open_assets([mod]).versions(f"{LARGEST}.json")[-1].json()
+    samples = itertools.cycle(api.list_targets(api.open_assets([SAMPLE_MOD])))
+    document["BlockCodes"] = {
+        number: code if code.rpartition(":")[2].startswith(_KNOWN_BY_CODE) else next(samples)
+        for number, code in document["BlockCodes"].items()
+    }
+    file = folder / "largest.json"
+    file.write_text(json.dumps(document))
+    seconds = best_of(partial(open_and_shade, SAMPLE_MOD, str(file)), before=empty_file)
+    report("  with the sample mod's blocks in place of the game's", seconds, 3, "s")
 
 
 def keystrokes(folder: Path) -> None:
@@ -70,8 +87,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         solid_schematic(Path(folder))
         for corpus in sys.argv[1:]:
-            seconds = best_of(partial(open_and_shade, Path(corpus, "betterruins"), LARGEST), before=empty_file)
-            report("The corpus's largest schematic, 146,572 blocks", seconds, 3, "s")
+            largest_schematic(Path(corpus, "betterruins"), Path(folder))
         keystrokes(Path(folder))
 
 

@@ -9,6 +9,7 @@ from tests.game.parts import box, shape, textures_by_side
 from tests.mods import Mod, solid
 from vsrtx_blender.game import png
 from vsrtx_blender.game.assets import open_assets
+from vsrtx_blender.game.builds import Build, build_model
 from vsrtx_blender.game.targets import list_targets, open_target
 from vsrtx_blender.problems import VsrtxError
 
@@ -102,3 +103,20 @@ def test_what_is_no_path_is_refused(paths):
 def test_an_alternate_may_be_a_numpy_integer(mod):
     target = rock(mod, texture={"base": "a", "alternates": [{"base": "b"}]})
     assert open_target(mod.open(), target, alternate=np.int64(1)).surfaces[0].texture.name == "test:b"
+
+
+def test_an_element_may_stay_put_while_its_plant_is_scattered(mod):
+    soil = box("soil", end=(16, 1, 16), sides=["up"], disableRandomDrawOffset=True)
+    mod.write("shapes/herb.json", shape(soil, box("stalk", sides=["up"])))
+    target = rock(mod, drawtype="json", shape={"base": "herb"}, randomDrawOffset=True)
+    quads = build_model(mod.open(), Build.from_blocks({(2 * x, 0, 0): target for x in range(8)}), "bed").quads
+    moved = (quads.positions.min(axis=1) != quads.cell)[:, [0, 2]].any(axis=1)
+    is_stalk = quads.positions[:, 0, 1] == 1
+    assert (moved[is_stalk].any(), moved[~is_stalk].any()) == (True, False)
+
+
+def test_a_patch_that_fails_on_a_schematic_is_reported(mod):
+    mod.write("worldgen/schematics/hut.json", {"BlockCodes": {}, "Indices": [], "BlockIds": []})
+    mod.write("patches/a.json", [{"file": "worldgen/schematics/hut", "op": "remove", "path": "/none"}])
+    model = open_target(mod.open(), "test:worldgen/schematics/hut")
+    assert [problem.code for problem in model.problems] == ["patch-failed"]

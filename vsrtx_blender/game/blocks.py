@@ -83,7 +83,7 @@ _SNOW_EIGHTHS = {
     DrawType.CROSS_AND_SNOW_LAYER_4: 4,
 }
 _SNOW_BLOCK = "game:snowlayer-1"
-_FULL_LIQUID_LEVEL = 7
+FULL_LIQUID_LEVEL = 7
 _FLUID_CLASSES = ("blockwater", "blocklava", "blocklakeice", "blockforfluidslayer")
 
 
@@ -97,7 +97,7 @@ class Block(Appearance):
         self.render_pass = self.fields.choice("renderpass", RenderPass.OPAQUE)
         self.cull_mode = self.fields.choice("faceCullMode", CullMode.DEFAULT)
         self.material = self.fields.text("blockmaterial", "stone").lower()
-        self.liquid_level = min(max(self.fields.integer("liquidLevel"), 0), _FULL_LIQUID_LEVEL)
+        self.liquid_level = min(max(self.fields.integer("liquidLevel"), 0), FULL_LIQUID_LEVEL)
         self.glow = flags.integer("glowLevel")
         self.gloss = Gloss.WEAK if flags.flag("reflective") else Gloss.NONE
         self.z_offset = min(max(flags.integer("zOffset"), 0), 7)
@@ -164,7 +164,7 @@ class Block(Appearance):
         if self.draw_type is DrawType.SURFACE_LAYER:
             return decor_quad()
         if self.draw_type is DrawType.LIQUID:
-            return cube_quads((self.liquid_level or _FULL_LIQUID_LEVEL) / 8)
+            return cube_quads((self.liquid_level or FULL_LIQUID_LEVEL) / 8)
         return cube_quads(min(self.draw_type / 8, 1))
 
     def _with_grass(self, soil: Surface, alternate: int) -> Surface:

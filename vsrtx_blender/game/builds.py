@@ -146,7 +146,7 @@ def _scattered(quads: Quads, kinds: list[Kind]) -> Quads:
     """Plants with randomDrawOffset stand up to a third of a block off centre; a stack of them moves as one."""
     movable = (*SHAPED, DrawType.CROSS)
     moves = [kind.block and kind.draw_type in movable and kind.block.fields.flag("randomDrawOffset") for kind in kinds]
-    rows = np.flatnonzero(np.array(moves, np.bool_)[quads.element])
+    rows = np.flatnonzero(np.array(moves, np.bool_)[quads.element] & ~quads.anchored)
     for axis in (0, 2):
         steps = np.fmod(position_hash(quads.cell[rows] * (1, 0, 1) + (0, axis, 0)), 12)
         quads.positions[rows, :, axis] += steps[:, None] / 36

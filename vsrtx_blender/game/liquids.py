@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .blocks import DrawType
+from .blocks import FULL_LIQUID_LEVEL, DrawType
 from .cells import Layer, cell_keys
 from .model import Quads
 from .palette import Kind
 from .primitives import UP
 
-_FULL_LEVEL = 7
 _ABOVE = cell_keys((0, 1, 0))
 _ROUND_A_CORNER = cell_keys([(0, 0, 0), (-1, 0, 0), (0, 0, -1), (-1, 0, -1)])
 
@@ -18,7 +17,7 @@ _ROUND_A_CORNER = cell_keys([(0, 0, 0), (-1, 0, 0), (0, 0, -1), (-1, 0, -1)])
 def levelled(quads: Quads, fluids: Layer, kinds: Sequence[Kind]) -> Quads:
     """Lifts each top corner, in place, to the highest level among the cells that touch it."""
     eighths = [
-        kind.block.liquid_level or _FULL_LEVEL if kind.block and kind.draw_type is DrawType.LIQUID else 0
+        kind.block.liquid_level or FULL_LIQUID_LEVEL if kind.block and kind.draw_type is DrawType.LIQUID else 0
         for kind in kinds
     ]
     levels = np.array(eighths) / 8

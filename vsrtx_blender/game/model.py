@@ -90,6 +90,7 @@ class Quads:
     element: NDArray[np.int32]  # into Model.element_names
     side: NDArray[np.int8]  # into SIDES, before any rotation
     shaded: NDArray[np.bool_]  # the element's `shade`, which culling looks at
+    anchored: NDArray[np.bool_]  # the element's `disableRandomDrawOffset`
     z_offset: NDArray[np.int8]
     wind: NDArray[np.int8]  # n x 4 wind modes, 0 for none
     cell: NDArray[np.int16]  # n x 3, the block position within a build
@@ -109,6 +110,7 @@ class Quads:
             element=column("element", np.int32),
             side=column("side", np.int8),
             shaded=column("shaded", np.bool_, default=1),
+            anchored=column("anchored", np.bool_),
             z_offset=column("z_offset", np.int8),
             wind=column("wind", np.int8, 4),
             cell=column("cell", np.int16, 3),

@@ -161,10 +161,16 @@ def _faces(root: Fields, table: Columns, elements: Elements) -> tuple[Quads, tup
     uvs = _uvs(rectangles, faces.numbers("rotation"), _texture_sizes(root, codes)[code])
 
     labels, label = _labels(table, faces, owner, codes, code, root.context)
-    wind = faces.padded_vectors("windMode", 4).clip(0, 127)
-    shaded, z_offset = table.flags("shade", True)[owner], table.numbers("zOffset").clip(0, 127)[owner]
     quads = Quads.of(
-        positions, uvs, surface=label, element=owner, side=side, shaded=shaded, z_offset=z_offset, wind=wind
+        positions,
+        uvs,
+        surface=label,
+        element=owner,
+        side=side,
+        shaded=table.flags("shade", True)[owner],
+        anchored=table.flags("disableRandomDrawOffset", False)[owner],
+        z_offset=table.numbers("zOffset").clip(0, 127)[owner],
+        wind=faces.padded_vectors("windMode", 4).clip(0, 127),
     )
     return quads, labels
 

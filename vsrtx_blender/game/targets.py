@@ -108,11 +108,12 @@ def _open_file(assets: Assets, kind: str, location: str, choices: Choices) -> Mo
     if kind == "shape":
         return shape_model(assets, location, choices.alternate)
     if kind == "schematic":
-        document = read_document(assets, location)[0]
+        document, failed_patches = read_document(assets, location)
         file = assets.versions(location)[-1].path
         if (real_kind := document_kind(document, file, "")) != kind:
             raise VsrtxError(f"is a {real_kind}, not a schematic. Open it by its path.", file=file, code="wrong-kind")
-        return schematic_model(assets, document, name, file)
+        model = schematic_model(assets, document, name, file)
+        return replace(model, problems=(*failed_patches, *model.problems))
     variant = _variant_in_file(assets, kind, location, choices.variant)
     return replace(variant_model(assets, variant, choices), name=target_of(assets, variant))
 
