@@ -16,8 +16,8 @@ import numpy as np
 from PIL import Image
 
 from vsrtx_blender.authoring.bake import BakeSettings
-from vsrtx_blender.authoring.building import build_pack
 from vsrtx_blender.authoring.canvas import Canvas
+from vsrtx_blender.authoring.recipes.building import build_pack
 from vsrtx_blender.contract.material import Material
 from vsrtx_blender.game import png
 from vsrtx_blender.game.assets import open_assets

@@ -14,7 +14,7 @@ from PIL import Image
 
 from vsrtx_blender.authoring.bake import BakeSettings, bake_normals
 from vsrtx_blender.authoring.pack import Change, write_pack
-from vsrtx_blender.authoring.records import RECORDS_FILE
+from vsrtx_blender.authoring.storage.records import RECORDS_FILE
 from vsrtx_blender.authoring.validation import validate_pack
 from vsrtx_blender.contract.library import Library
 from vsrtx_blender.contract.material import Edit

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import ImageColor
 
-from vsrtx_blender.authoring.building import build_pack
+from vsrtx_blender.authoring.recipes.building import build_pack
 from vsrtx_blender.files import SAMPLE_MOD, write_atomically
 from vsrtx_blender.game import png
 from vsrtx_blender.game.assets import open_assets

@@ -7,11 +7,11 @@ import pytest
 from PIL import Image
 
 from tests.authoring.drawings import assert_same_edit, drawn, marked, material
-from vsrtx_blender.authoring.building import build_pack
 from vsrtx_blender.authoring.canvas import Canvas
 from vsrtx_blender.authoring.pack import write_pack
-from vsrtx_blender.authoring.recipes import compile_recipe, parse_recipe, recipe_path
-from vsrtx_blender.authoring.saving import remember_pictures, save_recipe
+from vsrtx_blender.authoring.recipes.building import build_pack
+from vsrtx_blender.authoring.recipes.recipe import compile_recipe, parse_recipe, recipe_path
+from vsrtx_blender.authoring.recipes.saving import remember_pictures, save_recipe
 from vsrtx_blender.cli import main
 from vsrtx_blender.contract.library import Library
 from vsrtx_blender.game.assets import open_assets

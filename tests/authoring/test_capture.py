@@ -8,10 +8,10 @@ import pytest
 from tests.authoring.drawings import assert_same_edit, canvas_of, marked, material
 from vsrtx_blender.authoring.bake import BakeSettings
 from vsrtx_blender.authoring.canvas import Canvas
-from vsrtx_blender.authoring.capture import capture
 from vsrtx_blender.authoring.channels import CHANNELS
 from vsrtx_blender.authoring.finishes import built_in, read_finishes
-from vsrtx_blender.authoring.recipes import compile_recipe, parse_recipe, recipe_text
+from vsrtx_blender.authoring.recipes.capture import capture
+from vsrtx_blender.authoring.recipes.recipe import compile_recipe, parse_recipe, recipe_text
 
 SCALARS = [
     {"emissiveKelvin": 3000},

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from tests.authoring.drawings import drawn, material
-from vsrtx_blender.authoring.building import build_pack
-from vsrtx_blender.authoring.cookbook import Cookbook
-from vsrtx_blender.authoring.drafts import draft_recipe, write_drafts
-from vsrtx_blender.authoring.families import family_of
-from vsrtx_blender.authoring.recipes import compile_recipe
+from vsrtx_blender.authoring.recipes.building import build_pack
+from vsrtx_blender.authoring.recipes.cookbook import Cookbook
+from vsrtx_blender.authoring.recipes.drafts import draft_recipe, write_drafts
+from vsrtx_blender.authoring.recipes.families import family_of
+from vsrtx_blender.authoring.recipes.recipe import compile_recipe
 from vsrtx_blender.cli import main
 from vsrtx_blender.contract.library import Library
 from vsrtx_blender.game.assets import open_assets

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from ..authoring.building import build_pack
-from ..authoring.drafts import write_drafts
-from ..authoring.saving import remember_pictures
+from ..authoring.recipes.building import build_pack
+from ..authoring.recipes.drafts import write_drafts
+from ..authoring.recipes.saving import remember_pictures
 from ..problems import has_errors
 from .common import Commands, Progress, add_assets_flag, add_json_flag, note, open_assets_from, report
 

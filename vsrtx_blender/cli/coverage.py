@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..authoring.coverage import coverage, tally
-from ..authoring.coverage_report import write_report
+from ..authoring.coverage.report import write_report
 from .common import Commands, Progress, add_assets_flag, add_json_flag, note, open_assets_from, report
 
 

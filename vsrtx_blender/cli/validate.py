@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from ..authoring.pack_files import restore_interrupted
-from ..authoring.schema import material_schema
+from ..authoring.storage.files import restore_interrupted
 from ..authoring.validation import validate_pack
 from ..authoring.validation.repair import repair_pack
+from ..authoring.validation.schema import material_schema
 from .common import Commands, Progress, add_assets_flag, add_json_flag, note, open_assets_from, report
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from tests.authoring.packs.packing import FLAT, GREY, MATTE, change, contents
 from vsrtx_blender.authoring.pack import write_pack
-from vsrtx_blender.authoring.pack_files import claimed, restore_interrupted
+from vsrtx_blender.authoring.storage.files import claimed, restore_interrupted
 from vsrtx_blender.game.assets import open_assets
 from vsrtx_blender.problems import VsrtxError
 

@@ -4,7 +4,7 @@ import random
 import pyjson5
 import pytest
 
-from vsrtx_blender.authoring.json_patching import Patch, Renamed, patched
+from vsrtx_blender.authoring.storage.json_patching import Patch, Renamed, patched
 
 
 @pytest.mark.parametrize(

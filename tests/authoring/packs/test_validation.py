@@ -9,8 +9,8 @@ from PIL import Image
 from tests.authoring.packs.packing import FLAT, GREY, MATTE, change, codes, material, painted
 from tests.mods import Mod, solid
 from vsrtx_blender.authoring.pack import write_pack
-from vsrtx_blender.authoring.schema import material_schema
 from vsrtx_blender.authoring.validation import validate_pack
+from vsrtx_blender.authoring.validation.schema import material_schema
 from vsrtx_blender.cli import main
 from vsrtx_blender.contract.scalars import FIELDS, read_scalars
 from vsrtx_blender.files import SAMPLE_MOD

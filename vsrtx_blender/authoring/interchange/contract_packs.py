@@ -14,9 +14,9 @@ from ...game.assets import Assets
 from ...game.modinfo import ModInfo
 from ...game.usage import usage_of
 from ...problems import Problem
-from ..mod_identity import MODINFO, id_for, modinfo_bytes
-from ..pack_rules import material_file_bytes
-from ..records import location_of, path_in_pack
+from ..pack.rules import material_file_bytes
+from ..storage.identity import MODINFO, id_for, modinfo_bytes
+from ..storage.records import location_of, path_in_pack
 from ..validation.pack_check import PackCheck, check_of
 from .sets import Readers, TextureSet
 

@@ -9,8 +9,8 @@ from ...contract.library import Library
 from ...contract.scalars import FIELDS, Scalars
 from ...game.assets import Assets
 from ...problems import Problem, VsrtxError, has_errors
-from ..pack_files import opened_for_update
-from ..records import check_name
+from ..storage.files import opened_for_update
+from ..storage.records import check_name
 from . import bedrock, contract_packs, labpbr
 from .sets import Readers, SourceFiles, TextureSet, note
 

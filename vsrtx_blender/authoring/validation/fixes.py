@@ -14,9 +14,9 @@ from ...game.png import Pixels
 from ...problems import Problem, VsrtxError, did_you_mean
 from ..canvas import Canvas
 from ..interchange.labpbr import normals_in
-from ..json_patching import Patch, Renamed, patched
-from ..pack_files import opened_for_update
-from ..records import path_in_pack
+from ..storage.files import opened_for_update
+from ..storage.json_patching import Patch, Renamed, patched
+from ..storage.records import path_in_pack
 
 TEXTURE_FIXES = {
     "steep-normals": "Limit to 60°",

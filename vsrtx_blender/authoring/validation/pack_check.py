@@ -20,9 +20,9 @@ from ...game.png import Pixels, fingerprint
 from ...game.textures import picture_location, texture_at
 from ...game.usage import usage_of
 from ...problems import Problem, VsrtxError, did_you_mean
-from ..mod_identity import without
-from ..pack_files import restore_interrupted
-from ..records import Record, Records, bake_digests, location_of, read_records
+from ..storage.files import restore_interrupted
+from ..storage.identity import without
+from ..storage.records import Record, Records, bake_digests, location_of, read_records
 from .checks import texture_problems
 from .drawing import idle_overlay_scalars, mixed_emitters
 from .normals import labpbr_problem

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.props import StringProperty
 
-from ...authoring.mod_identity import id_for, pack_name
 from ...authoring.pack import Preview, install_pack, preview_pack, write_pack
-from ...authoring.pack_files import restore_interrupted
-from ...authoring.records import Record, Records
+from ...authoring.storage.files import restore_interrupted
+from ...authoring.storage.identity import id_for, pack_name
+from ...authoring.storage.records import Record, Records
 from ...game.discovery import find_data_folder
 from ...problems import Problem, VsrtxError, has_errors
 from ...scene import editing, store

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import StringProperty
 
 from ...authoring.coverage import Entry, coverage, tally
-from ...authoring.coverage_report import write_report
+from ...authoring.coverage.report import write_report
 from ...game.assets import Assets, open_assets
 from ...game.textures import picture_location
 from ...game.usage import usage_of

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from ...authoring.building import build_pack
-from ...authoring.cookbook import Cookbook
-from ...authoring.drafts import write_drafts
-from ...authoring.recipes import compile_recipe
-from ...authoring.saving import save_recipe
+from ...authoring.recipes.building import build_pack
+from ...authoring.recipes.cookbook import Cookbook
+from ...authoring.recipes.drafts import write_drafts
+from ...authoring.recipes.recipe import compile_recipe
+from ...authoring.recipes.saving import save_recipe
 from ...problems import VsrtxError
 from ...scene import editing, store
 from .. import session

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
-from ..contract.scalars import CLASSES, CONTRACT_VERSION, EMITTER_COLOURS, FIELDS, Field
+from ...contract.scalars import CLASSES, CONTRACT_VERSION, EMITTER_COLOURS, FIELDS, Field
 
 
 def material_schema() -> str:

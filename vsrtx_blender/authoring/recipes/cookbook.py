@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from ..game.assets import Assets
-from ..game.textures import texture_at
-from ..problems import Problem, VsrtxError, did_you_mean
-from . import documents
-from .finishes import FINISHES_FILE, built_in, load_finishes
-from .recipes import Recipe, parse_recipe
+from ...game.assets import Assets
+from ...game.textures import texture_at
+from ...problems import Problem, VsrtxError, did_you_mean
+from .. import documents
+from ..finishes import FINISHES_FILE, built_in, load_finishes
+from .recipe import Recipe, parse_recipe
 
 _SUFFIXES = (".json", ".json5")
 _KEPT_BYTES = 1024  # a longer recipe is read again when it is needed, so that memory does not grow with painted rows

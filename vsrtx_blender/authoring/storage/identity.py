@@ -6,9 +6,9 @@ from collections.abc import Collection
 from itertools import count
 from pathlib import Path
 
-from ..game.assets import Assets
-from ..game.modinfo import ModInfo, ModType
-from ..problems import Problem
+from ...game.assets import Assets
+from ...game.modinfo import ModInfo, ModType
+from ...problems import Problem
 from .records import Records
 
 MODINFO = "modinfo.json"

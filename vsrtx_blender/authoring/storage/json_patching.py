@@ -9,8 +9,8 @@ from typing import Any
 
 import pyjson5
 
-from ..game import relaxed_json
-from ..problems import VsrtxError
+from ...game import relaxed_json
+from ...problems import VsrtxError
 
 _TOKEN = re.compile(
     r"""//[^\r\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[{}\[\]:,]|[^\s\ufeff{}\[\]:,/"']+""", re.DOTALL

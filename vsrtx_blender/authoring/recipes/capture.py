@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..contract.maps import MapKind
-from ..game.png import Pixels, fingerprint
-from . import rows
-from .bake import bake_normals
-from .canvas import Canvas
-from .channels import CHANNELS, Channel
-from .layers import Layers
-from .picture import Grey, Mask
-from .recipes import MAX_STEPS, Recipe, run_steps
-from .selection import placed
-from .steps import StepJson, plain_name
+from ...contract.maps import MapKind
+from ...game.png import Pixels, fingerprint
+from .. import rows
+from ..bake import bake_normals
+from ..canvas import Canvas
+from ..channels import CHANNELS, Channel
+from ..layers import Layers
+from ..picture import Grey, Mask
+from ..selection import placed
+from ..steps import StepJson, plain_name
+from .recipe import MAX_STEPS, Recipe, run_steps
 
 _SYMBOLS = string.ascii_lowercase
 

@@ -10,19 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from ..contract.fallback import surface_map
-from ..contract.maps import MapKind, flat_normals
-from ..contract.material import Edit, Material
-from ..contract.rules import pattern_matches
-from ..contract.scalars import Scalars, merged
-from ..game.png import Pixels, fingerprint
-from ..problems import Problem, VsrtxError
-from . import documents, reading
-from .bake import BakeSettings, bake_normals
-from .canvas import Canvas
-from .finishes import Finish, built_in, read_finishes, values_by_name
-from .layers import Layers
-from .steps import Step, read_step
+from ...contract.fallback import surface_map
+from ...contract.maps import MapKind, flat_normals
+from ...contract.material import Edit, Material
+from ...contract.rules import pattern_matches
+from ...contract.scalars import Scalars, merged
+from ...game.png import Pixels, fingerprint
+from ...problems import Problem, VsrtxError
+from .. import documents, reading
+from ..bake import BakeSettings, bake_normals
+from ..canvas import Canvas
+from ..finishes import Finish, built_in, read_finishes, values_by_name
+from ..layers import Layers
+from ..steps import Step, read_step
 
 MAX_STEPS = 10_000
 

@@ -17,9 +17,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from .. import limits
-from ..game.containers import read_file
-from ..problems import VsrtxError
+from ... import limits
+from ...game.containers import read_file
+from ...problems import VsrtxError
 
 STRAY_FILES = 1000  # a folder that is no pack yet and holds more than this was chosen by mistake
 

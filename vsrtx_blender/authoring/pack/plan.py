@@ -6,24 +6,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .. import VERSION
-from ..contract.library import Library
-from ..contract.maps import MAP_KINDS, MapKind
-from ..contract.material import Edit, Material, edited
-from ..contract.rules import material_files
-from ..contract.scalars import read_scalars
-from ..game.assets import Assets
-from ..game.modinfo import ModType, read_modinfo
-from ..game.origins import Origin, open_origin
-from ..game.png import Pixels, fingerprint
-from ..game.usage import usage_of
-from ..problems import Problem, VsrtxError, has_errors
-from .mod_identity import MODINFO, id_for, load_order_problems, modinfo_bytes, needed_info, pack_name, without
-from .pack_files import PackFiles, Updates
-from .pack_maps import MapPlan, MapPlanner
-from .pack_memory import PackMemory
-from .pack_rules import PackRules, Placement
-from .records import (
+from ... import VERSION
+from ...contract.library import Library
+from ...contract.maps import MAP_KINDS, MapKind
+from ...contract.material import Edit, Material, edited
+from ...contract.rules import material_files
+from ...contract.scalars import read_scalars
+from ...game.assets import Assets
+from ...game.modinfo import ModType, read_modinfo
+from ...game.origins import Origin, open_origin
+from ...game.png import Pixels, fingerprint
+from ...game.usage import usage_of
+from ...problems import Problem, VsrtxError, has_errors
+from ..storage.files import PackFiles, Updates
+from ..storage.identity import MODINFO, id_for, load_order_problems, modinfo_bytes, needed_info, pack_name, without
+from ..storage.records import (
     RECORDS_FILE,
     Record,
     Records,
@@ -34,10 +31,13 @@ from .records import (
     path_in_pack,
     records_in,
 )
-from .validation.checks import texture_problems
-from .validation.drawing import export_notices
-from .validation.pack_check import PackCheck
-from .validation.subject import Subject, TexelBudget
+from ..validation.checks import texture_problems
+from ..validation.drawing import export_notices
+from ..validation.pack_check import PackCheck
+from ..validation.subject import Subject, TexelBudget
+from .maps import MapPlan, MapPlanner
+from .memory import PackMemory
+from .rules import PackRules, Placement
 
 
 class Change(NamedTuple):

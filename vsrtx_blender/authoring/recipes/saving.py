@@ -3,17 +3,17 @@
 from collections import defaultdict
 from pathlib import Path
 
-from ..files import write_atomically
-from ..game.assets import Assets
-from ..game.png import fingerprint
-from ..problems import Problem, VsrtxError
+from ...files import write_atomically
+from ...game.assets import Assets
+from ...game.png import fingerprint
+from ...problems import Problem, VsrtxError
+from ..canvas import Canvas
+from ..documents import read_bytes
+from ..storage.json_patching import Patch, patched
 from .building import Sources
-from .canvas import Canvas
 from .capture import capture
 from .cookbook import Cookbook, Entry, all_textures
-from .documents import read_bytes
-from .json_patching import Patch, patched
-from .recipes import compile_recipe, recipe_path, recipe_text
+from .recipe import compile_recipe, recipe_path, recipe_text
 
 
 def save_recipe(canvas: Canvas, folder: Path, cookbook: Cookbook | None = None) -> Path:

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Literal
 
-from ..contract.library import Library
-from ..contract.maps import MAP_KINDS
-from ..game.assets import Assets
-from ..game.catalogue import Catalogue
-from ..game.origins import Origin
-from ..game.textures import texture_at
-from ..game.usage import usage_of
-from ..problems import Problem, VsrtxError
-from .records import Record, Records, location_of, read_records
-from .validation.pack_check import is_out_of_date
+from ...contract.library import Library
+from ...contract.maps import MAP_KINDS
+from ...game.assets import Assets
+from ...game.catalogue import Catalogue
+from ...game.origins import Origin
+from ...game.textures import texture_at
+from ...game.usage import usage_of
+from ...problems import Problem, VsrtxError
+from ..storage.records import Record, Records, location_of, read_records
+from ..validation.pack_check import is_out_of_date
 
 Status = Literal["authored", "draft", "fallback", "out-of-date"]
 STATUSES: tuple[Status, ...] = ("authored", "draft", "fallback", "out-of-date")

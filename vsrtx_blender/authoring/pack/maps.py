@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..contract.maps import COMPANIONS, MapKind, map_pixels
-from ..contract.material import Edit, Material
-from ..game import png
-from ..game.png import Pixels
-from ..problems import Problem, VsrtxError
-from .pack_files import PackFiles
-from .records import Record, digest, location_of, path_in_pack
+from ...contract.maps import COMPANIONS, MapKind, map_pixels
+from ...contract.material import Edit, Material
+from ...game import png
+from ...game.png import Pixels
+from ...problems import Problem, VsrtxError
+from ..storage.files import PackFiles
+from ..storage.records import Record, digest, location_of, path_in_pack
 
 
 @dataclass

@@ -5,9 +5,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from ..files import write_atomically
-from ..problems import Problem, VsrtxError
-from .records import digest
+from ...files import write_atomically
+from ...problems import Problem, VsrtxError
+from ..storage.records import digest
 
 _FORMAT = 1
 _VERSIONS_KEPT = 4

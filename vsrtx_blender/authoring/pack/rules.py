@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
-from ..contract.library import Library
-from ..contract.material import Edit, Material
-from ..contract.rules import Rule, pattern_matches
-from ..contract.scalars import CONTRACT_VERSION, EMITTER_COLOURS, FIELDS, Scalars, merged
-from ..game.textures import texture_at
-from ..problems import VsrtxError
-from .json_patching import Patch, patched
-from .pack_files import PackFiles
-from .records import Record, Records, digest, path_in_pack
+from ...contract.library import Library
+from ...contract.material import Edit, Material
+from ...contract.rules import Rule, pattern_matches
+from ...contract.scalars import CONTRACT_VERSION, EMITTER_COLOURS, FIELDS, Scalars, merged
+from ...game.textures import texture_at
+from ...problems import VsrtxError
+from ..storage.files import PackFiles
+from ..storage.json_patching import Patch, patched
+from ..storage.records import Record, Records, digest, path_in_pack
 
 
 @dataclass

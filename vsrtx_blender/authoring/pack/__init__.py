@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ..contract.material import Edit, Material
-from ..game.assets import Assets
-from ..game.origins import open_container, open_origin
-from ..problems import Problem, VsrtxError, has_errors, unique
-from .mod_identity import MODINFO, id_for, without
-from .pack_files import PackFiles, Updates, claimed, opened_for_update, restore_interrupted
-from .pack_memory import PackMemory
-from .pack_plan import Change, Deferred, PackPlan
-from .records import RECORDS_FILE, digest
+from ...contract.material import Edit, Material
+from ...game.assets import Assets
+from ...game.origins import open_container, open_origin
+from ...problems import Problem, VsrtxError, has_errors, unique
+from ..storage.files import PackFiles, Updates, claimed, opened_for_update, restore_interrupted
+from ..storage.identity import MODINFO, id_for, without
+from ..storage.records import RECORDS_FILE, digest
+from .memory import PackMemory
+from .plan import Change, Deferred, PackPlan
 
 __all__ = ["Change", "Deferred", "Preview", "install_pack", "preview_pack", "without", "write_pack"]
 

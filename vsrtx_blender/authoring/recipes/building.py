@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from ..contract.library import Library
-from ..contract.maps import MAP_KINDS
-from ..contract.material import Edit, Material
-from ..game.assets import Assets
-from ..game.png import fingerprint
-from ..game.textures import picture_location
-from ..problems import Problem, VsrtxError, unique
+from ...contract.library import Library
+from ...contract.maps import MAP_KINDS
+from ...contract.material import Edit, Material
+from ...game.assets import Assets
+from ...game.png import fingerprint
+from ...game.textures import picture_location
+from ...problems import Problem, VsrtxError, unique
+from ..pack import Change, Deferred, without, write_pack
+from ..storage.records import read_records
 from .cookbook import Cookbook, Entry, all_textures
-from .pack import Change, Deferred, without, write_pack
-from .recipes import Recipe, compile_with_remarks
-from .records import read_records
+from .recipe import Recipe, compile_with_remarks
 
 Progress = Callable[[int, int], object]  # done, total
 

@@ -6,14 +6,14 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..contract.maps import MapKind, map_location
-from ..contract.scalars import Scalars
-from ..game import relaxed_json
-from ..game.origins import Origin
-from ..game.png import Pixels
-from ..game.textures import picture_location
-from ..problems import VsrtxError
-from .pack_files import PackFiles
+from ...contract.maps import MapKind, map_location
+from ...contract.scalars import Scalars
+from ...game import relaxed_json
+from ...game.origins import Origin
+from ...game.png import Pixels
+from ...game.textures import picture_location
+from ...problems import VsrtxError
+from .files import PackFiles
 
 RECORDS_FILE = "vsrtx-pack.json"
 FORMAT = 1

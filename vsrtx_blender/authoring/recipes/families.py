@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from ..contract.fallback import in_metal_family
+from ...contract.fallback import in_metal_family
 
 Relief = Literal["none", "soft", "grain", "joints"]
 

@@ -7,26 +7,26 @@ from pathlib import Path
 
 import numpy as np
 
-from ..contract.fallback import GLOSS_ROUGHNESS, class_of, in_metal_family
-from ..contract.library import Library
-from ..contract.material import Material
-from ..files import write_atomically
-from ..game.assets import Assets
-from ..game.model import Gloss, RenderPass
-from ..game.patterns import matches
-from ..game.png import fingerprint
-from ..game.usage import Use, sampled_texels, usage_of
-from ..problems import Problem, VsrtxError
-from .bake import BakeSettings, uv_islands
-from .bake_checks import stale_texels
-from .canvas import Canvas
+from ...contract.fallback import GLOSS_ROUGHNESS, class_of, in_metal_family
+from ...contract.library import Library
+from ...contract.material import Material
+from ...files import write_atomically
+from ...game.assets import Assets
+from ...game.model import Gloss, RenderPass
+from ...game.patterns import matches
+from ...game.png import fingerprint
+from ...game.usage import Use, sampled_texels, usage_of
+from ...problems import Problem, VsrtxError
+from ..bake import BakeSettings, uv_islands
+from ..bake_checks import stale_texels
+from ..canvas import Canvas
+from ..finishes import built_in
+from ..picture import Mask, Picture, mean_luminance, neighbour, packed_colours
+from ..selection import placed, select
+from ..steps import StepJson
 from .cookbook import Cookbook, all_textures
 from .families import Relief, family_of
-from .finishes import built_in
-from .picture import Mask, Picture, mean_luminance, neighbour, packed_colours
-from .recipes import Recipe, compile_recipe, recipe_path, recipe_text
-from .selection import placed, select
-from .steps import StepJson
+from .recipe import Recipe, compile_recipe, recipe_path, recipe_text
 
 _NOT_IN_THE_WORLD = ("gui/", "environment/", "hud/", "icons/", "particle/")
 _DARKEST_METAL = 0.06  # as a mirror's colour, any less reads as a hole; such art shows a blackened surface

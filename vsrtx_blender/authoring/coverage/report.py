@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from ..contract.library import Library
-from ..files import replacing
-from ..game import png
-from ..game.assets import Assets
-from ..game.png import Pixels
-from .coverage import STATUSES, Entry, tally
+from ...contract.library import Library
+from ...files import replacing
+from ...game import png
+from ...game.assets import Assets
+from ...game.png import Pixels
+from . import STATUSES, Entry, tally
 
 _THUMBNAIL = 64
 _COLOURS = dict(zip(STATUSES, ("#5fc27e", "#e6b84f", "#8b93a1", "#f0736a"), strict=True))

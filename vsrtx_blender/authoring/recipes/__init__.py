@@ -1,0 +1,1 @@
+"""Edits as text files: reading, saving, drafting and building them."""

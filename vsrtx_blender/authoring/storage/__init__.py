@@ -1,0 +1,1 @@
+"""A pack on disk: its files, its modinfo.json and our records in it."""
