@@ -49,14 +49,14 @@ def timed(work: Callable[[], object]) -> np.ndarray:
     """Seconds by the clock and on the CPU."""
     start = np.array([time.perf_counter(), time.process_time()])
     work()
-    return np.array([time.perf_counter(), time.process_time()]) - start
+    return np.asarray([time.perf_counter(), time.process_time()] - start)
 
 
 def bare_renders(mod: Path, target: str, count: int) -> np.ndarray:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     api.change_settings(minification=True)
     with Stage.build(api.load(api.open_assets([mod]), target).objects, OPTIONS) as stage:
-        bpy.ops.render.render(scene=stage.scene.name)
+        bpy.ops.render.render(scene=stage.scene.name)  # the first one also loads the denoiser
         return timed(lambda: [bpy.ops.render.render(scene=stage.scene.name) for _ in range(count)])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from pathlib import Path
 
-from ..contract.settings import LOOKS
+from ..contract.settings import LOOKS, Look
 from ..problems import did_you_mean
 from ..stage.options import STAGES
 from ..stage.shots.job import LAYOUTS, Job, Side, look_sides, pack_sides, screenshot_side, stage_sides, usual_looks
@@ -87,7 +87,7 @@ def _sides(args: argparse.Namespace, packs: tuple[str, ...]) -> tuple[Side, ...]
         return stage_sides(args.stages, packs)
     if args.each_pack:
         return pack_sides(packs)
-    only = [args.look or "authored"] if args.look or args.screenshot else None
+    only: list[Look] | None = [args.look or "authored"] if args.look or args.screenshot else None
     return look_sides(args.looks or only or usual_looks(args.layout), packs)
 
 

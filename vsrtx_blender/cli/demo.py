@@ -13,7 +13,8 @@ from .common import Commands, add_json_flag, note, report
 from .shooting import add_option_flags, carry_out, options_from, start_blender
 
 _BLOCKS = ("granite", "brick", "planks", "rusty-iron", "gold", "leaves", "glass", "torch")
-_OPTIONS = Options(stage="sunset", zoom=1.42, elevation=22, fov=34, contrast=1.15, size=(224, 240), samples=10)
+_OPTIONS = Options(stage="sunset", size=(224, 248), samples=10)
+_SUNSET_VIEW = {"zoom": 1.36, "elevation": 15, "fov": 42, "contrast": 1.15, "compensation": 0.3}
 
 
 def add_commands(commands: Commands) -> None:
@@ -37,12 +38,13 @@ def _run(args: argparse.Namespace) -> int:
         return report(problems, args)
 
     note("Loading the pack back, in an empty file.")
+    view = _SUNSET_VIEW if args.stage in (None, "sunset") else {}
     job = Job(
         subjects=tuple(Subject(f"sample:{block}") for block in _BLOCKS),
         sides=look_sides(LOOKS, (str(pack.resolve()),)),
         output=str(args.output / "sheet.png"),
         origins=(str(SAMPLE_MOD),),
-        options=options_from(args, **_OPTIONS.as_json()),
+        options=options_from(args, **_OPTIONS.as_json() | view),
         title="The sample mod: the same pixels, three ways",
     )
     return carry_out(job, args, problems, pack=str(pack))
@@ -55,8 +57,8 @@ def _edit(assets: api.Assets) -> None:
     brick.apply(height < height.mean() - height.std() / 2, height=-0.7)
     brick.bake()
 
-    note("Polishing the gold.")
-    api.edit(assets, "sample:textures/block/metal/gold").apply(roughness=0.26)
+    note("Giving the gold a satin finish.")
+    api.edit(assets, "sample:textures/block/metal/gold").apply(roughness=0.36)
 
     note("Turning the torch up.")
     torch = api.edit(assets, "sample:textures/block/light/torch")

@@ -110,6 +110,8 @@ def start_blender() -> None:
     require_bpy()
     import bpy
 
+    if not bpy.app.background:
+        raise VsrtxError("This command would close the open file. Use the Shots panel, or run it from a terminal.")
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 
 

@@ -120,7 +120,7 @@ def test_a_page_holds_its_pictures_and_keeps_names_as_text(tmp_path):
         ({"subjects": ()}, "no-subject"),
         ({"subjects": (Subject("a"),) * 5001, "options": Options(size="4x4")}, "too-large"),
         ({"options": Options(size="16000x16000")}, "too-large"),
-        ({"output": "x.mp4", "options": Options(size="5000x100")}, "too-large"),
+        ({"output": "x.mp4", "options": Options(size="5000x5000")}, "too-large"),
         ({"layout": "wipe", "sides": (Side(""),)}, "one-side"),
         ({"sides": (Side("", screenshot="x.png"), Side(""))}, "unwritable"),
     ],

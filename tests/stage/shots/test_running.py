@@ -171,7 +171,8 @@ def test_any_change_to_the_users_own_objects_is_noticed(blender):
         lambda: cube.vertex_groups[0].add([0], 0.7, "REPLACE"),
     ):
         change()
-        assert (latest := fingerprints.of_any([cube])) not in seen
+        latest = fingerprints.of_any([cube])
+        assert latest not in seen
         seen.add(latest)
 
 
@@ -183,6 +184,15 @@ def test_a_contact_sheet_holds_one_subject_at_a_time(job, blender):
 
     run(job, count)
     assert counts[1] == counts[2] == counts[3]
+
+
+def test_in_the_dark_only_a_lamp_gets_its_own_exposure(job, shoot, mod):
+    mod.texture("green", m=solid((200, 0, 255, 255)))
+    mod.rules({"green": {"emissiveNits": 500}})
+    _, rows = shoot(job, options=TINY.changed(studio_lux=1))
+    red, green, blue = (row.takes[0].lux for row in rows)
+    assert red == pytest.approx(blue)
+    assert green > 50 * red
 
 
 def test_patterns_find_blocks_or_the_kind_that_they_name(job, mod):

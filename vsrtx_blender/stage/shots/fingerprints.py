@@ -65,7 +65,7 @@ def _attributes(geometry: Any) -> Iterator[str | bytes]:
     for attribute in sorted(geometry.attributes, key=lambda each: each.name):
         if attribute.data_type in _FIELDS and not attribute.name.startswith(_EDIT_MODE_STATE):
             field, width, kind = _FIELDS[attribute.data_type]
-            values = np.empty(len(attribute.data) * width, kind)
+            values: Any = np.empty(len(attribute.data) * width, kind)
             attribute.data.foreach_get(field, values)
             yield from (attribute.name, values.tobytes())
 

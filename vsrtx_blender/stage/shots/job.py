@@ -10,7 +10,7 @@ from ..options import Options
 
 MAX_SUBJECTS = 5000
 MAX_SHEET_PIXELS = 150_000_000  # of all the shots in one picture or page
-MAX_VIDEO_SIDE = 8192
+MAX_VIDEO_PIXELS = 34_000_000  # in one frame: 8K
 
 LAYOUTS = {
     "sheet": "Labelled pictures side by side",
@@ -89,11 +89,10 @@ class Job:
             self._refuse(f"needs two sides for a {self.layout}. Add a look, a pack or a stage.", "one-side")
         if len(self.subjects) > MAX_SUBJECTS:
             self._refuse(f"would show {len(self.subjects):,} subjects, past {MAX_SUBJECTS:,}. Name fewer.", "too-large")
-        if self.labelled and count * width * height > MAX_SHEET_PIXELS:
-            pixels = f"{count:,} shots of {width} x {height}, past {MAX_SHEET_PIXELS:,} pixels"
+        most = MAX_VIDEO_PIXELS if self.suffix == ".mp4" else MAX_SHEET_PIXELS
+        if (self.labelled or self.suffix == ".mp4") and count * width * height > most:
+            pixels = f"{count:,} x {width} x {height} pixels, past {most:,}"
             self._refuse(f"would hold {pixels}. Choose a smaller size or fewer subjects.", "too-large")
-        if self.suffix == ".mp4" and max(len(self.sides) * width, len(self.subjects) * height) > MAX_VIDEO_SIDE:
-            self._refuse(f"would be over {MAX_VIDEO_SIDE} pixels a side. Choose a smaller size.", "too-large")
         for side in self.sides:
             if side.screenshot and Path(side.screenshot).resolve() == Path(self.output).resolve():
                 self._refuse("is the screenshot itself. Write to another file.", "unwritable")

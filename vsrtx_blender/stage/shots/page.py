@@ -75,8 +75,9 @@ def _page(job: Job, rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _figure(job: Job, row: Row) -> Iterator[str]:
-    labels = [side.label for side in job.sides]
-    pictures = [take.picture(job.options.size) for take in row.takes]
+    takes = row.takes if any(take.frames for take in row.takes) else row.takes[-1:]  # a failure needs no slider
+    labels = [side.label for side in job.sides[-len(takes) :]]
+    pictures = [take.picture(job.options.size) for take in takes]
     last = len(labels) - 1
     notes = list(dict.fromkeys(take.failure for take in row.takes if take.failure))
     for place in range(1, last + 1) if job.layout == "difference" and not notes else ():

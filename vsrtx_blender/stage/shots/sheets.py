@@ -66,7 +66,7 @@ def _panels(job: Job, rows: Sequence[Row], index: int) -> list[_Panel]:
 
 
 def _badge_size(width: int) -> int:
-    return min(max(width // 30, 9), 30)
+    return min(max(width // 36, 12 if width > 100 else 9), 30)
 
 
 def _wipe(job: Job, index: int, row: Row) -> Image.Image:
@@ -101,7 +101,7 @@ class _Sheet:
     def __init__(self, job: Job, rows: Sequence[Row], panels: list[_Panel]) -> None:
         self.job, self.rows, self.panels = job, rows, panels
         self.width, self.height = job.options.size
-        self.em = em = round(min(max(self.width**0.5 * 1.05, 11), 44))
+        self.em = em = round(min(max(min(self.width**0.5, self.width * max(len(rows), len(panels)) / 34), 11), 44))
         self.small, self.gap, self.margin = max(round(em * 0.76), 10), max(em // 4, 3), round(em * 1.4)
         self.top = self.margin + round(em * 2.3)
         self.prefix = f"{shared_domain(job)}:"

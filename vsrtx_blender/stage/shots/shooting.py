@@ -50,7 +50,8 @@ class Shoot:
             except VsrtxError as error:
                 if error.code == "unwritable":
                     raise
-                self._failures.append(Problem("error", error.code, error.file or subject.name, error.message))
+                file = error.file or ("" if subject.name in error.message else subject.name)
+                self._failures.append(Problem("error", error.code, file, error.message))
                 takes[side] = Take(failure=error.message)
                 self._tally.tell(done=due)
         return Row(subject.name, tuple(takes.get(side) or Take(screenshot=side.screenshot) for side in self._job.sides))

@@ -4,7 +4,7 @@ import functools
 import textwrap
 from bisect import bisect_right
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import bpy
 from PIL import Image, ImageDraw, ImageFont
@@ -19,8 +19,9 @@ _LONGEST_LABEL = 300  # characters
 def _font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     """Blender's own Inter. A distribution may have taken it out, which leaves Pillow's."""
     size *= _OVERSAMPLING
+    utils: Any = bpy.utils
     try:
-        inter = ImageFont.truetype(Path(bpy.utils.system_resource("DATAFILES", path="fonts"), "Inter.woff2"), size)
+        inter = ImageFont.truetype(Path(utils.system_resource("DATAFILES", path="fonts"), "Inter.woff2"), size)
         axes = inter.get_variation_axes()
         weight = 600 if bold else 400
         inter.set_variation_by_axes([weight if axis["name"] == b"Weight" else axis["default"] or 0 for axis in axes])

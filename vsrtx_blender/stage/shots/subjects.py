@@ -30,7 +30,7 @@ class Wings:
         self._job, self._cleanup = job, cleanup
         self._assets: dict[tuple[str, ...], Assets] = {}
         self._has_own_materials = any(bindings.bound_materials())
-        self._collection = bpy.data.collections.new("Wings")
+        self._collection: Any = bpy.data.collections.new("Wings")
         cleanup.callback(bpy.data.collections.remove, self._collection)
 
     @contextmanager

@@ -53,7 +53,7 @@ def finish() -> bool:
     notes = [f"Mean ΔE {each.mean_delta_e:.1f} for {each.side}." for each in outcome.differences[:3]]
     notes = notes if len(errand.job.subjects) == 1 else []
     if outcome.reused:
-        notes.append(f"{outcome.reused} of {errand.status.total} shots were reused.")
+        notes.append(f"Shots reused from an earlier run: {outcome.reused}.")
     if outcome.problems:
         notes.append("See the Problems panel.")
     state.result, state.message, state.is_trouble = Path(errand.job.output), " ".join(notes), bool(outcome.problems)
