@@ -12,6 +12,7 @@ from ..contract.material import Material, edited
 from ..contract.settings import Settings
 from ..contract.shade import Shade
 from ..contract.surfaces import Draw, shade_of
+from ..game.model import Quads
 from . import emitters, meshes, store
 from .materials import apply_shade, remove_material
 from .plain_data import from_plain, to_plain
@@ -98,23 +99,35 @@ class Shader:
         self.apply(material, binding)
         return material
 
+    def fill(self, mesh: bpy.types.Mesh, quads: Quads) -> None:
+        """Fills a mesh that has its materials, with its emitters cut at once."""
+        if powers := self._powers(mesh):
+            emitters.fill_cut(mesh, quads, powers, self._twin_slots(mesh, powers))
+        else:
+            meshes.fill(mesh, quads)
+
     def cut_emitters(self, mesh: bpy.types.Mesh) -> None:
         """Gives the dark parts of masked emitters to twin materials that are not sampled as lamps."""
+        powers = self._powers(mesh)
+        if emitters.needs_cutting(mesh, powers) and meshes.can_refill(mesh):
+            emitters.cut(mesh, powers, self._twin_slots(mesh, powers))
+
+    def _powers(self, mesh: bpy.types.Mesh) -> dict[int, emitters.Power]:
+        shades = {slot: self.shade(binding) for slot, binding in _sampled(mesh).items() if self.can_shade(binding)}
+        return {slot: power for slot, shade in shades.items() if (power := emitters.power_map(shade)) is not None}
+
+    def _twin_slots(self, mesh: bpy.types.Mesh, needed: Collection[int]) -> dict[int, int]:
+        """Each material's unsampled twin, which is added where one is needed."""
         slots = [binding_of(material) for material in mesh.materials]
-        lamps = {slot: binding for slot, binding in enumerate(slots) if binding and binding.sampled}
-        shades = {slot: self.shade(binding) for slot, binding in lamps.items() if self.can_shade(binding)}
-        powers = {slot: power for slot, shade in shades.items() if (power := emitters.power_map(shade)) is not None}
-        if not emitters.needs_cutting(mesh, powers) or not meshes.can_refill(mesh):
-            return
         twins = {}
-        for slot, binding in lamps.items():
+        for slot, binding in _sampled(mesh).items():
             twin = replace(binding, sampled=False)
-            if twin not in slots and slot in powers:
+            if twin not in slots and slot in needed:
                 mesh.materials.append(self.material_for(twin))
                 slots.append(twin)
             if twin in slots:
                 twins[slot] = slots.index(twin)
-        emitters.cut(mesh, powers, twins)
+        return twins
 
     @functools.cached_property
     def _existing(self) -> dict[Binding, bpy.types.Material]:
@@ -128,6 +141,11 @@ class Shader:
 
     def _resolve(self, draw: Draw, source_keys: tuple[str, ...]) -> Shade:
         return shade_of(draw, self.material_of(Binding(draw, source_keys).sources), self.settings)
+
+
+def _sampled(mesh: bpy.types.Mesh) -> dict[int, Binding]:
+    slots = enumerate(map(binding_of, mesh.materials))
+    return {slot: binding for slot, binding in slots if binding and binding.sampled}
 
 
 def _name(binding: Binding) -> str:

@@ -46,6 +46,10 @@ def cut(mesh: bpy.types.Mesh, powers: Mapping[int, Power], dark_slots: Mapping[i
     whole = whole_faces(mesh)
     for slot, dark in dark_slots.items():
         whole.surface[whole.surface == dark] = slot
+    fill_cut(mesh, whole, powers, dark_slots)
+
+
+def fill_cut(mesh: bpy.types.Mesh, whole: Quads, powers: Mapping[int, Power], dark_slots: Mapping[int, int]) -> None:
     bounds = uv_bounds(whole.uvs)
     plain = np.flatnonzero(~np.isin(whole.surface, list(powers)))
     parts = [(plain, bounds[plain], whole.surface[plain])]
@@ -92,9 +96,10 @@ def _pieces(
     bounds: NDArray[np.float32], power: Power
 ) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.bool_]]:
     """For faces of one texture: each piece's face, its UV bounds and whether it is lit."""
-    rects, kind = np.unique(texel_rects(bounds, power.shape), axis=0, return_inverse=True)
-    kind = kind.ravel()
-    layouts = [_layout(power, *rect) for rect in rects.tolist()]
+    rects = texel_rects(bounds, power.shape)
+    keys = np.ravel_multi_index(tuple(rects.T), (max(power.shape) + 1,) * 4)  # far quicker to sort than rows
+    _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
+    layouts = [_layout(power, *rect) for rect in rects[first].tolist()]
     counts = np.array([len(layout) for layout in layouts])
     if counts[kind].sum() > _MOST_PIECES:
         return np.arange(len(bounds)), bounds, np.ones(len(bounds), bool)

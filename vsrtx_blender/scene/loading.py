@@ -46,9 +46,10 @@ def add_model(
     mesh[meshes.ELEMENT_NAMES] = list(model.element_names)
     for binding in bindings:
         mesh.materials.append(shader.material_for(binding))
-    meshes.fill(mesh, drawing.quads)
     if own_tangents:
-        shader.cut_emitters(mesh)
+        shader.fill(mesh, drawing.quads)
+    else:
+        meshes.fill(mesh, drawing.quads)
 
     obj = bpy.data.objects.new(model.name, mesh)
     obj[TARGET] = model.name

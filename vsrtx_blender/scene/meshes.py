@@ -71,7 +71,9 @@ def can_refill(mesh: bpy.types.Mesh) -> bool:
         return False
     rigged = any(obj.vertex_groups for obj in bpy.data.objects if obj.data == mesh)
     loose_quads = len(mesh.vertices) == len(mesh.edges) == len(mesh.loops) == 4 * len(mesh.polygons)
-    return loose_quads and not rigged and bool((read(mesh, ".corner_vert", np.int32) == range(len(mesh.loops))).all())
+    return (
+        loose_quads and not rigged and np.array_equal(read(mesh, ".corner_vert", np.int32), np.arange(len(mesh.loops)))
+    )
 
 
 def quads_of(mesh: bpy.types.Mesh) -> Quads:
