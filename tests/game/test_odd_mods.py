@@ -120,3 +120,11 @@ def test_a_patch_that_fails_on_a_schematic_is_reported(mod):
     mod.write("patches/a.json", [{"file": "worldgen/schematics/hut", "op": "remove", "path": "/none"}])
     model = open_target(mod.open(), "test:worldgen/schematics/hut")
     assert [problem.code for problem in model.problems] == ["patch-failed"]
+
+
+def test_a_map_opens_the_texture_that_it_is_for(mod):
+    own, orphan = (mod.write(f"materials/textures/block/{name}_m.png", GREY) for name in ("rock", "gone"))
+    mod.texture("block/rock", GREY)
+    assert open_target(open_assets([]), own).name == "test:textures/block/rock"
+    with pytest.raises(VsrtxError, match=r"is a map for test:textures/block/gone\.png"):
+        open_target(mod.open(), orphan)

@@ -1,7 +1,9 @@
 """Finds a place among the assets for a file that was chosen by its path."""
 
+import re
 from pathlib import Path
 
+from ..problems import VsrtxError
 from .assets import Assets
 from .containers import Folder, read_file
 from .file_kinds import FOLDERS, kind_of, suffix_of
@@ -13,11 +15,12 @@ from .textures import picture_location
 
 LOOSE_DOMAIN = "loose"
 
+_MAP = re.compile(r"(?P<domain>[^:]*):materials/(?P<picture>textures/.*)_[nm]\.png")
 _CATEGORIES = {"materials", "compatibility", *(folder.partition("/")[0] for folder in FOLDERS.values())}
 
 
 def with_file(assets: Assets, file: Path) -> tuple[Assets, str, str]:
-    """Assets in which the file counts, then its kind and its location there."""
+    """Assets in which the file counts, then its kind and its location there. A map stands for its texture."""
     data, location = read_file(file), ""
     if root := _mod_folder(file):
         member, root = file.relative_to(root).as_posix(), root.resolve()
@@ -26,6 +29,12 @@ def with_file(assets: Assets, file: Path) -> tuple[Assets, str, str]:
         home = next(origin for origin in assets.origins if origin.path == root and not origin.is_loose)
         location = next((place for place, name in home.members.items() if name == member), "")
     kind = kind_of(data, str(file), path_of(location))
+    if kind == "texture" and (found := _MAP.fullmatch(location)):
+        picture = f"{found['domain']}:{found['picture']}.png"
+        if assets.get(picture) is None:
+            message = f"is a map for {picture}, which is not loaded. Add the game or the mod that has it."
+            raise VsrtxError(message, file=str(file), code="wrong-kind")
+        return assets, kind, picture
     if not (path_of(location).startswith(FOLDERS[kind]) and location.endswith(suffix_of(kind))):
         # With no mod around it, a shape or type most likely names the game's files.
         domain = domain_of(location) or (LOOSE_DOMAIN if kind == "texture" else GAME)
