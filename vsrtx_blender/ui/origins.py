@@ -7,7 +7,7 @@ import bpy
 from bpy.props import CollectionProperty, StringProperty
 
 from ..files import given_path
-from ..problems import Problem, VsrtxError
+from ..problems import Problem, VsrtxError, unique
 from ..scene.loading import load
 from ..scene.working_space import prepare_scene
 from . import preferences, session
@@ -58,12 +58,11 @@ class VSRTX_OT_import_file(Action):
                 objects += loaded.objects
                 problems += loaded.problems
         session.assets()
-        session.show_problems(problems)
         if objects:
             prepare_scene()
             placing.show(context, objects)
         done = f"Opened {', '.join(obj.name for obj in objects)}" if objects else "The load order is up to date"
-        return done + (f". See Problems for {len(problems)} more" if problems else "")
+        return session.outcome(done, unique(problems))
 
 
 class VSRTX_FH_import(bpy.types.FileHandler):

@@ -1,6 +1,6 @@
 """What the sidebar keeps between clicks and never saves: the open assets and the latest problems."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -52,6 +52,12 @@ def show_problems(found: Iterable[Problem]) -> None:
     message = "is gone. Correct or remove it under Game and Mods."
     gone = [Problem("warning", "bad-origin", str(path), message) for path in _state.paths if path not in _state.present]
     _state.problems = unique([*found, *gone, *(_state.assets.problems if _state.assets else [])])
+
+
+def outcome(done: str, found: Sequence[Problem]) -> str:
+    """Shows an action's problems, and returns what to tell the user."""
+    show_problems(found)
+    return done + (f". See Problems for {len(found)} more" if found else "")
 
 
 def problems() -> list[Problem]:

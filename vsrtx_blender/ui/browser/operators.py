@@ -39,11 +39,6 @@ def _matches(context: Context, assets: Assets) -> list[str]:
     raise VsrtxError("Nothing matches the search. Try fewer words, or another kind.")
 
 
-def _outcome(done: str, loaded: Loaded) -> str:
-    session.show_problems(loaded.problems)
-    return done + (f". See Problems for {len(loaded.problems)} more" if loaded.problems else "")
-
-
 class VSRTX_OT_open(Action):
     """Add this to the scene, shaded"""
 
@@ -73,7 +68,7 @@ class VSRTX_OT_open(Action):
         prepare_scene()
         placing.place(context, loaded.objects)
         placing.show(context, loaded.objects)
-        return _outcome(f"Opened {target}", loaded)
+        return session.outcome(f"Opened {target}", loaded.problems)
 
 
 class VSRTX_OT_open_many(Action):
@@ -106,7 +101,7 @@ class VSRTX_OT_open_many(Action):
             prepare_scene()
             placing.place(context, loaded.objects)
             placing.show(context, loaded.objects, labelled=True)
-        return _outcome(f"Opened {len(loaded.objects)} of {len(found):,}", loaded)
+        return session.outcome(f"Opened {len(loaded.objects)} of {len(found):,}", loaded.problems)
 
 
 class VSRTX_OT_switch_variant(Action):
@@ -140,7 +135,7 @@ class VSRTX_OT_switch_variant(Action):
         else:
             _replace_mesh(body, loaded.objects[0])
         body[CHOICES] = choices
-        return _outcome(f"Switched to {body[TARGET]}", loaded)
+        return session.outcome(f"Switched to {body[TARGET]}", loaded.problems)
 
 
 def _replace_mesh(body: Any, new: Any) -> None:
