@@ -132,6 +132,23 @@ def test_a_body_absorbs_by_distance(rig, close):
         close(rig.middles(tilt, MANY), seen_through(1, tilt, between=left))
 
 
+def test_a_body_absorbs_whatever_its_faces_wear(rig, close):
+    rule, spark = {"solid": True, "absorption": GREEN}, solid((0, 0, 0, 255))
+    spark[0, 0, 2] = 255
+    tops = [
+        rig.texture(AMBER, rule=rule),
+        rig.texture(CLEAR),
+        rig.texture(AMBER, None, spark, rule | {"emissiveNits": 1e-6}),
+    ]
+    for top in tops:
+        box = element(SIX_FACES, (0, 8, 0))
+        box["faces"]["up"] = {**box["faces"]["up"], "texture": "#top"}
+        textures = {"all": {"base": rig.texture(AMBER, rule=rule)}, "top": {"base": top}}
+        rig.block(elements=[box], renderpass="Transparent", textures=textures)
+    rig.sun(UP)
+    close(rig.lux(), (1 - fresnel(0)) ** 2 * np.array(GREEN["color"]))
+
+
 def test_a_pane_passes_its_absorption_colour_whatever_its_depth(rig, close):
     for depth in (0.1, 16):
         rig.glass(AMBER, rule={"absorption": GREEN}, depth=depth)

@@ -124,7 +124,7 @@ def test_the_working_space_changes_only_where_nothing_of_the_user_s_depends_on_i
     assert (len(blender.data.objects), len(blender.data.worlds)) == before
 
 
-def test_an_absorbing_body_is_never_cut_and_must_be_one_material(blender, mod):
+def test_an_absorbing_body_is_never_cut_unless_a_lining_holds_its_medium(blender, mod):
     m = solid((0, 0, 0, 255), 8)
     m[2, 2, 2] = 255
     for name in ("gem", "cap"):
@@ -134,4 +134,5 @@ def test_an_absorbing_body_is_never_cut_and_must_be_one_material(blender, mod):
     whole, capped = mod.cube("a", "gem"), mod.cube("b", "", textures={"all": {"base": "gem"}, "up": {"base": "cap"}})
     loaded = api.load(mod.open(), whole)
     assert (len(loaded.objects[0].data.materials), loaded.problems) == (1, [])
-    assert {problem.code for problem in api.load(mod.open(), capped).problems} == {"open-glass-body"}
+    drawn = map(bindings.binding_of, api.load(mod.open(), capped).objects[0].data.materials)
+    assert {(each.draw.part, each.sampled) for each in drawn} == {("skin", True), ("skin", False), ("lining", True)}

@@ -8,7 +8,7 @@ import numpy as np
 from ..game.model import Model, Owner, Quads, Surface
 from ..game.patches import PatchIndex
 from ..problems import Problem, unique
-from . import lanterns
+from . import bodies, lanterns
 from .composite import MaterialOf
 from .library import Library
 from .sampling import face_areas, pinned_slivers, rect_means, texel_rects, uv_bounds
@@ -43,7 +43,7 @@ def drawing_of(model: Model, material_of: MaterialOf, settings: Settings) -> Dra
     ]
     slots = {draw: slot for slot, draw in enumerate(dict.fromkeys(draws))}
     slot_of = np.array([slots[draw] for draw in draws], np.int32)
-    return Drawing(replace(quads, surface=slot_of[place]), tuple(slots))
+    return Drawing(*bodies.lined(replace(quads, surface=slot_of[place]), tuple(slots), material_of, settings))
 
 
 def _shareable(surface: Surface) -> Surface:
@@ -70,12 +70,13 @@ def _glow_patches(quads: Quads, surfaces: list[Surface], owner: Owner) -> tuple[
 def problems_of(model: Model, library: Library, drawing: Drawing, shades: Sequence[Shade]) -> list[Problem]:
     """All that may make the model look other than it should. `shades` has one for each draw."""
     assets = library.assets
-    problems = [*model.problems, *assets.problems, *assets.derived(PatchIndex).problems, *library.problems]
+    left_out = [replace(problem, severity="warning") for problem in assets.problems]  # the model opened without them
+    problems = [*model.problems, *left_out, *assets.derived(PatchIndex).problems, *library.problems]
     if not drawing.draws:
         message = "has no visible faces, so there is nothing to see. Check its draw type and shape."
         problems.append(Problem("warning", "nothing-drawn", model.name, message))
     for slot, shade in enumerate(shades):
-        problems += [*shade.problems, *_hole_problems(shade, drawing, slot), *_body_problems(shade, drawing, slot)]
+        problems += [*shade.problems, *_hole_problems(shade, drawing, slot)]
     return unique(problems)
 
 
@@ -88,19 +89,3 @@ def _hole_problems(shade: Shade, drawing: Drawing, slot: int) -> list[Problem]:
         return []
     message = "has clear texels on an opaque face: holes in the game, solid when path traced. Set its class to cutout."
     return [Problem("warning", "holes-in-opaque", shade.sources.get("base", texture), message, texture)]
-
-
-def _body_problems(shade: Shade, drawing: Drawing, slot: int) -> list[Problem]:
-    if not shade.glass.is_absorbing_body:
-        return []
-    quads, texture = drawing.quads, drawing.draws[slot].surface.texture.base
-    quads = quads[np.isin(quads.element, quads.element[quads.surface == slot])]
-    own = quads.surface == slot
-    bodies = np.unique(np.column_stack([quads.cell, quads.element]), axis=0, return_inverse=True)[1].ravel()
-    if not np.isin(bodies[~own], bodies[own]).any():
-        return []
-    message = (
-        "is solid, absorbing glass on only some faces of an element, so Cycles may show its shadow black. "
-        "Give the element one texture and one set of face labels."
-    )
-    return [Problem("warning", "open-glass-body", shade.sources.get("base", texture), message, texture)]

@@ -1,11 +1,15 @@
 """Everything that a shader needs for one kind of face, with every rule and fallback already applied."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ..game.png import Pixels
 from ..problems import Problem
 from .colour import WHITE, Rgb
 from .scalars import MaterialClass
+
+# Of a glass body that several materials bound, the skin is the faces alone, and an unseen lining holds the medium.
+Part = Literal["whole", "skin", "lining"]
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,12 @@ class Glass:
     absorption: Rgb | None = None
     distance: float = 1.0
     diffuse_transmission: float = 0.0
+    part: Part = "whole"
 
     @property
     def is_absorbing_body(self) -> bool:
         """Cycles lets a ray leave such a body only through the material that it entered by."""
-        return self.solid and self.absorption is not None
+        return self.solid and self.absorption is not None and self.part != "skin"
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from .material import Material
 from .sampling import rect_means, texel_rects
 from .scalars import MaterialClass, merged, read_scalars
 from .settings import Settings
-from .shade import Emission, Glass, Shade
+from .shade import Emission, Glass, Part, Shade
 
 WATER_IOR = 1.33
 
@@ -38,6 +38,7 @@ class Draw:
     surface: Surface
     glow_patches: tuple[GlowPatch, ...] = ()  # the whole block's, where they may share its flux
     lantern_flame: bool = False
+    part: Part = "whole"
 
     @property
     def textures(self) -> list[str]:
@@ -63,13 +64,13 @@ def shade_of(draw: Draw, material_of: MaterialOf, settings: Settings) -> Shade:
         fallback.metalness_of(material),
         _tint(surface, material_of, settings) if cover is not None or not surface.grass else WHITE,
         cover,
-        glass=_glass(material, material_class, settings),
+        glass=replace(_glass(material, material_class, settings), part=draw.part),
         matte=settings.look == "vanilla",
         paired=surface.paired,
         sources=fallback.fallback_sources(material, surface.gloss, surface.render_pass),
         problems=material.problems,
     )
-    if shade.matte:
+    if shade.matte or draw.part == "lining":
         return shade
     emission, source = _emission(draw, material, material_of, settings)
     if source == PLACEHOLDER:

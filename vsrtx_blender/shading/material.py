@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from ..contract.colour import WHITE, Rgb
 from ..contract.settings import View
 from ..contract.shade import Shade
 from . import emission, glass, surface, views
-from .builder import Socket
+from .builder import Node, Socket
 from .flicker import flicker
 from .images import image_of
 from .reading import Texel, is_glass, read, texture
@@ -37,7 +39,9 @@ class Options:
 
 def wire(tree: Any, shade: Shade, options: Options) -> None:
     wiring = Wiring(tree)
-    if options.view == "shaded":
+    if shade.glass.part == "lining":
+        _wire_lining(wiring, shade, options.view)
+    elif options.view == "shaded":
         _wire_shaded(wiring, shade, options)
     else:
         _wire_channel(wiring, shade, options.view)
@@ -63,6 +67,14 @@ def _wire_channel(wiring: Wiring, shade: Shade, view: View) -> None:
         # Material Preview ignores the scene's exposure.
         inputs = {"Colour": picture["Color"], "Alpha": picture["Alpha"], "Undo Exposure": not branch.is_preview}
         _output(branch, target, _sided(branch, shade, branch.group(views.channel_view, inputs)[0]))
+
+
+def _wire_lining(wiring: Wiring, shade: Shade, view: View) -> None:
+    texture(wiring, _PICTURE, image_of(np.zeros((1, 1, 4), np.uint8), "stencil"))
+    unseen = wiring.node("Unseen", "ShaderNodeBsdfTransparent")[0]
+    absorbs = shade.glass.is_absorbing_body and view == "shaded"
+    _output(wiring, "CYCLES", unseen, _absorption(wiring, shade)["Volume"] if absorbs else None)
+    _output(wiring.preview(), "EEVEE", unseen)
 
 
 def _wire_shaded(wiring: Wiring, shade: Shade, options: Options) -> None:
@@ -145,7 +157,11 @@ def _glass_colour(wiring: Wiring, shade: Shade, texel: Texel) -> tuple[Socket | 
     medium = shade.glass
     if medium.absorption is None:
         return wiring.group(glass.glass_tint, {"Base Colour": texel.colour, "Alpha": texel.alpha})[0], None
-    absorption = wiring.group(glass.absorption, {"Colour": filtering(medium.absorption), "Distance": medium.distance})
     if medium.solid and not wiring.is_preview:
-        return WHITE, absorption["Volume"]
-    return absorption["Pane Tint"], None
+        return WHITE, _absorption(wiring, shade)["Volume"] if medium.is_absorbing_body else None
+    return _absorption(wiring, shade)["Pane Tint"], None
+
+
+def _absorption(wiring: Wiring, shade: Shade) -> Node:
+    inputs = {"Colour": filtering(shade.glass.absorption or WHITE), "Distance": shade.glass.distance}
+    return wiring.group(glass.absorption, inputs)
