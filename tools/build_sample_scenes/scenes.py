@@ -70,7 +70,7 @@ def _placed(loaded: Loaded, places: Sequence[Sequence[float]], first: Matrix) ->
         raise SystemExit("\n".join(map(str, loaded.problems)))
     (original,) = loaded.objects
     for number, place in enumerate(places):
-        copy = original.copy() if number else original
+        copy: Any = original.copy() if number else original
         turn = Matrix.Rotation(math.radians(sum(place[3:])), 4, "Z")
         copy.matrix_world = Matrix.Translation(place[:3]) @ turn @ first
         yield copy
@@ -84,7 +84,7 @@ def save_scene(stage: Stage, path: Path) -> None:
     spaces: list[Any] = [space for screen in bpy.data.screens for area in screen.areas for space in area.spaces]
     for space in spaces:
         if space.type == "VIEW_3D":
-            space.region_3d.view_perspective = "CAMERA"
+            space.region_3d.view_perspective, space.region_3d.view_camera_zoom = "CAMERA", 25
             space.shading.color_type = "TEXTURE"
     with replacing(path) as draft:
         bpy.ops.wm.save_as_mainfile(filepath=str(draft), copy=True, compress=True, relative_remap=False)
