@@ -39,7 +39,9 @@ def _write_mod(mod: Path, count: int) -> None:
     pictures = []
     for kind in range(_KINDS):
         rng = np.random.default_rng(kind)
-        base = rng.integers(60, 230, (8, 4), np.uint8)[_blotches(kind) * 2 + rng.integers(0, 2, (32, 32))]
+        base = rng.integers(60 if kind % 5 else 190, 230, (8, 4), np.uint8)[
+            _blotches(kind) * 2 + rng.integers(0, 2, (32, 32))
+        ]
         base[..., 3] = np.where((kind % 5 == 1) & (_blotches(kind) == 0), 0, 255)
         pictures.append(png.encode(base))
     for number in range(count):

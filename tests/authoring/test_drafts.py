@@ -25,6 +25,8 @@ STRIPES = drawn(*["kkkwwwww"] * 8)
         ("block/metal/plate/odd", "iron"),
         ("block/plant/flower/marigold", "leaf"),
         ("item/medicine/marigold", ""),
+        ("item/herb/goldenpoppy", ""),
+        ("item/goldfish", ""),
         ("block/ironwood", "wood"),
         ("entity/cat/silver", ""),
         ("item/painting", ""),

@@ -82,6 +82,7 @@ def test_one_button_puts_the_pack_in_the_games_mods_folder(chosen, tmp_path):
         (tmp_path / folder).mkdir(parents=True)
     preferences.preferences().game_path = str(tmp_path / "game")
     brick().set_map("m", MATTE)
+    chosen.pack_name = "Test materials"
     bpy.ops.vsrtx.export_to_game()
     assert contents(tmp_path / "home/VintagestoryData/Mods/testmaterials.zip") == contents(tmp_path / "pack")
 

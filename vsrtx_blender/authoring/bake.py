@@ -1,5 +1,6 @@
 """Height to normals. The contract leaves the method open, so this is ours: whole texels, in integers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..contract.maps import HEIGHT_RANGE, encode_normals
 from ..game.png import Pixels
+from ..game.usage import Use
 from . import reading
 from .picture import Integers, Mask, neighbour, visible_texels
 
@@ -104,6 +106,12 @@ def uv_islands(uvs: ArrayLike, width: int, height: int) -> tuple[Island, ...]:
             kept = np.vstack([kept, box])
     islands = tuple(sorted((x, y, right - x, bottom - y) for x, y, right, bottom in kept.tolist()))
     return () if islands == ((0, 0, width, height),) else islands
+
+
+def drawn_islands(uses: Iterable[Use], shape: tuple[int, ...]) -> tuple[Island, ...]:
+    """Those of all the faces that draw a picture of this shape upright."""
+    upright = [use.uvs for use in uses if not use.surface.texture.rotation]
+    return uv_islands(np.concatenate(upright), shape[1], shape[0]) if upright else ()
 
 
 @lru_cache(maxsize=8)

@@ -5,18 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from ..game.png import Pixels
-from .bake import MAX_STRENGTH, SLOPE_UNIT, BakeSettings, bake_normals, slopes
+from .bake import MAX_STRENGTH, SLOPE_UNIT, BakeSettings, Island, bake_normals, slopes
 from .picture import Mask
 
 _CLEAR_STEP = 0.2 / SLOPE_UNIT  # texels of height
 _STALE_SHARE = 0.4
-_UNWRAPPED = BakeSettings(wrap_x=False, wrap_y=False)
 _LIKELY = (BakeSettings(), *(BakeSettings("smooth", radius=radius) for radius in (1, 2, 0, 3)))
 
 
-def stale_texels(n: Pixels, base: Pixels | None = None) -> Mask:
-    """Steps in height that the normals ignore. UV islands and hand-set normals explain a few, so a few give none."""
-    across, down = slopes(n, _UNWRAPPED, base)
+def stale_texels(n: Pixels, base: Pixels | None = None, islands: tuple[Island, ...] = ()) -> Mask:
+    """Steps in height that the normals ignore. Hand-set normals explain a few, so a few give none."""
+    across, down = slopes(n, BakeSettings(wrap_x=False, wrap_y=False, islands=islands), base)
     steps = np.abs(across) + np.abs(down) >= _CLEAR_STEP
     downhill = across * (128 - n[..., 0].astype(np.int32)) + down * (n[..., 1].astype(np.int32) - 128)
     ignored: Mask = steps & (downhill <= 0)

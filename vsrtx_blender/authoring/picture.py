@@ -59,6 +59,26 @@ def neighbour(values: NDArray[Any], axis: int, by: int) -> NDArray[Any]:
     return values.take(_wrapped_indices(values.shape[axis], by), axis)
 
 
+def components(below: Mask, right: Mask, wrap: bool = False) -> Integers:
+    """A label shared by texels that join, given which of them join the next one below, and the next to the right."""
+    starts = ~neighbour(right, 1, -1)
+    starts[:, 0] = True
+    runs = starts.cumsum().reshape(right.shape)  # union-find over runs, so a maze is no slower
+    stacked, sideways = below.copy(), right[:, -1] & wrap
+    stacked[-1] &= wrap
+    one = np.concatenate([runs[stacked], runs[sideways, 0]])
+    other = np.concatenate([neighbour(runs, 0, 1)[stacked], runs[sideways, -1]])
+    root = np.arange(runs[-1, -1] + 1)
+    while (apart := one != other).any():
+        one, other = one[apart], other[apart]
+        np.minimum.at(root, np.maximum(one, other), np.minimum(one, other))
+        while not np.array_equal(root, higher := root[root]):
+            root = higher
+        one, other = root[one], root[other]
+    labels: Integers = root[runs]
+    return labels
+
+
 def packed_colours(pixels: Pixels) -> Integers:
     """0xRRGGBB"""
     packed: Integers = np.ascontiguousarray(pixels).view(">u4")[..., 0] >> 8

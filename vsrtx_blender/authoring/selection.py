@@ -9,7 +9,7 @@ import numpy as np
 from ..contract.colour import LINEAR_OF_BYTE, Floats
 from ..game.png import Pixels
 from . import reading, rows
-from .picture import Integers, Mask, Picture, linear_luminance, neighbour
+from .picture import Integers, Mask, Picture, components, linear_luminance, neighbour
 
 Selector = Callable[[Picture], Mask]
 
@@ -164,26 +164,6 @@ def _region(picture: Picture, x: int, y: int, tolerance: float, wrap: bool) -> M
     if y >= picture.shape[0] or x >= picture.shape[1]:
         return np.zeros(picture.shape, np.bool_)
     alike = _coloured(picture, picture.colours[y, x : x + 1], tolerance) if picture.painted[y, x] else ~picture.painted
-    labels = _components(alike, wrap)
+    labels = components(alike & neighbour(alike, 0, 1), alike & neighbour(alike, 1, 1), wrap)
     joined: Mask = alike & (labels == labels[y, x])
     return joined
-
-
-def _components(mask: Mask, wrap: bool) -> Integers:
-    """A label for each texel, shared by those of `mask` that join. Union-find over runs, so a maze is no slower."""
-    starts = mask & ~neighbour(mask, 1, -1)
-    starts[:, 0] = mask[:, 0]
-    runs = starts.cumsum().reshape(mask.shape)
-    stacked, sideways = mask & neighbour(mask, 0, 1), mask[:, 0] & mask[:, -1] & wrap
-    stacked[-1] &= wrap
-    one = np.concatenate([runs[stacked], runs[sideways, 0]])
-    other = np.concatenate([neighbour(runs, 0, 1)[stacked], runs[sideways, -1]])
-    root = np.arange(runs[-1, -1] + 1)
-    while (apart := one != other).any():
-        one, other = one[apart], other[apart]
-        np.minimum.at(root, np.maximum(one, other), np.minimum(one, other))
-        while not np.array_equal(root, higher := root[root]):
-            root = higher
-        one, other = root[one], root[other]
-    labels: Integers = root[runs]
-    return labels

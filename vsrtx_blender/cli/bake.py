@@ -47,6 +47,8 @@ def _bake(args: argparse.Namespace) -> int:
     if args.output is None and not args.map.stem.lower().endswith("_n"):
         message = "is not named like an _n map, so its colours are not overwritten. Give -o with a file to write."
         raise VsrtxError(message, file=str(args.map), code="not-a-normal-map")
+    if args.output and args.output.suffix.lower() != ".png":
+        raise VsrtxError("is not a PNG's name. End it in .png.", file=str(args.output), code="unwritable")
     n = map_pixels(file, "n")
     problems = []
     if n[..., 3].min() == n[..., 3].max():

@@ -20,7 +20,7 @@ def add_commands(commands: Commands) -> None:
     build.set_defaults(run=_build)
 
     draft = commands.add_parser("draft", help="propose a recipe for each texture that has none")
-    draft.add_argument("pattern", nargs="?", default="*", metavar="PATTERN", help="such as 'mymod:block/*'")
+    draft.add_argument("pattern", nargs="?", default="*", metavar="PATTERN", help="part of a name, or a whole with *")
     draft.add_argument("-o", "--output", type=Path, required=True, metavar="RECIPES", help="the folder of recipes")
     draft.add_argument("--all", action="store_true", help="also draft textures that already have maps")
     draft.add_argument(

@@ -17,6 +17,7 @@ from vsrtx_blender.problems import VsrtxError, has_errors
 
 BRICK, STONE = "test:block/brick", "test:block/stone"
 BRICK_M = "assets/test/materials/textures/block/brick_m.png"
+NAME = "Test materials"
 RULES = "assets/test/materials/testmaterials.json"
 GLOSSY = solid((40, 0, 0, 255), 16)
 
@@ -34,7 +35,7 @@ def pack(tmp_path):
 
 
 def test_a_pack_holds_only_what_changed(assets, pack):
-    assert write_pack(assets, [change(assets, BRICK, base=GREY, m=MATTE, ior=1.4)], pack) == []
+    assert write_pack(assets, [change(assets, BRICK, base=GREY, m=MATTE, ior=1.4)], pack, name=NAME) == []
     files = contents(pack)
     assert set(files) == {"modinfo.json", "vsrtx-pack.json", BRICK_M, RULES}
     assert json.loads(files[RULES]) == {"contract": "1.17", "materials": {"block/brick": {"ior": 1.4}}}
@@ -129,9 +130,29 @@ def test_a_pack_on_a_pack_takes_another_id_and_file_name(assets, mod, pack, tmp_
     assert len({origin.info.id for origin in open_assets([pack, tmp_path / "second"]).origins}) == 2
 
 
+def test_packs_made_apart_for_one_mod_load_together(assets, mod, tmp_path):
+    edits = {"a": change(assets, BRICK, ior=2), "b": change(assets, STONE, ior=3), "c": change(assets, BRICK, solid=1)}
+    packs = [tmp_path / name for name in edits]
+    for pack, edit in zip(packs, edits.values(), strict=True):
+        write_pack(assets, [edit], pack)
+    assert len({origin.info.id for origin in open_assets(packs).origins}) == 3
+    assert material(BRICK, mod.path, *packs).scalars == {"ior": 2, "solid": True}
+    assert material(STONE, mod.path, *packs).scalars == {"ior": 3}
+
+
+def test_a_copy_under_an_earlier_id_is_still_the_same_pack(assets, mod, pack, tmp_path):
+    brick = change(assets, BRICK, m=MATTE)
+    write_pack(assets, [brick], pack)
+    playing = open_assets([mod.path, shutil.copytree(pack, tmp_path / "copy")])
+    for _ in range(2):
+        write_pack(playing, [brick, change(assets, STONE, m=MATTE)], pack)
+    assert BRICK_M in contents(pack)
+    assert json.loads(contents(pack)["modinfo.json"])["dependencies"] == {"test": "*"}
+
+
 @pytest.mark.parametrize("file", [RULES, "assets/test/materials/mine.json"])
 def test_what_was_written_by_hand_stays(assets, mod, pack, file):
-    write_pack(assets, [change(assets, STONE, ior=2)], pack)
+    write_pack(assets, [change(assets, STONE, ior=2)], pack, name=NAME)
     text = "\ufeff{ // mine\r\n contract: '1.17', materials: {\r\n"
     text += "  'block/brick': {Roughness: .3, /* wet */ note: 1,},\r\n"
     text += ' "block/stone": {"ior": 2}}}' if file == RULES else "}}"
@@ -148,7 +169,7 @@ def test_what_was_written_by_hand_stays(assets, mod, pack, file):
 
 
 def test_a_file_changed_by_someone_else_is_never_silently_replaced(assets, mod, pack):
-    write_pack(assets, [change(assets, BRICK, m=MATTE, ior=2)], pack)
+    write_pack(assets, [change(assets, BRICK, m=MATTE, ior=2)], pack, name=NAME)
     Image.fromarray(painted(MATTE, 0, 255)).save(pack / BRICK_M)
     (pack / RULES).write_text((pack / RULES).read_text().replace("2}", "2.5}"))
     before = contents(pack)
@@ -161,7 +182,7 @@ def test_a_file_changed_by_someone_else_is_never_silently_replaced(assets, mod, 
 
 @pytest.mark.parametrize("text", ["{materials: {a b}}", "[]", "// gone"])
 def test_a_material_file_of_ours_that_was_broken_by_hand_is_named_and_kept(assets, pack, text):
-    write_pack(assets, [change(assets, BRICK, ior=2)], pack)
+    write_pack(assets, [change(assets, BRICK, ior=2)], pack, name=NAME)
     (pack / RULES).write_text(text)
     with pytest.raises(VsrtxError, match=r"testmaterials\.json"):
         write_pack(assets, [change(assets, BRICK, ior=3)], pack)
@@ -211,7 +232,7 @@ def test_a_place_that_is_no_pack_is_refused(assets, tmp_path):
 
 
 def test_the_preview_tells_what_will_change_and_writes_nothing(assets, pack):
-    write_pack(assets, [change(assets, BRICK, m=MATTE, ior=2)], pack)
+    write_pack(assets, [change(assets, BRICK, m=MATTE, ior=2)], pack, name=NAME)
     before = contents(pack)
     preview = preview_pack(assets, [change(assets, BRICK, n=FLAT, ior=3)], pack)
     assert (preview.added, preview.removed) == ([BRICK_M.replace("_m", "_n")], [BRICK_M])
@@ -250,7 +271,8 @@ def test_an_installed_copy_follows_the_pack_and_is_not_mistaken_for_another(asse
     playing = open_assets([mod.path, copy])
     write_pack(playing, [change(playing, BRICK, m=MATTE), change(assets, STONE)], pack)
     assert BRICK_M in contents(pack)
-    assert contents(install_pack(pack, tmp_path / "Mods")) == contents(pack)
+    copy = install_pack(pack, tmp_path / "Mods")
+    assert contents(copy) == contents(pack) and list(copy.parent.iterdir()) == [copy]
     shutil.make_archive(str(copy.with_suffix("")), "zip", mod.path)
     with pytest.raises(VsrtxError, match="is there already"):
         install_pack(pack, tmp_path / "Mods")

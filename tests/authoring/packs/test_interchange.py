@@ -125,3 +125,25 @@ def test_the_wrong_format_and_files_in_the_way_are_refused(mod, pack, tmp_path, 
     pack.texture("test:block/x", n=FLAT)
     assert [main([*command, "--to", "labpbr", *flags]) for flags in ([], ["--overwrite"])] == [1, 0]
     assert main([*command, "--to", "contract"]) == 2
+
+
+def test_a_resource_packs_overlays_and_extras_are_listed_as_lost(tmp_path):
+    lab = tmp_path / "lab"
+    for folder, smoothness in (("assets/minecraft/textures", 55), ("v2/assets/minecraft/textures", 0), ("ctm", 0)):
+        write(lab / folder, {"x.png": GREY, "x_s.png": solid((smoothness, 10, 0, 255), 16)})
+    result = convert(NOTHING, lab, tmp_path / "out", ("labpbr", "contract"))
+    assert result.textures == ["game:x"] and material("game:x", tmp_path / "out").m[0, 0, 0] == 200
+    assert list(result.lost.values()) == [["v2/assets/minecraft/textures/x"], ["ctm/x"]]
+    with pytest.raises(VsrtxError, match="not in that format"):
+        convert(NOTHING, tmp_path / "out", tmp_path / "again", ("labpbr", "contract"))
+
+
+def test_maps_without_a_picture_go_with_the_loaded_one(mod, tmp_path):
+    mod.texture("fits", GREY)
+    mod.texture("small", GREY[:8, :8])
+    write(tmp_path / "lab/assets/test/textures", {"fits_s.png": GREY, "small_s.png": GREY})
+    for out, wanted in (("out.mcpack", "bedrock"), ("out", "contract")):
+        result = convert(mod.open(), tmp_path / "lab", tmp_path / out, ("labpbr", wanted))
+        assert (result.textures, codes(result.problems)) == (["test:fits"], ["map-size"])
+    assert (tmp_path / "out.mcpack").is_file() and "textures/fits.png" in contents(tmp_path / "out.mcpack")
+    assert json.loads(contents(tmp_path / "out")["modinfo.json"])["dependencies"] == {"test": "*"}

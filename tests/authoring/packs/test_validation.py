@@ -8,7 +8,7 @@ from PIL import Image
 
 from tests.authoring.packs.packing import FLAT, GREY, MATTE, change, codes, material, painted
 from tests.mods import Mod, solid
-from vsrtx_blender.authoring.pack import write_pack
+from vsrtx_blender.authoring.pack import Change, write_pack
 from vsrtx_blender.authoring.validation import validate_pack
 from vsrtx_blender.authoring.validation.schema import material_schema
 from vsrtx_blender.cli import main
@@ -67,6 +67,10 @@ WARNINGS = [
     ("full-height", GREY, {N: solid((128, 128, 255, 255), 16)}, True),
     ("holes-in-opaque", painted(GREY, 0, 0), rule(**{"class": "opaque"}), True),
     ("labpbr-normals", GREY, {N: painted(solid((127, 127, 255, 255), 16), LEFT, (127, 180, 255, 255))}, True),
+    ("labpbr-normals", GREY, {N: solid((127, 127, 255, 255), 16)}, True),
+    ("misplaced-file", GREY, {"materials/block/x_n.png": FLAT}, False),
+    ("misplaced-file", GREY, {M.replace(".png", ".tga"): MATTE}, False),
+    ("misplaced-file", GREY, {"materials/block/r.json": {"contract": "1.17", "materials": {}}}, False),
     ("orphan-map", GREY, {N.replace("x_n", "y_n"): FLAT}, False),
     ("idle-rule", GREY, rule("blocks/*", ior=2), False),
     ("unknown-field", GREY, rule(rougness=0.5), True),
@@ -97,7 +101,6 @@ CORRECT = {
     "exactly 60 degrees": (GREY, {N: painted(FLAT, LEFT, (238, 128, 192, 128))}),
     "an _n without alpha": (GREY, {N: FLAT[..., :3].copy()}),
     "bright art left alone": (WHITE, {M: MATTE}),
-    "bright art beside a retouch": (WHITE, {BASE: painted(WHITE, 0, (9, 9, 9, 255))}),
     "a white flame": (GREY, {BASE: WHITE, M: solid((200, 0, 255, 255), 16)} | rule(emissiveNits=10)),
     "a trace of part metal": (GREY, {M: painted(MATTE, np.s_[0, :7], (200, 90, 0, 255))}),
     "fine tiers": (SILVER, {M: painted(METAL, LEFT, (93, 255, 0, 255))}),
@@ -115,6 +118,12 @@ def test_a_correct_pack_has_no_problems_with_or_without_its_mod(tmp_path, base, 
     assert validate_pack(mod.open(), pack.path) == validate_pack(open_assets([]), pack.path) == []
 
 
+def test_bright_art_beside_a_retouch_is_excused_where_the_original_shows_it(tmp_path):
+    mod, pack = made(tmp_path, WHITE, {BASE: painted(WHITE, 0, (9, 9, 9, 255))})
+    assert validate_pack(mod.open(), pack.path) == []
+    assert codes(validate_pack(open_assets([]), pack.path)) == ["too-bright"]
+
+
 def test_what_is_no_pack_is_one_error(mod, tmp_path):
     (tmp_path / "empty").mkdir()
     (tmp_path / "cut.zip").write_bytes(b"PK")
@@ -127,10 +136,38 @@ def test_the_sample_mod_is_a_correct_pack():
     assert validate_pack(open_assets([]), SAMPLE_MOD) == []
 
 
-def test_dark_art_that_was_metal_already_is_not_the_packs_fault(mod, tmp_path):
-    mod.texture("block/metal/iron", GREY)
+def test_dark_metal_is_blamed_on_a_map_but_not_on_a_rule_that_repeats_the_fallback(mod, tmp_path):
+    iron = mod.texture("block/metal/iron", solid((187, 187, 187, 255), 16))  # 0.497 in linear light
     assets = mod.open()
-    assert write_pack(assets, [change(assets, "test:block/metal/iron", m=METAL)], tmp_path / "pack") == []
+    assert write_pack(assets, [change(assets, iron, metalness=1)], tmp_path / "ruled") == []
+    (problem,) = write_pack(assets, [change(assets, iron, m=METAL)], tmp_path / "mapped")
+    assert "49% on average, where real ones reach 50%" in problem.message
+
+
+@pytest.mark.parametrize(("code", "base", "files"), [row[:3] for row in ERRORS + WARNINGS])
+def test_each_fault_is_found_without_a_mod_where_the_pack_has_the_picture(tmp_path, code, base, files):
+    _, pack = made(tmp_path, base, {BASE: base} | files)
+    assert codes(validate_pack(open_assets([]), pack.path)) == [code]
+
+
+def test_without_the_picture_glass_is_still_checked_and_what_was_skipped_is_said(tmp_path, capsys):
+    mod, pack = made(tmp_path, CLEAR, {M: painted(SMOOTH, (2, 3), (0, 0, 0, 254))} | rule(**{"class": "glass"}))
+    for flags in ([], ["-a", str(mod.path)]):
+        main(["validate", str(pack.path), *flags])
+        said = capsys.readouterr().err
+        assert "stray-scattering" in said and ("Pictures of test are not loaded" in said) == (not flags)
+
+
+def test_a_step_between_two_islands_is_no_stale_bake(tmp_path):
+    n = painted(FLAT, LEFT, (128, 128, 255, 200))
+    mod, pack = made(tmp_path, GREY, {N: n})
+    assets = mod.open()
+    assert write_pack(assets, [Change(*change(assets, X, n=n), stale_bake=False)], tmp_path / "baked") == []
+    assert validate_pack(assets, tmp_path / "baked") == []
+    mod.write("blocktypes/b.json", {"code": "b", "shape": {"base": "b"}, "textures": {"all": {"base": "block/x"}}})
+    faces = {side: {"texture": "#all", "uv": [x, 0, x + 8, 16]} for side, x in (("north", 0), ("south", 8))}
+    mod.write("shapes/b.json", {"elements": [{"from": [0, 0, 0], "to": [16, 16, 16], "faces": faces}]})
+    assert validate_pack(mod.open(), pack.path) == []
 
 
 def test_a_problem_lists_its_texels_and_a_bad_file_stops_no_other(tmp_path):

@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from typing import Literal
 
 from ...contract.library import Library
@@ -11,9 +10,9 @@ from ...contract.maps import MAP_KINDS
 from ...game.assets import Assets
 from ...game.catalogue import Catalogue
 from ...game.origins import Origin
-from ...game.textures import texture_at
 from ...game.usage import usage_of
 from ...problems import Problem, VsrtxError
+from ..recipes.cookbook import all_textures
 from ..storage.records import Record, Records, location_of, read_records
 from ..validation.pack_check import is_out_of_date
 
@@ -33,9 +32,7 @@ class Entry:
 def coverage(assets: Assets, pattern: str = "", progress: Callable[[int, int], None] | None = None) -> list[Entry]:
     """`pattern` is part of a texture's name, or a whole one with `*`."""
     with assets.unchanging():
-        wild = pattern.lower().replace(":textures/", ":") if "*" in pattern else f"*{pattern.lower()}*"
-        pictures = (texture_at(location) for location in assets.under("textures/") if location.endswith(".png"))
-        textures = [name for name in pictures if fnmatchcase(name, wild) or fnmatchcase(name, f"*:{wild}")]
+        textures = all_textures(assets, pattern)
         judge, usage = _Judge(assets), usage_of(assets)
         blocks = set(assets.derived(Catalogue).codes("block"))
         entries = []

@@ -14,7 +14,18 @@ from ...game import png, relaxed_json
 from ...game.png import Pixels
 from ...problems import VsrtxError
 from ..bake import BakeSettings, bake_normals
-from .sets import Readers, SourceFiles, TextureSet, channels, note, rounded, xy_from_y_down, xy_to_y_down
+from .sets import (
+    Losses,
+    Readers,
+    SourceFiles,
+    TextureSet,
+    channels,
+    name_textures,
+    note,
+    rounded,
+    xy_from_y_down,
+    xy_to_y_down,
+)
 
 _SUFFIX = ".texture_set.json"
 _SET = "minecraft:texture_set"
@@ -23,10 +34,10 @@ _MERS = f"{_MER}_subsurface"
 _PICTURES = (".tga", ".png", ".jpg", ".jpeg")  # in the order that the game prefers
 
 
-def readers(files: SourceFiles, domain: str) -> Readers:
-    sets = [name for name in files.names if name.endswith(_SUFFIX)]
-    paths = {file: (f"/{file}".partition("/textures/")[2] or file).removesuffix(_SUFFIX) for file in sets}
-    return {(name := f"{domain or 'game'}:{paths[file]}"): partial(_read, files, file, name) for file in sets}
+def readers(files: SourceFiles, domain: str, lost: Losses) -> Readers:
+    stems = (name.removesuffix(_SUFFIX) for name in files.names if name.endswith(_SUFFIX))
+    named = name_textures(stems, domain, lost)
+    return {name: partial(_read, files, stem + _SUFFIX, name) for name, stem in named.items()}
 
 
 def _read(files: SourceFiles, file: str, name: str) -> TextureSet:

@@ -47,8 +47,9 @@ def written(texture: TextureSet) -> Iterator[tuple[str, bytes]]:
             yield path_in_pack(location_of(texture.name, kind)), png.encode(pixels)
 
 
-def pack_files(name: str, scalars: dict[str, Scalars]) -> dict[str, bytes]:
-    files = {MODINFO: modinfo_bytes(ModInfo(id_for(name), name, "1.0.0"))}
+def pack_files(name: str, scalars: dict[str, Scalars], covered: list[str]) -> dict[str, bytes]:
+    dependencies = {mod: "*" for mod in covered if mod != id_for(name)}
+    files = {MODINFO: modinfo_bytes(ModInfo(id_for(name), name, "1.0.0", dependencies=dependencies))}
     for domain in {texture.partition(":")[0] for texture in scalars}:
         rules = {key.partition(":")[2]: rule for key, rule in scalars.items() if key.startswith(f"{domain}:")}
         files[f"assets/{domain}/materials/{id_for(name)}.json"] = material_file_bytes(rules)

@@ -8,11 +8,12 @@ from pathlib import Path
 from ...contract.library import Library
 from ...contract.scalars import FIELDS, Scalars
 from ...game.assets import Assets
+from ...game.textures import picture_location
 from ...problems import Problem, VsrtxError, has_errors
 from ..storage.files import opened_for_update
 from ..storage.records import check_name
 from . import bedrock, contract_packs, labpbr
-from .sets import Readers, SourceFiles, TextureSet, note
+from .sets import Losses, Readers, SourceFiles, TextureSet, note
 
 FORMATS = {"contract": "Vintage Story pack", "labpbr": "LabPBR 1.3", "bedrock": "Bedrock texture sets"}
 
@@ -31,7 +32,7 @@ class Options:
 @dataclass
 class Conversion:
     textures: list[str] = field(default_factory=list)
-    lost: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # what -> on which textures
+    lost: Losses = field(default_factory=lambda: defaultdict(list))
     problems: list[Problem] = field(default_factory=list)
 
     def losses(self) -> list[str]:
@@ -53,7 +54,7 @@ def convert(
     source, out, (given, wanted) = source.resolve(), out.resolve(), formats
     _check_call(source, out, formats, options)
     result, library = Conversion(), Library(assets)
-    readers = _readers(assets, source, given, options, result.problems)
+    readers = _readers(assets, source, given, options, result)
     by_domain = len({name.partition(":")[0] for name in readers}) > 1
     scalars: dict[str, Scalars] = {}
     with opened_for_update(out) as (files, updates):
@@ -64,6 +65,8 @@ def convert(
                 texture = read()
                 if has_errors(result.problems[known:]):
                     continue
+                if texture.base is None and given != "contract":
+                    _fit_to_loaded_picture(texture, library, needed=wanted == "bedrock")
                 _adapt(texture, library, formats, options, result.problems)
                 contents = dict(_written(texture, wanted, by_domain, options))
             except VsrtxError as error:
@@ -77,11 +80,12 @@ def convert(
                 result.lost[what].append(name)
             if progress:
                 progress(done, len(readers))
-        for path, data in _pack_files(source.stem, wanted, scalars).items():
+        for path, data in _pack_files(source.stem, wanted, scalars, _covered(assets, result.textures)).items():
             if path not in files or path.startswith("assets/"):  # a pack that is there keeps its own description
                 updates.put(path, data, files.read(path))
         if not options.overwrite and (taken := [path for path in updates if path in files]):
-            message = f"and {len(taken) - 1} more would be replaced. Choose an empty place, or Overwrite (--overwrite)."
+            message = f"and {len(taken) - 1} more " if taken[1:] else ""
+            message += "would be replaced. Choose an empty place, or Overwrite (--overwrite)."
             raise VsrtxError(message, file=files.shown(taken[0]), code="changed-outside")
         if result.textures:
             files.update(updates)
@@ -100,17 +104,28 @@ def _check_call(source: Path, out: Path, formats: tuple[str, str], options: Opti
         raise VsrtxError(f"The brightness must be {FIELDS['emissiveNits'].expected}.", code="out-of-range") from None
 
 
-def _readers(assets: Assets, source: Path, given: str, options: Options, problems: list[Problem]) -> Readers:
+def _readers(assets: Assets, source: Path, given: str, options: Options, result: Conversion) -> Readers:
     if given == "contract":
-        readers = contract_packs.readers(assets, source, problems)
+        readers = contract_packs.readers(assets, source, result.problems)
     elif given == "labpbr":
-        readers = labpbr.readers(SourceFiles(source), options.domain.lower(), options.tint_metals)
+        readers = labpbr.readers(SourceFiles(source), options.domain.lower(), options.tint_metals, result.lost)
     else:
-        readers = bedrock.readers(SourceFiles(source), options.domain.lower())
+        readers = bedrock.readers(SourceFiles(source), options.domain.lower(), result.lost)
     if not readers:
         message = f"has no {_SOUGHT[given]}, so it is not in that format. Choose the one that it is in."
         raise VsrtxError(message, file=str(source), code="nothing-to-convert")
     return readers
+
+
+def _fit_to_loaded_picture(texture: TextureSet, library: Library, needed: bool) -> None:
+    """Many resource packs hold only maps, for pictures that are the game's."""
+    if not (loaded := library.material(texture.name)).found:
+        return
+    if any(pixels is not None and pixels.shape != loaded.base.shape for pixels in (texture.n, texture.m)):
+        height, width = loaded.base.shape[:2]
+        message = f"is {width} x {height}, and its maps are not. Make them that size, or add a picture of theirs."
+        raise VsrtxError(message, file=texture.name, code="map-size")
+    texture.base = loaded.base if needed else None
 
 
 def _adapt(
@@ -140,7 +155,13 @@ def _written(texture: TextureSet, wanted: str, by_domain: bool, options: Options
     return labpbr.written(texture) if wanted == "labpbr" else contract_packs.written(texture)
 
 
-def _pack_files(name: str, wanted: str, scalars: dict[str, Scalars]) -> dict[str, bytes]:
+def _covered(assets: Assets, textures: list[str]) -> list[str]:
+    """The mods that must load first, or their pictures would replace ours and drop the maps."""
+    origins = {file.origin for texture in textures for file in assets.versions(picture_location(texture))}
+    return sorted({origin.info.id for origin in origins if origin.info and origin.info.id})
+
+
+def _pack_files(name: str, wanted: str, scalars: dict[str, Scalars], covered: list[str]) -> dict[str, bytes]:
     if wanted == "contract":
-        return contract_packs.pack_files(name, scalars)
+        return contract_packs.pack_files(name, scalars, covered)
     return labpbr.pack_files(name) if wanted == "labpbr" else bedrock.pack_files(name)

@@ -10,7 +10,18 @@ from ...contract.colour import LINEAR_OF_BYTE, linear_to_srgb
 from ...contract.maps import MIN_NORMAL_Z, decode_normals, encode_normals
 from ...game import png
 from ...game.png import Pixels
-from .sets import Readers, SourceFiles, TextureSet, channels, note, rounded, xy_from_y_down, xy_to_y_down
+from .sets import (
+    Losses,
+    Readers,
+    SourceFiles,
+    TextureSet,
+    channels,
+    name_textures,
+    note,
+    rounded,
+    xy_from_y_down,
+    xy_to_y_down,
+)
 
 _FIRST_METAL = 230
 _DIELECTRIC = 10  # an F0 of 0.04
@@ -31,16 +42,11 @@ _INDEX, _EXTINCTION = np.array(
 _PRESET_F0 = ((_INDEX - 1) ** 2 + _EXTINCTION**2) / ((_INDEX + 1) ** 2 + _EXTINCTION**2)
 
 
-def readers(files: SourceFiles, domain: str, tint_metals: bool) -> Readers:
-    stems = sorted({name[: -len("_n.png")] for name in files.names if name.endswith(("_n.png", "_s.png"))})
-    return {(name := _texture_name(stem, domain)): partial(_read, files, stem, name, tint_metals) for stem in stems}
-
-
-def _texture_name(stem: str, domain: str) -> str:
-    before, textures, path = f"/{stem}".partition("/textures/")
-    *above, namespace = before.split("/")
-    own = namespace if textures and above[-1:] == ["assets"] and namespace != "minecraft" else "game"
-    return f"{domain or own}:{path or stem}"
+def readers(files: SourceFiles, domain: str, tint_metals: bool, lost: Losses) -> Readers:
+    maps = (name for name in files.names if name.endswith(("_n.png", "_s.png")))
+    stems = {name[: -len("_n.png")] for name in maps if "/materials/textures/" not in name}  # those are the contract's
+    named = name_textures(stems, domain, lost)
+    return {name: partial(_read, files, stem, name, tint_metals) for name, stem in named.items()}
 
 
 def _read(files: SourceFiles, stem: str, name: str, tint_metals: bool) -> TextureSet:

@@ -1,7 +1,7 @@
 """What every format is read into and written from: one texture in the contract's own encoding."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,6 +31,7 @@ class TextureSet:
 
 
 Readers = dict[str, Callable[[], TextureSet]]  # by texture, so that one bad file stops no other
+Losses = dict[str, list[str]]  # what was lost -> on which textures
 
 
 class SourceFiles:
@@ -60,6 +61,28 @@ class SourceFiles:
 
     def _listed(self, top: str) -> list[str]:
         return [top] if (self.path / top).is_file() else self._container.names_under(top) or [top]
+
+
+def name_textures(stems: Iterable[str], domain: str, lost: Losses) -> dict[str, str]:
+    """The stem for each texture. A resource pack's own textures/ counts, and not its overlays, subpacks or extras."""
+    ordered = sorted(stems, key=lambda stem: (len(_split(stem)[0]), stem))
+    in_pack = any(_split(stem)[0] for stem in ordered)
+    named: dict[str, str] = {}
+    for stem in ordered:
+        above, path = _split(stem)
+        namespace = above[-1] if above[-2:-1] == ["assets"] else "minecraft"
+        name = f"{domain or ('game' if namespace == 'minecraft' else namespace)}:{path}"
+        if in_pack and not above:
+            lost["maps outside textures/"].append(stem)
+        elif named.setdefault(name, stem) != stem:
+            lost["another version of the same texture"].append(stem)
+    return dict(sorted(named.items()))
+
+
+def _split(stem: str) -> tuple[list[str], str]:
+    """The folders down to textures/, of which there are none without it, and the path from there."""
+    before, textures, path = f"/{stem}".partition("/textures/")
+    return (before.split("/"), path) if textures else ([], stem)
 
 
 def _decode_other(data: bytes, file: str) -> Png:

@@ -1,7 +1,7 @@
 """Exports edits as a pack: a mod that holds only what the artist changed."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -87,7 +87,20 @@ def install_pack(pack: Path, mods: Path, *, overwrite: bool = False) -> Path:
         memory.learn("copy", _version(names, container.read))
         memory.save()
         files.update(updates)
+    _remove_earlier_copies(origin.path, copy)
     return copy
+
+
+def _remove_earlier_copies(pack: Path, copy: Path) -> None:
+    """Those under an id that the pack had before, unless someone has changed them."""
+    memory = PackMemory(pack)
+    for earlier in copy.parent.glob("*.zip"):
+        if earlier != copy and memory.had_id(earlier.stem):
+            with suppress(VsrtxError, OSError):
+                with closing(PackFiles(earlier)) as files:
+                    version = _version(files.names(), files.read)
+                if PackMemory(earlier).knows("copy", version):
+                    earlier.unlink()
 
 
 def _version(names: Iterable[str], read: Callable[[str], bytes | None]) -> str:

@@ -11,6 +11,7 @@ from ..storage.records import digest
 
 _FORMAT = 1
 _VERSIONS_KEPT = 4
+_OURS = "ours"
 _BY_HAND = "by hand"  # in place of a stamp, until a recipe builds the texture
 
 
@@ -26,7 +27,7 @@ class PackMemory:
             built, known = json.loads(self._file.read_bytes())
             self._built = {name: (stamp, list(map(_problem, found))) for name, (stamp, found) in built.items()}
             self._known = dict(known)
-        self.exported_before = bool(self._known)
+        self.exported_before = any(not name.startswith("id ") for name in self._known)
 
     def recall(self, texture: str, stamp: str) -> list[Problem] | None:
         """The problems of the last build, if all that went into it and came of it is still the same."""
@@ -48,6 +49,13 @@ class PackMemory:
     def learn(self, name: str, version: str) -> None:
         earlier = [known for known in self._known.get(name, ()) if known != version]
         self._known[name] = [*earlier, version][-_VERSIONS_KEPT:]
+
+    def had_id(self, mod_id: str) -> bool:
+        """An unnamed pack's id changes as it grows, while copies of it keep the old one."""
+        return self.knows(f"id {mod_id}", _OURS)
+
+    def learn_id(self, mod_id: str) -> None:
+        self.learn(f"id {mod_id}", _OURS)
 
     def save(self) -> None:
         with suppress(VsrtxError):

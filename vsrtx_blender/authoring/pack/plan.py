@@ -19,7 +19,7 @@ from ...game.png import Pixels, fingerprint
 from ...game.usage import usage_of
 from ...problems import Problem, VsrtxError, has_errors
 from ..storage.files import PackFiles, Updates
-from ..storage.identity import MODINFO, id_for, load_order_problems, modinfo_bytes, needed_info, pack_name, without
+from ..storage.identity import MODINFO, default_id, id_for, load_order_problems, modinfo_bytes, needed_info, without
 from ..storage.records import (
     RECORDS_FILE,
     Record,
@@ -255,7 +255,8 @@ class PackPlan:
             needed = needed_info(self._new, self._info.id)
             self.problems += load_order_problems(self._info, needed, self._files.shown(MODINFO))
             return id_for(self._info.id)
-        mod_id = id_for(pack_name(self._new), self._below.mod_ids)
+        mod_id = id_for(default_id(self._new), self._below.mod_ids)
+        self.memory.learn_id(mod_id)
         data = modinfo_bytes(needed_info(self._new, mod_id))
         self._new.files[MODINFO] = digest(data)
         self._updates.put(MODINFO, data, present)
@@ -267,7 +268,7 @@ class PackPlan:
 
     def _is_this_pack(self, origin: Origin) -> bool:
         """A copy of it that is installed in the game counts, or each would seem to build on the other."""
-        same_id = origin.info is not None and origin.info.id == self._own_id
+        same_id = origin.info is not None and (origin.info.id == self._own_id or self.memory.had_id(origin.info.id))
         return origin.path == self._files.path or (same_id and not any(map(_draws, origin.members)))
 
     def _digest_of_rules(self, assets: Assets) -> str:

@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
 
@@ -27,8 +28,13 @@ class Entry:
     digest: str  # changes with the recipe's file, and with the finishes beside it
 
 
-def all_textures(assets: Assets) -> list[str]:
-    return [texture_at(location) for location in assets.under("textures/") if location.endswith(".png")]
+def all_textures(assets: Assets, pattern: str = "") -> list[str]:
+    """`pattern` is part of a texture's name, or a whole one with `*`."""
+    textures = [texture_at(location) for location in assets.under("textures/") if location.endswith(".png")]
+    wanted = texture_at(pattern.lower()).removeprefix("textures/")
+    if "*" not in wanted:
+        return [name for name in textures if wanted in name]
+    return [name for name in textures if fnmatchcase(name, wanted) or fnmatchcase(name, f"*:{wanted}")]
 
 
 class Cookbook:

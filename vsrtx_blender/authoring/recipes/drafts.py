@@ -13,11 +13,10 @@ from ...contract.material import Material
 from ...files import write_atomically
 from ...game.assets import Assets
 from ...game.model import Gloss, RenderPass
-from ...game.patterns import matches
 from ...game.png import fingerprint
 from ...game.usage import Use, sampled_texels, usage_of
 from ...problems import Problem, VsrtxError
-from ..bake import BakeSettings, uv_islands
+from ..bake import BakeSettings, drawn_islands
 from ..bake_checks import stale_texels
 from ..canvas import Canvas
 from ..finishes import built_in
@@ -70,7 +69,7 @@ def write_drafts(
     if folder.is_file():
         raise VsrtxError("is a file. Give a folder for the recipes.", file=str(folder), code="unwritable")
     cookbook = Cookbook(folder) if folder.exists() else None
-    textures = [texture for texture in all_textures(assets) if _wanted(texture, pattern)]
+    textures = [texture for texture in all_textures(assets, pattern) if _takes_maps(texture)]
     if not textures:
         raise VsrtxError(
             f"No loaded texture matches {pattern!r}. Try a pattern such as 'game:block/*'.", code="no-match"
@@ -94,11 +93,9 @@ def write_drafts(
     return drafts
 
 
-def _wanted(texture: str, pattern: str) -> bool:
+def _takes_maps(texture: str) -> bool:
     path = texture.partition(":")[2]
-    if path.startswith(_NOT_IN_THE_WORLD) or path.endswith(("_n", "_m")):
-        return False
-    return matches(pattern, texture if ":" in pattern else path)
+    return not (path.startswith(_NOT_IN_THE_WORLD) or path.endswith(("_n", "_m")))
 
 
 def draft_recipe(material: Material, uses: Sequence[Use] = (), *, metal_gain: bool = False) -> Recipe:
@@ -160,8 +157,7 @@ def _with_relief(recipe: Recipe, material: Material, picture: Picture, uses: Seq
     if strength < 0.4:
         return recipe
     tiles = ":block/" in material.name and bool(picture.visible.all())
-    upright = [use.uvs for use in uses if not use.surface.texture.rotation]
-    islands = uv_islands(np.concatenate(upright), *picture.shape[::-1]) if upright else ()
+    islands = drawn_islands(uses, picture.shape)
     islands = islands if len(islands) <= _MOST_ISLANDS else ()  # so many cut one picture, and are not laid out on it
     for step, bake in _RELIEFS[family_of(material.name).relief]:
         settings = replace(bake, strength=strength, wrap_x=tiles, wrap_y=tiles, islands=islands)

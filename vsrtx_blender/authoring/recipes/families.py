@@ -19,7 +19,9 @@ class Family:
         return any(own == word or (len(own) > 3 and own in word) for own in self.words.split() for word in words)
 
 
-_FALSE_FRIENDS = re.compile("marigold|goldenrod|goldenseal|silverweed|brassica|environ|leader|textile|reptile|gridiron")
+_FALSE_FRIENDS = re.compile(
+    "marigold|golden|goldfi|silver(?:y|weed|fish|back)|copperhead|brassica|environ|leader|textile|reptile|gridiron"
+)
 
 UNKNOWN = Family("", "soft")
 _IRON = Family("iron", "joints", "iron metal lead zinc bismuth machinery chain")
@@ -28,7 +30,7 @@ _LIQUID = Family("glaze", "none", "liquid")
 # These folders outrank any word in a name: a copper beech is no metal, nor is a silver tabby.
 _REALMS = (
     _LIQUID,
-    Family("leaf", "soft", "plant leaves herbs flower crop"),
+    Family("leaf", "soft", "plant leaves herbs flower crop mushroom"),
     Family("food", "soft", "food fruit meat"),
     Family("bark", "soft", "seeds"),
     Family("", "none", "entity"),

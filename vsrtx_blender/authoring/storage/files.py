@@ -53,7 +53,7 @@ class PackFiles:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.is_zip = path.suffix.lower() == ".zip" and not path.is_dir()
+        self.is_zip = path.suffix.lower() in (".zip", ".mcpack") and not path.is_dir()
         self._archive: zipfile.ZipFile | None = None
         self._names = {name.replace("\\", "/").lower(): name for name in self._list()}
         if any(name.startswith("assets/survival/") for name in self._names) and "modinfo.json" not in self:

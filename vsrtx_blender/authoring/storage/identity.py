@@ -9,7 +9,7 @@ from pathlib import Path
 from ...game.assets import Assets
 from ...game.modinfo import ModInfo, ModType
 from ...problems import Problem
-from .records import Records
+from .records import Records, digest
 
 MODINFO = "modinfo.json"
 
@@ -31,6 +31,14 @@ def id_for(name: str, taken: Collection[str] = ()) -> str:
     plain = re.sub(r"[^a-z0-9]", "", name.lower())
     stem = plain if plain[:1].isalpha() else f"materials{plain}"
     return next(mod for number in count(1) if (mod := f"{stem}{number if number > 1 else ''}") not in taken)
+
+
+def default_id(records: Records) -> str:
+    """Unnamed packs for one mod must not displace each other, so each ends in a digest of what it sets."""
+    if records.name:
+        return id_for(records.name)
+    reach = [(name, sorted([*record.files, *record.scalars])) for name, record in sorted(records.textures.items())]
+    return id_for(pack_name(records)) + digest(json.dumps(reach).encode())[:6]
 
 
 def needed_info(records: Records, mod_id: str) -> ModInfo:

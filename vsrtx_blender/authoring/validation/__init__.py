@@ -12,8 +12,13 @@ from .pack_check import check_of
 from .subject import Subject, TexelBudget
 
 
-def validate_pack(assets: Assets, pack: Path, progress: Callable[[int, int], None] | None = None) -> list[Problem]:
-    """Errors first. The pack loads last, whether or not it is among `assets`."""
+def validate_pack(
+    assets: Assets,
+    pack: Path,
+    progress: Callable[[int, int], None] | None = None,
+    notify: Callable[[str], object] | None = None,
+) -> list[Problem]:
+    """Errors first. The pack loads last, whether or not it is among `assets`. `notify` hears what was skipped."""
     problems: list[Problem] = []
     check = check_of(assets, pack, problems)
     problems += check.file_problems()
@@ -22,6 +27,8 @@ def validate_pack(assets: Assets, pack: Path, progress: Callable[[int, int], Non
         problems += budget.spend(check.texture_problems(texture))
         if progress:
             progress(done, len(textures))
+    if notify and (absent := ", ".join(check.absent_domains())):
+        notify(f"Pictures of {absent} are not loaded, so sizes, names and colours were not checked there. Add -a MOD.")
     return sorted(unique(problems), key=lambda problem: problem.severity)
 
 

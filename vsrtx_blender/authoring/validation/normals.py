@@ -8,6 +8,7 @@ from ...contract.maps import TexelKind
 from ...game.model import Gloss
 from ...game.png import Pixels
 from ...problems import Problem
+from ..bake import drawn_islands
 from ..bake_checks import stale_texels
 from ..picture import Integers, Mask
 from .subject import Subject, texel_count
@@ -37,7 +38,7 @@ def normal_problems(subject: Subject) -> Iterator[Problem]:
     if lowest == 255:
         message = "has alpha 255 throughout, as an editor adds it, which here means +2 texels of height. Set it to 128."
         yield subject.problem("full-height", "n", message)
-    if lowest != highest and (stale := _stale(subject, n, across)) is not None:
+    if lowest != highest and (stale := _stale(subject, n)) is not None:
         message = "has height that its normals do not show, and the renderer reads only the normals. Bake it again."
         yield subject.problem("stale-bake", "n", message, stale)
     noisy = None if subject.holes_unseen else _noisy(subject, n, across)
@@ -53,6 +54,8 @@ def labpbr_problem(subject: Subject) -> Problem:
 
 def _is_labpbr(n: Pixels, across: Integers) -> bool:
     """Ours are unit vectors. LabPBR's blue has nothing to do with red and green, and its flat is often 127."""
+    if np.count_nonzero((n[..., :2] == 127).all(axis=-1)) > across.size / 2:
+        return True
     length = (across + _SQUARE.take(n[..., 2])) / 127**2
     tilted = across > 25**2
     odd = np.abs(length - 1) > 0.035
@@ -61,11 +64,16 @@ def _is_labpbr(n: Pixels, across: Integers) -> bool:
     return bool(np.count_nonzero(odd & tilted) > 0.5 * np.count_nonzero(tilted))
 
 
-def _stale(subject: Subject, n: Pixels, across: Integers) -> Mask | None:
-    if subject.stale_bake is False and across.any():
+def _stale(subject: Subject, n: Pixels) -> Mask | None:
+    if subject.stale_bake is False:
         return None
     ignored = stale_texels(n, subject.material.base)
-    return ignored if subject.stale_bake or (not subject.holes_unseen and ignored.any()) else None
+    if subject.stale_bake:
+        return ignored
+    if subject.holes_unseen or not ignored.any():
+        return None
+    islands = drawn_islands(subject.uses, n.shape)  # a step between two of them makes no bevel
+    return ignored if stale_texels(n, subject.material.base, islands).any() else None
 
 
 def _noisy(subject: Subject, n: Pixels, across: Integers) -> Mask | None:

@@ -29,6 +29,7 @@ from .normals import labpbr_problem
 from .subject import Subject
 
 _MAPS = "materials/textures/"
+_MAP_ENDINGS = ("_n.png", "_m.png")
 _TYPES = ("blocktypes/", "itemtypes/", "entities/", "patches/")
 _UNLOADABLE = ("broken-json", "bad-modinfo", "no-assets")  # we get round these, but the game skips the mod
 _HINTS = 50  # finding a near name is slow among thousands
@@ -47,15 +48,18 @@ class PackCheck:
         self._records = records
         self._rules = [rule for rule in self.library.rules.all if rule.rank == self._rank]
         self._paths = {location: location.partition(":")[2] for location in sorted(pack.members)}
+        self._draws = any(path.startswith((*_TYPES, "shapes/")) for path in self._paths.values())
         self._hints_left = _HINTS
 
     def textures(self) -> list[str]:
         """Those that the pack has a map or a rule for, or repaints."""
         found = set()
         for location, path in self._paths.items():
-            if path.startswith(_MAPS) and path.endswith(("_n.png", "_m.png")):
+            if path.startswith(_MAPS) and path.endswith(_MAP_ENDINGS):
                 found.add(location.replace(_MAPS, "", 1)[: -len("_n.png")])
-            elif _is_picture(path) and self.below.get(location):
+            elif (
+                _is_picture(path) and not path.endswith(_MAP_ENDINGS) and (self.below.get(location) or not self._draws)
+            ):
                 found.add(texture_at(location))
         return sorted(found.union(*self._matches.values()))
 
@@ -68,13 +72,22 @@ class PackCheck:
             if not self._matches[rule]:
                 yield from self._idle(rule)
         for location, path in self._paths.items():
-            if _is_picture(path) and path.endswith(("_n.png", "_m.png")):
+            if _is_picture(path) and path.endswith(_MAP_ENDINGS):
                 yield self._beside_art(location)
-            elif path.startswith(_MAPS) and path.endswith(".png") and not path.endswith(("_n.png", "_m.png")):
+            elif path.startswith(_MAPS) and path.endswith(".png") and not path.endswith(_MAP_ENDINGS):
                 message = "is no map, since its name does not end in _n.png or _m.png. Rename or remove it."
                 yield Problem("warning", "orphan-map", self._file(location).path, message)
+            elif path.startswith("materials/") and (fix := _misplaced(path)):
+                message = f"is not read by the renderer. {fix}"
+                yield Problem("warning", "misplaced-file", self._file(location).path, message)
             elif path.startswith(_TYPES) and path.endswith(".json"):
                 yield from _planned_override(self._file(location))
+
+    def absent_domains(self) -> list[str]:
+        """Those of the pictures that are not loaded, without which some checks cannot be made."""
+        unmatched = (f"{rule.domain}:{rule.pattern}" for rule in self._rules if not self._matches[rule])
+        absent = {*self.textures(), *unmatched} - self._pictures
+        return sorted({name.partition(":")[0] for name in absent if not self._has_all_pictures(name)})
 
     def material(self, texture: str, problems: list[Problem]) -> Material:
         """As it resolves, adding to `problems` what is wrong with its files."""
@@ -101,7 +114,7 @@ class PackCheck:
         if "base" in files and material.found and self.below.get(picture_location(texture)):
             earlier = self._library_below.material(texture)
             subject.original = earlier.base if earlier.found else None
-        subject.owns_colour = "base" in files and _owns_colour(subject, record)
+        subject.owns_colour = "base" in files and _owns_colour(subject, record, self._draws)
         if record:
             subject.draft = record.draft
             subject.holes_unseen = record.holes and not material.found
@@ -137,8 +150,7 @@ class PackCheck:
     @cached_property
     def _drawn_in(self) -> Assets:
         """Usage is worked out once for each set of assets, so a pack of maps shares what is known without it."""
-        draws = any(path.startswith((*_TYPES, "shapes/")) for path in self._paths.values())
-        return self.assets if draws and self._pack.path not in self._opened.paths else self._opened
+        return self.assets if self._draws and self._pack.path not in self._opened.paths else self._opened
 
     @cached_property
     def _pictures(self) -> set[str]:
@@ -233,13 +245,25 @@ def _is_picture(path: str) -> bool:
     return path.startswith("textures/") and path.endswith(".png")
 
 
-def _owns_colour(subject: Subject, record: Record | None) -> bool:
+def _misplaced(path: str) -> str:
+    """How to mend a file under materials/ that looks meant for the renderer, if it does."""
+    stem, _, suffix = path.rpartition(".")
+    if stem.endswith(("_n", "_m")) and suffix in ("tga", "jpg", "jpeg", "bmp", "tif", "tiff", "webp", "dds"):
+        return "Save it as PNG."
+    if stem.endswith(("_n", "_m")) and suffix == "png" and not path.startswith(_MAPS):
+        return f"Move it under {_MAPS}, to the same path as its texture has under textures/."
+    if suffix == "json5" or (suffix == "json" and path.count("/") > 1):
+        return "A material file ends in .json and lies directly in materials/."
+    return ""
+
+
+def _owns_colour(subject: Subject, record: Record | None, is_content: bool) -> bool:
     """A mod's own art is its painter's business until someone gives it maps by hand, or changes it."""
     if subject.original is not None:
         return not np.array_equal(subject.original, subject.material.base)
     if record:
         return not record.repaints and ("base" in record.files or fingerprint(subject.material.base) != record.picture)
-    return len(subject.files) > 1 or "metalness" in subject.scalars
+    return not is_content or len(subject.files) > 1 or "metalness" in subject.scalars
 
 
 def _without_picture(

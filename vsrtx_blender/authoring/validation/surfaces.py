@@ -6,11 +6,11 @@ import numpy as np
 
 from ...contract.colour import MAX_REFLECTANCE, linear_to_srgb, to_working
 from ...contract.fallback import in_metal_family, metalness_of, surface_map
-from ...contract.maps import TexelKind
+from ...contract.maps import TexelKind, texel_kinds
 from ...game.png import Pixels
 from ...problems import Problem
 from ..base_colour import metal_gain
-from ..picture import Integers, Mask, mean_luminance, neighbour
+from ..picture import Integers, Mask, components, mean_luminance, neighbour
 from .subject import Subject, texel_count
 
 PART_METAL_SHARE = 0.03
@@ -19,6 +19,7 @@ METAL_MEAN = 0.5
 
 _OTHER_METAL = 0.06  # in a channel's share of the colour: gold beside iron is past it, grime on iron is not
 _BRIGHTEST_SAFE_BYTE = int(linear_to_srgb(MAX_REFLECTANCE) * 255)
+_USEFUL_GAIN = 1.02  # less is lost in rounding to bytes
 _NEARLY_OPAQUE = 248
 _STRAY_SHARE = 0.05
 
@@ -28,7 +29,7 @@ def surface_problems(subject: Subject) -> Iterator[Problem]:
     if m is not None and not subject.holes_unseen:
         if m[..., 1].any():
             yield from _metal_problems(subject, m)
-        if not subject.is_solid and m[..., 3].min() < 255:
+        if m[..., 3].min() < 255:
             yield from _stray_scattering(subject, m)
     if subject.material.found:
         yield from _too_bright(subject)
@@ -66,25 +67,22 @@ def _bodies(base: Pixels, metal: Mask) -> Integers:
     """A label for each run of touching metal texels of one hue, however light or dark."""
     colour = base[..., :3] + np.float32(8)  # near black has no hue to speak of
     shares = colour / colour.sum(axis=-1, keepdims=True)
-    index = np.arange(metal.size).reshape(metal.shape)
-    links = []
-    for here, there in ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])):
-        joined = metal[here] & metal[there] & (np.abs(shares[here] - shares[there]).max(axis=-1) < _OTHER_METAL)
-        links.append([index[here][joined], index[there][joined]])
-    ends, labels = np.concatenate(links, axis=1), index.ravel().copy()
-    while ((roots := labels[ends])[0] != roots[1]).any():
-        np.minimum.at(labels, roots.max(axis=0), roots.min(axis=0))
-        while (labels != (jumped := labels[labels])).any():
-            labels = jumped
-    return labels.reshape(metal.shape)
+    below, right = (
+        metal & neighbour(metal, axis, 1) & (np.abs(shares - neighbour(shares, axis, 1)).max(axis=-1) < _OTHER_METAL)
+        for axis in (0, 1)
+    )
+    return components(below, right)
 
 
 def _stray_scattering(subject: Subject, m: Pixels) -> Iterator[Problem]:
-    scattering = subject.kinds == TexelKind.SCATTERING.value
+    kinds = subject.kinds
+    if not subject.material.found and subject.material.scalars.get("class") == "glass":
+        kinds = texel_kinds(subject.material.base // 2, m, "glass")  # without its picture, any texel may be glass
+    scattering = kinds == TexelKind.SCATTERING.value
     strays = scattering & (m[..., 3] >= _NEARLY_OPAQUE)
-    if np.count_nonzero(strays) == np.count_nonzero(subject.kinds >= TexelKind.GLASS.value):
+    if np.count_nonzero(strays) == np.count_nonzero(kinds >= TexelKind.GLASS.value):
         return  # all of it: an untinted body, or no glass at all
-    if np.count_nonzero(scattering) < _STRAY_SHARE * np.count_nonzero(subject.kinds == TexelKind.GLASS.value):
+    if np.count_nonzero(scattering) < _STRAY_SHARE * np.count_nonzero(kinds == TexelKind.GLASS.value):
         beside = [neighbour(scattering, axis, by) for axis in (0, 1) for by in (-1, 1)]
         strays |= scattering & ~np.logical_or.reduce(beside)
     if strays.any():
@@ -112,20 +110,18 @@ def _too_bright(subject: Subject) -> Iterator[Problem]:
 
 
 def _dark_metal(subject: Subject) -> Iterator[Problem]:
-    """Art that was metal already, and that the pack leaves alone, is not its fault. Drafts never touch art."""
-    m = subject.own("m")
-    sets_metal = subject.scalars.get("metalness", 0) >= 0.5 if m is None else m[..., 1].max() >= 128
-    if not (subject.owns_colour or (sets_metal and not subject.draft and not in_metal_family(subject.material.name))):
+    """A draft never touches art, and a rule that repeats the fallback changes nothing, so neither is blamed."""
+    material, m = subject.material, subject.own("m")
+    if m is None:
+        sets_metal = subject.scalars.get("metalness", 0) >= 0.5 and not in_metal_family(material.name)
+    elif not (sets_metal := m[..., 1].max() >= 128):
         return
-    if m is not None and not sets_metal:
+    if not (subject.owns_colour or (sets_metal and not subject.draft)):
         return
     metal = _metal_texels(subject)
-    texels = subject.material.base[metal]
-    if not texels.size or (mean := mean_luminance(texels)) >= METAL_MEAN:
+    if not metal.any() or (mean := mean_luminance(material.base[metal])) >= METAL_MEAN:
         return
-    if (
-        gain := metal_gain(subject.material.base, surface_map(subject.material))
-    ) > 1.02:  # less is lost in rounding to bytes
-        message = f"makes a metal that reflects {mean:.2f} on average, where real ones reach {METAL_MEAN}. "
+    if (gain := metal_gain(material.base, surface_map(material))) > _USEFUL_GAIN:
+        message = f"has metal that reflects {int(100 * mean)}% on average, where real ones reach {METAL_MEAN:.0%}. "
         message += f"Apply Metal Gain, which brightens its base colour {gain:.2f} times."
         yield subject.problem("dark-metal", "base" if "base" in subject.files else "m", message, metal)

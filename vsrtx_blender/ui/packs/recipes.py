@@ -72,8 +72,7 @@ class VSRTX_OT_write_drafts(_RecipeAction):
     bl_label = "Write Drafts"
 
     def run(self, context: Context) -> str:
-        pattern = settings(context).pattern
-        drafts = write_drafts(session.assets(), _folder(context), pattern if "*" in pattern else f"*{pattern}*")
+        drafts = write_drafts(session.assets(), _folder(context), settings(context).pattern)
         session.show_problems(drafts.problems)
         return f"Wrote {counted(len(drafts.textures), 'draft')}. {summary(drafts.problems)}"
 
