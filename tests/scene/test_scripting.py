@@ -101,6 +101,7 @@ def test_loading_says_what_was_left_out(rock, mod, tmp_path):
     mod.write("shapes/empty.json", {"elements": []})
     loaded = api.load(api.open_assets([mod.path, tmp_path / "cut.zip"]), "test:shapes/empty")
     assert [problem.code for problem in loaded.problems] == ["bad-origin", "broken-json", "nothing-drawn"]
+    assert {problem.severity for problem in loaded.problems} == {"warning"}
 
 
 def test_holes_are_laid_to_the_plain_texture(blender, mod):

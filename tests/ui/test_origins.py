@@ -85,3 +85,10 @@ def test_an_import_lands_beside_the_last_even_from_edit_mode(no_mods, mod):
     no_mods.ops.object.mode_set(mode="EDIT")
     no_mods.ops.vsrtx.import_file(filepath=str(picture))
     assert [(obj.location.x, obj.mode) for obj in no_mods.data.objects] == [(0, "OBJECT"), (1.5, "OBJECT")]
+
+
+def test_a_damaged_mod_is_listed_once(no_mods, mod, tmp_path):
+    (tmp_path / "cut.zip").write_bytes(b"PK")
+    preferences.preferences().mods.add().path = str(tmp_path / "cut.zip")
+    no_mods.ops.vsrtx.import_file(filepath=str(mod.write("textures/rock.png", solid((90, 90, 90, 255)))))
+    assert [(problem.severity, problem.code) for problem in session.problems()] == [("error", "bad-origin")]

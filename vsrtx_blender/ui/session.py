@@ -1,7 +1,7 @@
 """What the sidebar keeps between clicks and never saves: the open assets and the latest problems."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..game.assets import Assets, open_assets
@@ -51,7 +51,9 @@ def show_problems(found: Iterable[Problem]) -> None:
     """Replaces what the Problems panel lists."""
     message = "is gone. Correct or remove it under Game and Mods."
     gone = [Problem("warning", "bad-origin", str(path), message) for path in _state.paths if path not in _state.present]
-    _state.problems = unique([*found, *gone, *(_state.assets.problems if _state.assets else [])])
+    of_origins = _state.assets.problems if _state.assets else []
+    others = [problem for problem in found if replace(problem, severity="error") not in of_origins]
+    _state.problems = unique([*others, *gone, *of_origins])
 
 
 def outcome(done: str, found: Sequence[Problem]) -> str:
