@@ -10,6 +10,7 @@ from tests.mods import Mod, solid
 from vsrtx_blender.game import png
 from vsrtx_blender.game.assets import open_assets
 from vsrtx_blender.game.builds import Build, build_model
+from vsrtx_blender.game.containers import Zip
 from vsrtx_blender.game.targets import list_targets, open_target
 from vsrtx_blender.problems import VsrtxError
 
@@ -128,3 +129,10 @@ def test_a_map_opens_the_texture_that_it_is_for(mod):
     assert open_target(open_assets([]), own).name == "test:textures/block/rock"
     with pytest.raises(VsrtxError, match=r"is a map for test:textures/block/gone\.png"):
         open_target(mod.open(), orphan)
+
+
+def test_pictures_beside_a_zip_s_only_folder_are_kept(tmp_path):
+    with zipfile.ZipFile(tmp_path / "art.zip", "w") as written:
+        for name in ("a.png", "more/b.png"):
+            written.writestr(name, png.encode(GREY))
+    assert Zip(tmp_path / "art.zip").top_names() == ["a.png", "more"]

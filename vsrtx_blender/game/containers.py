@@ -157,7 +157,10 @@ def _unwrapped(entries: dict[str, zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo
     tops = {name.partition("/")[0] for name in entries if "/" in name}
     if len(tops) != 1 or any(name.lower().startswith(("assets/", "modinfo.json")) for name in entries):
         return entries
-    return {name.partition("/")[2]: entry for name, entry in entries.items() if "/" in name}
+    inner = {name.partition("/")[2]: entry for name, entry in entries.items() if "/" in name}
+    holds_mod = any(name.lower().startswith(("assets/", "modinfo.json")) for name in inner)
+    art_on_top = any("/" not in name and name.lower().endswith((".png", ".tga", ".json")) for name in entries)
+    return entries if art_on_top and not holds_mod else inner
 
 
 def _list_folder(path: str) -> tuple[tuple[str, bool], ...]:
