@@ -224,9 +224,13 @@ def test_names_cannot_leave_the_pack(assets, pack, name):
     assert codes(write_pack(assets, [(source, Edit(name, "", {"m": MATTE}))], pack)) == ["bad-name"]
 
 
-def test_a_place_that_is_no_pack_is_refused(assets, tmp_path):
+def test_an_export_of_nothing_says_so(assets, pack):
+    assert codes(write_pack(assets, [change(assets, BRICK, base=GREY)], pack)) == ["empty-pack"]
+
+
+def test_a_place_that_is_no_pack_is_refused(assets, mod, tmp_path):
     (tmp_path / "notes.zip").write_text("not a zip")
-    for place in (tmp_path / "notes.zip", tmp_path):
+    for place in (tmp_path / "notes.zip", tmp_path, mod.path / "assets", mod.path / "assets/test/textures"):
         with pytest.raises(VsrtxError, match="Name a pack"):
             write_pack(assets, [change(assets, BRICK, m=MATTE)], place)
 

@@ -101,6 +101,9 @@ class PackPlan:
                 self._withdraw(texture)
         if self._check:
             self._check_the_rest(self._check)
+        if not (self._new.textures or self._files.has_assets or has_errors(self.problems)):
+            message = "holds no maps or rules, as nothing differs from what is loaded. Edit a texture first."
+            self.problems.append(Problem("warning", "empty-pack", str(self._files.path), message))
         contents = self._rules.contents(self._new, self._settle_modinfo())
         for name, data in (contents | {RECORDS_FILE: self._new.as_bytes()}).items():
             self._updates.put(name, data, self._files.read(name))

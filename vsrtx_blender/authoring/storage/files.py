@@ -55,6 +55,8 @@ class PackFiles:
         self.path = path
         self.is_zip = path.suffix.lower() in (".zip", ".mcpack") and not path.is_dir()
         self._archive: zipfile.ZipFile | None = None
+        if any(folder.name.lower() == "assets" and _is_mod(folder.parent) for folder in (path, *path.parents)):
+            raise self._refusal("lies among a mod's assets")
         self._names = {name.replace("\\", "/").lower(): name for name in self._list()}
         if any(name.startswith("assets/survival/") for name in self._names) and "modinfo.json" not in self:
             raise self._refusal("is the game itself")
@@ -199,6 +201,10 @@ def restore_interrupted(pack: Path) -> None:
     if not pack.exists() and (_work_folder(pack) / "whole").exists():
         with claimed(pack):
             pass
+
+
+def _is_mod(folder: Path) -> bool:
+    return (folder / "modinfo.json").exists() or (folder / "assets/survival").exists()
 
 
 def _work_folder(pack: Path) -> Path:
