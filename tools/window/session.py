@@ -169,16 +169,14 @@ def choose_file(artist: Artist, path: Path) -> None:
     browsing = "any(area.type == 'FILE_BROWSER' for area in bpy.context.window.screen.areas)"
     artist.wait_for(browsing, 20)
     left, top, right, bottom = artist.ask("box(region('FILE_BROWSER', 'EXECUTE'))")
-    for y, text in (
-        (artist.ask("box(region('FILE_BROWSER', 'UI'))[1]") + 22, path.parent),
-        ((top + bottom) / 2, path.name),
-    ):
-        artist.window.click(left + 400, y)
-        artist.window.press("ctrl+a")
+    artist.window.click(left + 400, (top + bottom) / 2)
+    for start, text in (((), path.name), (("ctrl+l",), path.parent)):
+        artist.window.press(*start, "ctrl+a")
         artist.window.type(str(text))
         artist.window.press("Return")
-    if artist.ask(browsing):
-        artist.window.click(right - 60, (top + bottom) / 2)
+    for _ in range(2):  # the first click may only leave the text field
+        if artist.ask(browsing):
+            artist.window.click(right - 60, (top + bottom) / 2)
 
 
 def save_reopen_export(artist: Artist, output: Path) -> None:
@@ -192,7 +190,7 @@ def save_reopen_export(artist: Artist, output: Path) -> None:
     )
     window.press("ctrl+o")
     choose_file(artist, output / "work.blend")
-    artist.wait_for("loads")
+    artist.wait_for("loads", 30)
     assert artist.ask(every_map) == edits and artist.ask("editing.unexported()") == sorted(edits)
 
     artist.click("Export...", MODEL)

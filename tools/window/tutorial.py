@@ -30,7 +30,6 @@ def follow(artist: Artist) -> None:
     window = artist.window
     open_block(artist, "sample:brick")
     enter_workbench(artist)
-    artist.click("Open", MODEL)  # folds that panel away
     choose_finish(artist, "Glaze")
     artist.click("Apply to All", FLAT)
     mortar = np.ptp(np.array(artist.ask("canvas().source.base"))[..., :3], axis=-1) <= _GREY

@@ -1,10 +1,10 @@
 """The texture being edited: a canvas that lives in the .blend's store, and that loaded objects follow."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -148,7 +148,7 @@ class EditableTexture:
 def edit(assets: Assets, target: str) -> EditableTexture:
     """`target` is a texture, or anything that draws exactly one."""
     name = texture_at(target.lower())
-    source = None if Path(target).is_file() else Library(assets).material(name)
+    source = None if os.path.isfile(target) else Library(assets).material(name)  # noqa: PTH113
     if source is None or not source.found:
         if name in store.edited_textures():  # its mod has moved, but the .blend still holds it
             return stored(store.edit_origin(name)[0])

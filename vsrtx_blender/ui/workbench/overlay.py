@@ -1,4 +1,4 @@
-"""What is drawn over the flat picture: the colours to trace, the selection's outline and the probed texel."""
+"""What is drawn over the flat picture: the colours to trace, its holes, the selection's outline and the probed texel."""
 
 import functools
 from typing import Any
@@ -18,6 +18,7 @@ from .options import options
 from .pointer import probe
 
 _SELECTED, _PROBED, _SHADOW = (0.2, 0.95, 1.0, 1.0), (1.0, 0.3, 0.9, 1.0), (0.0, 0.0, 0.0, 0.7)
+_HOLE_SHADE = 0.6
 _CRISP_SIDE = 1024  # Blender 5.0 always filters a texture, so it is enlarged first
 _SQUARE = ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1))
 
@@ -44,8 +45,10 @@ def draw() -> None:
     with gpu.matrix.push_pop():  # type: ignore[attr-defined]
         gpu.matrix.translate((left, bottom))
         gpu.matrix.scale((right - left, top - bottom))
-        if view not in ("colour", "normals") and chosen.trace:
-            _draw_picture(source, chosen.trace)
+        if view not in ("colour", "normals"):
+            _draw_picture(_texture(source, holes=False), chosen.trace)
+        if view not in ("colour", "alpha") and focus.reading(context).shade.material_class != "opaque":
+            _draw_picture(_texture(source, holes=True), _HOLE_SHADE)
         if not _outlined or _outlined[0] is not selected:
             _outlined[:] = selected, _lines(selected)
         _draw_lines(_outlined[1], _SELECTED)
@@ -76,16 +79,19 @@ def _draw_lines(batch: Any, colour: tuple[float, ...]) -> None:
         batch.draw(shader)
 
 
-@functools.lru_cache(maxsize=1)
-def _texture(source: Material) -> Any:
-    times = max(_CRISP_SIDE // max(source.base.shape[:2]), 1)
-    pixels: Any = (source.base[::-1] / np.float32(255)).repeat(times, axis=0).repeat(times, axis=1)
+@functools.lru_cache(maxsize=2)
+def _texture(source: Material, holes: bool) -> Any:
+    """The picture's colours where it has any, or black where it has none."""
+    painted = source.base[::-1, :, 3:] > 0
+    layer = np.dstack([source.base[::-1, :, :3] / 255 * (not holes), painted != holes]).astype(np.float32)
+    times = max(_CRISP_SIDE // max(layer.shape[:2]), 1)
+    pixels: Any = layer.repeat(times, axis=0).repeat(times, axis=1)
     buffer = gpu.types.Buffer("FLOAT", pixels.size, pixels.ravel())
     return gpu.types.GPUTexture(pixels.shape[1::-1], format="RGBA8", data=buffer)
 
 
-def _draw_picture(source: Material, opacity: float) -> None:
+def _draw_picture(texture: Any, opacity: float) -> None:
     shader = gpu.shader.from_builtin("IMAGE_COLOR")
-    shader.uniform_sampler("image", _texture(source))
+    shader.uniform_sampler("image", texture)
     shader.uniform_float("color", (1, 1, 1, opacity))
     batch_for_shader(shader, "TRIS", {"pos": _SQUARE, "texCoord": _SQUARE}).draw(shader)

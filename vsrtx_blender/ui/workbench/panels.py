@@ -40,9 +40,18 @@ def _draw_stale_bake(context: Context, layout: Layout) -> bool:
     return stale
 
 
-class VSRTX_PT_texture(Sidebar):
+class _Beside(Sidebar):
+    """In the workbench these panels come first, where a long Open panel cannot push them off the screen."""
+
+    in_workbench = False
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return workspace.is_open(context) == cls.in_workbench
+
+
+class _Texture(_Beside):
     bl_label = "Texture"
-    bl_order = 20
 
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
@@ -93,15 +102,12 @@ def _draw_viewing(context: Context, layout: Layout) -> None:
         layout.operator("vsrtx.bake", icon="NORMALS_FACE")
 
 
-class _OnTexture:
+class _Scalars(_Beside):
+    bl_label = "Material"
+
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return not focus.obstacle(context)
-
-
-class VSRTX_PT_scalars(_OnTexture, Sidebar):
-    bl_label = "Material"
-    bl_order = 25
+        return workspace.is_open(context) == cls.in_workbench and not focus.obstacle(context)
 
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
@@ -113,10 +119,30 @@ class VSRTX_PT_scalars(_OnTexture, Sidebar):
             scalars.draw_origins(context, body)
 
 
-class _Bench(_OnTexture, bpy.types.Panel):
+class VSRTX_PT_texture(_Texture):
+    bl_order = 20
+
+
+class VSRTX_PT_scalars(_Scalars):
+    bl_order = 25
+
+
+class VSRTX_PT_workbench_texture(_Texture):
+    bl_order, in_workbench = 1, True
+
+
+class VSRTX_PT_workbench_scalars(_Scalars):
+    bl_order, in_workbench = 2, True
+
+
+class _Bench(bpy.types.Panel):
     bl_space_type = "IMAGE_EDITOR"
     bl_region_type = "UI"
     bl_category = Sidebar.bl_category
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return not focus.obstacle(context)
 
 
 class VSRTX_PT_tools(_Bench):
@@ -280,4 +306,6 @@ PANELS = (
     VSRTX_PT_mesh_bake,
     VSRTX_PT_base_colour,
     VSRTX_PT_outside,
+    VSRTX_PT_workbench_texture,
+    VSRTX_PT_workbench_scalars,
 )

@@ -82,7 +82,9 @@ def _scalar_control(field: Field, part: Field | None = None) -> Any:
             return FloatVectorProperty(subtype="COLOR", min=low, max=high, soft_min=0, soft_max=1, **common)
     coarse = shown.start > 10
     common |= {"subtype": "FACTOR" if high == 1 else "NONE", "soft_max": _SOFT_HIGH.get(shown.name, high)}
-    return FloatProperty(min=low, max=high, precision=0 if coarse else 2, step=100 if coarse else 1, **common)
+    return FloatProperty(
+        min=low, max=high, precision=0 if coarse else 2, step=max(shown.start, 100) if coarse else 1, **common
+    )
 
 
 def _bake_setting(name: str) -> dict[str, Any]:

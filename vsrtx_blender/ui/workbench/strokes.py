@@ -73,8 +73,8 @@ def show(context: Context, also: str = "") -> None:
 
 
 def ensure_undo_step(context: Context) -> None:
-    """Outside Object Mode, Blender makes no step for a changed control."""
-    if context.mode != "OBJECT":
+    """In most modes, Blender makes no step for a changed control."""
+    if context.mode != "OBJECT" and not (context.mode == "PAINT_TEXTURE" and bpy.app.version >= (5, 2)):
         _state.step_wanted_at = time.monotonic() + _SETTLED
 
 
