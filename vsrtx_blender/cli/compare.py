@@ -14,6 +14,7 @@ from ..stage.shots.screenshots import from_game_camera, shaped_like
 from .common import Commands, note
 from .shooting import add_shot_flags, carry_out, job_from, open_with_packs
 
+_WIPE_AZIMUTH = 342  # so that the split crosses one face, and not the edge between two
 _FEW = 4  # subjects; more get smaller tiles
 _SIZE, _SMALL_SIZE, _SINGLE_PICTURE_SIZE = (480, 480), (240, 240), (960, 720)
 
@@ -79,6 +80,8 @@ def _run(args: argparse.Namespace) -> int:
         title=args.title or (args.targets[0] if len(args.targets) == 1 else ""),
         one_exposure=args.one_exposure,
     )
+    if args.layout == "wipe" and args.azimuth is None:
+        job = replace(job, options=job.options.changed(azimuth=_WIPE_AZIMUTH))
     return carry_out(_with_game_view(job, args), args)
 
 

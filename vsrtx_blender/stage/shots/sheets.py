@@ -1,6 +1,7 @@
 """Lays shots out as one labelled picture. Every shot is placed pixel for pixel, never scaled."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,7 @@ from .style import ACCENT, FAINT, INK, PAPER, badge, failure_tile, length, write
 from .takes import Row, conditions_of, reading_of, shared_domain, title_of
 
 _PLEASING_SHAPE = 1.7  # width over height
+_LEADING = 1.25
 _WIPE_LEAN = 0.16  # of the height
 
 
@@ -130,7 +132,8 @@ class _Sheet:
         em, lines = self.em, len(self.panels)
         gutter = round(em * 2.0) if lines > 1 else 0
         tiles_high = lines * (self.height + self.gap) - self.gap
-        pitch = tiles_high + round(em * 2.2)
+        wraps = self.longest_name * self.small / em > self.width
+        pitch = tiles_high + round(em * 2.2 + wraps * self.small * _LEADING)
         across = _columns(len(self.rows), self.width + self.gap, pitch)
         picture = self._paper(gutter + self._span(across), pitch * math.ceil(len(self.rows) / across) - em // 2)
         for number, row in enumerate(self.rows):
@@ -141,7 +144,7 @@ class _Sheet:
                 picture.paste(panel.draw(row), (x, y))
                 if gutter and not column:
                     picture.paste(self._upright_label(panel, gutter), (self.margin, y))
-            self._name(picture, row, x, top + tiles_high, self.width)
+            self._name(picture, row, x, top + tiles_high, self.width, wraps)
         return picture
 
     def _span(self, columns: int) -> int:
@@ -153,10 +156,12 @@ class _Sheet:
         write(strip, place, panel.label, round(self.em * 1.15), self.height, panel.colour, bold=True, align="centre")
         return strip.transpose(Image.Transpose.ROTATE_90)
 
-    def _name(self, picture: Image.Image, row: Row, x: int, y: int, width: int) -> None:
+    def _name(self, picture: Image.Image, row: Row, x: int, y: int, width: int, wraps: bool = False) -> None:
         name = row.name.removeprefix(self.prefix)
         size = self.em if self.longest_name <= width else self.small
-        write(picture, (x + width / 2, y + self.em * 1.3), name, size, width, align="centre")
+        for number, line in enumerate(_halves(name) if wraps and length(name, size) > width else [name]):
+            place = x + width / 2, y + self.em * 1.3 + number * size * _LEADING
+            write(picture, place, line, size, width, align="centre")
 
     def _paper(self, width: int, height: int) -> Image.Image:
         """With the title above, and room for `width` by `height` under it."""
@@ -175,6 +180,13 @@ class _Sheet:
             right -= round(write(picture, (right, baseline), "VSRTX", self.small, width, FAINT, align="right")) + em
         write(picture, (margin, baseline), conditions_of(self.job), self.small, right - margin, FAINT)
         return picture
+
+
+def _halves(name: str) -> list[str]:
+    """Cut after the separator that is nearest the middle."""
+    cuts = [found.end() for found in re.finditer("[-:/ ]", name)] or [len(name) // 2]
+    cut = min(cuts, key=lambda place: abs(place - len(name) / 2))
+    return [name[:cut], name[cut:]]
 
 
 def _columns(count: int, width: int, height: int) -> int:
