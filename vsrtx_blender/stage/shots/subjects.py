@@ -42,7 +42,7 @@ class Wings:
             if side.from_disk:
                 after.enter_context(_without_edits())
             objects = self._objects(subject, side)
-            if self._has_own_materials:  # which the loader reuses as they are
+            if self._has_own_materials:  # which still show the last side
                 bindings.refresh(_textures(objects))
             own = [thing for thing in objects if thing.name not in self._collection.objects]
             opened = fingerprints.of_opened(list(self._collection.objects))
