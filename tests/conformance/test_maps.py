@@ -2,6 +2,7 @@
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from tests.conformance.formulas import UP, direction, facet, linear, reflected, unit, working
 from tests.conformance.rig import BLACK, GREY, element, noise
@@ -95,6 +96,23 @@ def test_normals_follow_the_picture_on_the_face(rig, close):
     rig.sun(SUN)
     normals = np.array([(-x, y, z), (y, -x, z), (x, y, z), (x, -y, z), (x, y, z)])
     close(rig.middles(), reflected(working(GREY), SUN, normal=normals))
+
+
+def test_normals_follow_a_mesh_that_is_turned_or_mirrored(rig, close):
+    n = (180, 150, 230, 128)
+    x, y, z = facet(n)
+    for _ in range(4):
+        rig.block(n=n)
+    turned, mirrored, turned_mesh, mirrored_mesh = rig.load()
+    quarter = Matrix.Translation((0, -1, 0)) @ Matrix.Rotation(np.pi / 2, 4, "Z")
+    mirror = Matrix.Translation((1, 0, 0)) @ Matrix.Scale(-1, 4, (1, 0, 0))
+    turned.matrix_basis @= quarter
+    mirrored.matrix_basis @= mirror
+    turned_mesh.data.transform(quarter)  # as Apply and Join do
+    mirrored_mesh.data.transform(mirror)
+    mirrored_mesh.data.flip_normals()
+    rig.sun(SUN)
+    close(rig.middles(), reflected(working(GREY), SUN, normal=np.array([(-y, x, z), (-x, y, z)] * 2)))
 
 
 def test_height_moves_nothing(rig, close):

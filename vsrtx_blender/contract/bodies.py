@@ -37,8 +37,8 @@ def lined(
         slots[faces] += len(draws)
         linings.append(_lining(quads[faces], 2 * len(draws) + index))
     quads = Quads.joined([replace(quads, surface=slots), *linings])
-    used, slots = np.unique(quads.surface, return_inverse=True)
-    return replace(quads, surface=slots.astype(np.int32)), tuple(every[slot] for slot in used)
+    used, place = np.unique(quads.surface, return_inverse=True)
+    return replace(quads, surface=place.astype(np.int32)), tuple(every[slot] for slot in used)
 
 
 def _material(surface: Surface, material_of: MaterialOf, settings: Settings) -> Material:

@@ -27,7 +27,6 @@ class Binding:
     draw: Draw
     source_keys: tuple[str, ...]  # in the store, one for each of draw.textures
     sampled: bool = True  # false on the dark parts of an emitter, which are no use as lamps
-    own_tangents: bool = True
 
     @property
     def sources(self) -> dict[str, str]:
@@ -73,14 +72,14 @@ class Shader:
 
     def __init__(self) -> None:
         self.settings = current_settings()
-        self._material = functools.cache(self._read)
+        self.material = functools.cache(self._read)
         self._shade = functools.cache(self._resolve)
 
     def shade(self, binding: Binding) -> Shade:
         return self._shade(binding.draw, binding.source_keys)
 
     def material_of(self, sources: Mapping[str, str]) -> MaterialOf:
-        return lambda texture: self._material(sources[texture])
+        return lambda texture: self.material(sources[texture])
 
     def can_shade(self, binding: Binding) -> bool:
         """Not so for some materials appended from a copy of this file."""
@@ -88,7 +87,7 @@ class Shader:
 
     def apply(self, material: bpy.types.Material, binding: Binding) -> None:
         shade = self.shade(binding)
-        apply_shade(material, shade, self.settings, sampled=binding.sampled, own_tangents=binding.own_tangents)
+        apply_shade(material, shade, self.settings, sampled=binding.sampled)
 
     def material_for(self, binding: Binding) -> bpy.types.Material:
         """One that is there already is shaded again: it may come from a copy of this file, with other edits."""
