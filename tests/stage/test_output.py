@@ -156,13 +156,16 @@ def test_hdr_is_sixteen_bit_pq_and_tagged(blender, tmp_path):
 
 def test_a_blend_renders_the_same_with_no_addon_and_no_scripts(blender, tmp_path):
     stage = staged(cube(), stage="sunset", water=True, motion="sweep", held_lumens=5e5, seconds=1, ground=False)
+    stage.scene["home"] = blender.context.scene  # as the sidebar leaves it
     for name in ("here.png", "stage.blend"):
         render(stage, tmp_path / name, frame=9)
     script = (
         "import bpy; bpy.ops.wm.open_mainfile(filepath='stage.blend', use_scripts=False);"
         "bpy.context.scene.render.filepath = '//there.png'; bpy.ops.render.render(write_still=True)"
     )
-    subprocess.run([sys.executable, "-I", "-c", script], cwd=tmp_path, check=True, capture_output=True)
+    script += "; assert len(bpy.data.scenes) == 1"
+    opened = subprocess.run([sys.executable, "-I", "-c", script], cwd=tmp_path, check=True, capture_output=True)
+    assert b"Library file" not in opened.stdout + opened.stderr
     here, there = (np.array(Image.open(tmp_path / name), int) for name in ("here.png", "there.png"))
     assert np.abs(here - there).max() <= 1
     assert np.abs(here - render_picture(stage, 1)[..., :3]).max() > 20

@@ -106,6 +106,11 @@ def test_locked_options_repeat_the_camera_and_the_exposure(blender):
     assert first.scene.view_settings.exposure == second.scene.view_settings.exposure
 
 
+def test_a_camera_at_the_middle_of_its_subject_faces_north(blender):
+    stage = staged(cube(), camera_position=(0.5, 0.5, 0.5))
+    assert np.allclose(stage.view.backwards, (0, -1, 0))
+
+
 def test_a_turntable_turns_the_subject_once(blender):
     def two_faced(shader):
         return shader.emission(1.0, (shader.place().split()[1] > 0.5) * 100)

@@ -81,9 +81,11 @@ class Viewpoint:
 
 
 def viewpoint(bounds: Bounds, options: Options) -> Viewpoint:
+    """A camera that stands on what it would look at faces north."""
     target = None if options.camera_target is None else np.array(options.camera_target)
     if options.camera_position is not None:
-        return Viewpoint(np.array(options.camera_position), bounds.centre if target is None else target)
+        view = Viewpoint(np.array(options.camera_position), bounds.centre if target is None else target)
+        return view if view.distance > _SMALLEST else Viewpoint(view.position, view.position + direction(0, 0))
     back = direction(options.azimuth, options.chosen("elevation"))
     right = direction(options.azimuth - 90, 0)
     up = np.cross(back, right)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
+from ..game.animation import FRAMES_PER_SECOND
 from ..problems import VsrtxError, did_you_mean
 
 MAX_PICTURE_SIDE = 16384
@@ -216,7 +217,9 @@ class Options:
         sweep="The held light crosses the subject and comes back",
     )
     seconds: float = _option(4.0, "Animation", "Length", "number", "Of the animation", 0.1, MAX_SECONDS, "s")
-    fps: int = _option(24, "Animation", "Frame Rate", "integer", "Frames a second", 1, 120)
+    fps: int = _option(
+        FRAMES_PER_SECOND, "Animation", "Frame Rate", "integer", "Rigged subjects move at true speed only at 30", 1, 120
+    )
     frame: int = _option(1, "Animation", "Frame", "integer", "The frame that a still shows", 0, 100_000)
 
     quality: str = _choice(

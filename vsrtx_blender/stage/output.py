@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import bpy
 import numpy as np
 from PIL import Image
 
@@ -13,7 +12,7 @@ from ..contract.colour import Floats
 from ..files import replacing
 from ..game.png import Pixels
 from ..problems import Problem, VsrtxError
-from ..scene import store
+from .blend_file import save_blend
 from .capture import overriding, run_cycles, save_result, scene_values, using_format
 from .device import using_device
 from .staging import Stage
@@ -24,10 +23,8 @@ SUFFIXES = (".png", ".exr", ".blend")
 def render(stage: Stage, path: Path, frame: int | None = None) -> list[Problem]:
     """A PNG as displayed, an EXR in nits with its passes, or a .blend that holds the stage and needs no add-on."""
     if check_suffix(path) == ".blend":
-        with replacing(path) as draft, _at_frame(stage, frame):
-            bpy.data.libraries.write(
-                str(draft), {stage.scene, *store.datablocks()}, path_remap="ABSOLUTE", compress=True
-            )
+        with _at_frame(stage, frame):
+            save_blend(stage.scene, path)
         return []
     with writing(stage, path, frame):
         run_cycles(stage.scene)

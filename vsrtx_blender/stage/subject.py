@@ -41,7 +41,7 @@ def measure(scene: Any) -> Bounds:
                 boxes.append(corners @ matrix[:3, :3].T + matrix[:3, 3])
     if not boxes:
         raise VsrtxError(
-            "There is nothing to put on the stage. Open a block, or select a visible one.", code="no-subject"
+            "There is nothing to put on the stage. Choose something that has visible faces.", code="no-subject"
         )
     return Bounds(np.concatenate(boxes))
 
