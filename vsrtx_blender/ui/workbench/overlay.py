@@ -1,4 +1,4 @@
-"""What is drawn over the flat picture: the colours to trace, its holes, the selection's outline and the probed texel."""
+"""Drawn over the flat picture: the colours to trace, its holes, the selection's outline and the probed texel."""
 
 import functools
 from typing import Any
