@@ -22,11 +22,6 @@ def metal_gain(base: Pixels, m: Pixels) -> float:
     return gain_to(base[body(base, m, metal=True)], METAL_MEAN)
 
 
-def floor_gain(base: Pixels, m: Pixels, floor: float) -> float:
-    """The one gain that brings the other texels' mean to `floor`."""
-    return gain_to(base[body(base, m, metal=False)], floor)
-
-
 def gain_to(texels: Pixels, mean: float) -> float:
     """It never darkens, and stops short rather than clip more than the brightest 1%."""
     if not len(texels) or (present := mean_luminance(texels)) == 0:

@@ -1,6 +1,6 @@
 """Choosing texels, and a recipe's `where`, which says the choice in words."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,10 +43,6 @@ def palette(picture: Pixels) -> list[Swatch]:
 
 def select(picture: Pixels, where: Any) -> Mask:
     return read_where(where)(Picture(picture))
-
-
-def by_colour(picture: Pixels, colours: str | Iterable[str]) -> Mask:
-    return select(picture, {"colour": colours if isinstance(colours, str) else list(colours)})
 
 
 def similar(picture: Pixels, colour: str, tolerance: float = SIMILAR) -> Mask:

@@ -165,9 +165,8 @@ def read_step(step: Any, finishes: FinishValues) -> Step:
             value = reading.fields(f"the {name} step", given, (name, "where"))[name]
             if name == "metal_gain":
                 return Adjust(name, base_colour.METAL_MEAN * reading.flag(name, value), where)
-            return Adjust(
-                name, reading.number(name, value, 0, base_colour.MAX_FLATTEN if name == "flatten" else 1), where
-            )
+            most = base_colour.MAX_FLATTEN if name == "flatten" else 1
+            return Adjust(name, reading.number(name, value, 0, most), where)
     return replace(read_fill(given, finishes), where=where)
 
 

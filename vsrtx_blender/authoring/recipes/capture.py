@@ -83,9 +83,8 @@ def _with_scalars(canvas: Canvas, steps: tuple[StepJson, ...]) -> tuple[Recipe, 
 
 def _colour_steps(canvas: Canvas, layers: Layers) -> list[StepJson]:
     base = canvas.map("base")
-    return _rgb_steps(canvas, "colour", base, _differing(base, layers.read("base"))) + _grey_steps(
-        canvas, layers, "base"
-    )
+    recoloured = _differing(base, layers.read("base"))
+    return _rgb_steps(canvas, "colour", base, recoloured) + _grey_steps(canvas, layers, "base")
 
 
 def _differing(one: Pixels, other: Pixels) -> Mask:

@@ -78,12 +78,6 @@ def covers(pattern: str, texture: str) -> bool:
     return pattern_matches(domains, domain) and pattern_matches(paths, path)
 
 
-def read_recipe(file: Path, finishes: Mapping[str, Finish] | None = None) -> Recipe:
-    recipe = parse_recipe(documents.read_bytes(file), str(file), finishes)
-    _ = recipe.program  # refuse a bad step now
-    return recipe
-
-
 def parse_recipe(data: bytes, file: str, finishes: Mapping[str, Finish] | None = None) -> Recipe:
     """The steps are left unread until they are needed."""
     with reading.within(file=file):

@@ -7,7 +7,7 @@ from ...authoring.recipes.cookbook import Cookbook
 from ...authoring.recipes.drafts import write_drafts
 from ...authoring.recipes.recipe import compile_recipe
 from ...authoring.recipes.saving import save_recipe
-from ...problems import VsrtxError
+from ...problems import VsrtxError, has_errors
 from ...scene import editing, store
 from .. import session
 from ..base import Action, Context
@@ -74,7 +74,8 @@ class VSRTX_OT_write_drafts(_RecipeAction):
     def run(self, context: Context) -> str:
         drafts = write_drafts(session.assets(), _folder(context), settings(context).pattern)
         session.show_problems(drafts.problems)
-        return f"Wrote {counted(len(drafts.textures), 'draft')}. {summary(drafts.problems)}"
+        passed_over = f", and none for {drafts.with_maps} with maps" if drafts.with_maps else ""
+        return f"Wrote {counted(len(drafts.textures), 'draft')}{passed_over}. {summary(drafts.problems)}"
 
 
 class VSRTX_OT_build_recipes(_RecipeAction):
@@ -95,4 +96,5 @@ class VSRTX_OT_build_recipes(_RecipeAction):
         )
         session.show_problems(problems)
         chosen.overwrite = False
-        return f"Built {pack.name}. {summary(problems)}"
+        built = "Built only what has no errors" if has_errors(problems) else f"Built {pack.name}"
+        return f"{built}. {summary(problems)}"
