@@ -32,7 +32,7 @@ class Grid:
         last = np.floor(corners.max(axis=1) + _NEAR).astype(int)
         self._low = first.min(axis=0)
         self._size = last.max(axis=0) + 1 - self._low
-        cells = np.stack(np.indices(self._size), axis=-1).reshape(-1, 1, 3) + self._low
+        cells = np.argwhere(np.ones(self._size))[:, None] + self._low
         touching = ((first <= cells) & (cells <= last)).all(axis=-1)
         self._quads = [np.flatnonzero(row) for row in touching]
         # How many cells a ray may skip in every direction, because all are empty.

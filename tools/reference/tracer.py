@@ -29,7 +29,7 @@ class Camera:
 
     def rays(self, size: int, within_pixel: Array) -> tuple[Array, Array]:
         """`within_pixel` is samples x size x size x 2."""
-        spot = (np.stack(np.indices((size, size))[::-1], axis=-1) + within_pixel).reshape(-1, 2) / size * 2 - 1
+        spot = (np.indices((size, size)).T + within_pixel).reshape(-1, 2) / size * 2 - 1
         spot *= np.tan(np.radians(self.degrees) / 2) * np.array([1, -1])
         direction = unit(np.column_stack([spot, -np.ones(len(spot))]) @ self.axes())
         return np.full_like(direction, self.eye), direction

@@ -33,7 +33,7 @@ class Verdict:
 
     @property
     def agrees(self) -> bool:
-        return self.differing.mean() <= _STRAY_PIXELS and all(region.agrees for region in self.regions)
+        return float(self.differing.mean()) <= _STRAY_PIXELS and all(region.agrees for region in self.regions)
 
 
 def compare(cycles: Array, traced: Array, regions: Array) -> Verdict:
