@@ -145,7 +145,7 @@ class VSRTX_OT_settle_channel(focus.TextureAction):
         keep: EnumProperty(name="Keep", items=_SIDES)
 
     def invoke(self, context: Context, event: Any) -> Result:
-        if self.properties.is_property_set("keep", ghost=False):  # type: ignore[attr-defined]
+        if self.properties.is_property_set("keep", ghost=False):
             return self.execute(context)
         title = f"{CHANNELS[self.channel].label} Changed on Both Sides"
         result: Result = context.window_manager.invoke_props_dialog(self, title=title, confirm_text="Keep")
