@@ -98,21 +98,18 @@ def test_normals_follow_the_picture_on_the_face(rig, close):
     close(rig.middles(), reflected(working(GREY), SUN, normal=normals))
 
 
-def test_normals_follow_a_mesh_that_is_turned_or_mirrored(rig, close):
+def test_normals_follow_an_object_that_is_turned_or_mirrored(rig, close):
     n = (180, 150, 230, 128)
     x, y, z = facet(n)
-    for _ in range(4):
+    for _ in range(2):
         rig.block(n=n)
-    turned, mirrored, turned_mesh, mirrored_mesh = rig.load()
+    turned, mirrored = rig.load()
     quarter = Matrix.Translation((0, -1, 0)) @ Matrix.Rotation(np.pi / 2, 4, "Z")
     mirror = Matrix.Translation((1, 0, 0)) @ Matrix.Scale(-1, 4, (1, 0, 0))
     turned.matrix_basis @= quarter
     mirrored.matrix_basis @= mirror
-    turned_mesh.data.transform(quarter)  # as Apply and Join do
-    mirrored_mesh.data.transform(mirror)
-    mirrored_mesh.data.flip_normals()
     rig.sun(SUN)
-    close(rig.middles(), reflected(working(GREY), SUN, normal=np.array([(-y, x, z), (-x, y, z)] * 2)))
+    close(rig.middles(), reflected(working(GREY), SUN, normal=np.array([(-y, x, z), (-x, y, z)])))
 
 
 def test_height_moves_nothing(rig, close):

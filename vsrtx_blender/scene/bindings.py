@@ -27,6 +27,7 @@ class Binding:
     draw: Draw
     source_keys: tuple[str, ...]  # in the store, one for each of draw.textures
     sampled: bool = True  # false on the dark parts of an emitter, which are no use as lamps
+    own_tangents: bool = True
 
     @property
     def sources(self) -> dict[str, str]:
@@ -87,7 +88,7 @@ class Shader:
 
     def apply(self, material: bpy.types.Material, binding: Binding) -> None:
         shade = self.shade(binding)
-        apply_shade(material, shade, self.settings, sampled=binding.sampled)
+        apply_shade(material, shade, self.settings, sampled=binding.sampled, own_tangents=binding.own_tangents)
 
     def material_for(self, binding: Binding) -> bpy.types.Material:
         """One that is there already is shaded again: it may come from a copy of this file, with other edits."""

@@ -16,15 +16,18 @@ OWN_SAMPLING = "vsrtx_sampling"  # how the material's own emission is sampled
 RUNTIME_NITS = "vsrtx_runtime_nits"  # set while an object's runtime glow or heat makes it a lamp: the heat's nits
 
 
-def apply_shade(material: bpy.types.Material, shade: Shade, settings: Settings, *, sampled: bool = True) -> None:
+def apply_shade(
+    material: bpy.types.Material, shade: Shade, settings: Settings, *, sampled: bool = True, own_tangents: bool = True
+) -> None:
     """Builds the material on the first call, and afterwards changes only what differs.
 
-    `sampled` is false on an emitter's unlit pieces.
+    `sampled` is false on an emitter's unlit pieces. `own_tangents` is false on a mesh that lacks our tangent
+    attributes or is deformed; it then gets no minification.
     """
     tree: Any = material.node_tree
     shown = images_in(tree)
     is_new = PICTURE_NODE not in tree.nodes
-    options = Options(settings.view, settings.minification, material.get(RUNTIME_NITS, 0.0))
+    options = Options(settings.view, settings.minification, own_tangents, material.get(RUNTIME_NITS, 0.0))
     wire(tree, shade, options)
     if is_new:
         tree.nodes.active = tree.nodes[PICTURE_NODE]  # what Solid mode shows as the texture

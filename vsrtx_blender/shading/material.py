@@ -33,6 +33,7 @@ _VANILLA_ALPHA = {
 class Options:
     view: View = "shaded"
     minify: bool = False
+    own_tangents: bool = True
     hot_metal_nits: float = 0.0
 
 
@@ -79,7 +80,7 @@ def _wire_lining(wiring: Wiring, shade: Shade, view: View) -> None:
 def _wire_shaded(wiring: Wiring, shade: Shade, options: Options) -> None:
     draft = views.solid_mode_picture(shade)
     texture(wiring, _PICTURE, image_of(shade.base, "colour") if draft is None else image_of(draft, "stencil"))
-    texel = read(wiring, shade, options.minify)
+    texel = read(wiring, shade, options.minify, options.own_tangents)
     if shade.matte:
         _output(wiring, "ALL", _vanilla(wiring, shade, texel))
         return

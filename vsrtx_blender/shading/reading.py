@@ -35,8 +35,8 @@ def texture(wiring: Wiring, name: str, image: Any, place: Socket | None = None) 
     return wiring.node(name, "ShaderNodeTexImage", inputs, label=name, image=image, interpolation="Closest")
 
 
-def read(wiring: Wiring, shade: Shade, minify: bool) -> Texel:
-    place = _mip_place(wiring, shade) if minify else None
+def read(wiring: Wiring, shade: Shade, minify: bool, own_tangents: bool) -> Texel:
+    place = _mip_place(wiring, shade) if minify and own_tangents else None
     colour, alpha = _picture(wiring, shade, place)
     if is_glass(shade):
         place = None  # a pane's finish must not blend with its lead's
@@ -44,7 +44,8 @@ def read(wiring: Wiring, shade: Shade, minify: bool) -> Texel:
         normal = wiring.node("Geometry", "ShaderNodeNewGeometry")["Normal"]
     else:
         n = texture(wiring, "Normal Map", strip_of(mips.normal_chain, shade.n) if place else image_of(shade.n), place)
-        normal = wiring.group(texels.block_normal, {"Normal Map": n["Color"]})[0]
+        decode = texels.normal_from_tangents if own_tangents else texels.normal_from_uvs
+        normal = wiring.group(decode, {"Normal Map": n["Color"]})[0]
 
     image = None if shade.matte else _surface_image(shade, minified=place is not None)
     if image is None:

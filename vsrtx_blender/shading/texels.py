@@ -4,7 +4,7 @@ import math
 
 from ..contract.maps import MIN_NORMAL_Z
 from .builder import Graph, Socket
-from .groups import geometry, group, share
+from .groups import geometry, group, share, to_world
 
 TANGENT = "vsrtx_tangent"
 BITANGENT = "vsrtx_bitangent"
@@ -38,20 +38,15 @@ def normal_from_uvs(graph: Graph) -> None:
 
 
 @group(
-    "Block Normal", "Maps", "An _n texel's facet on a mesh that VSRTX built: exact on zero-width UVs and when stretched"
+    "Block Normal", "Maps", "An _n texel's facet on a mesh that VSRTX built: exact on zero-width UVs and at any scale"
 )
-def block_normal(graph: Graph) -> None:
+def normal_from_tangents(graph: Graph) -> None:
     x, y, z = decode_normal(graph, {0: normal_map_input(graph)})[0].split()
+    along, up = (to_world(graph, graph.attribute(name)["Vector"]).apply("NORMALIZE") for name in (TANGENT, BITANGENT))
     face = geometry(graph)
-    # The frame comes from the UVs, since attributes stay as they were when a mesh is turned, joined or posed.
-    along = graph.node("ShaderNodeTangent", direction_type="UV_MAP")[0]
-    across = graph.vector_math("CROSS_PRODUCT", face["Normal"], along)
-    upwards = graph.node("ShaderNodeNormalMap", {"Color": (0.5, 1, 0.5)})[0]
-    handedness = across.dot(upwards).apply("SIGN").named("Handedness")
     side = graph.math("MULTIPLY_ADD", face["Backfacing"], -2, 1).named("-1 from Behind")
-    tilt = graph.vector_math("MULTIPLY_ADD", along, x * side, across * (y * handedness))
-    has_area = (graph.attribute(TANGENT)["Vector"].apply("LENGTH") > 0).named("UVs Have Area")
-    normal = graph.vector_math("MULTIPLY_ADD", tilt, has_area, face["Normal"] * z)
+    tilt = graph.vector_math("MULTIPLY_ADD", along, x, up * y)
+    normal = graph.vector_math("MULTIPLY_ADD", tilt, side, face["Normal"] * z)
     graph.output("Normal", "Vector", "In world space", normal.apply("NORMALIZE"))
 
 
