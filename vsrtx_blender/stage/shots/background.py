@@ -1,9 +1,7 @@
 """Runs a job in a second Blender, on a copy of what it needs, so that the artist's own stays free and untouched."""
 
 import json
-import os
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -13,12 +11,11 @@ import bpy
 from ...problems import VsrtxError
 from ...scene import store
 from ...scene.plain_data import from_plain, to_plain
+from ..second_blender import command, environment
 from . import worker
 from .job import Job
 from .progress import Status
 from .running import Outcome
-
-_PACKAGE = Path(__file__).parents[2]
 
 
 class Errand:
@@ -34,7 +31,11 @@ class Errand:
             self._hand_over()
             with (self._folder / "log").open("wb") as log:
                 self._process = subprocess.Popen(
-                    _command(), stdin=subprocess.PIPE, stdout=log, stderr=log, env=_environment(self._folder)
+                    command("stage.shots.worker"),
+                    stdin=subprocess.PIPE,
+                    stdout=log,
+                    stderr=log,
+                    env=environment(self._folder),
                 )
         except OSError as error:
             self._scratch.cleanup()
@@ -86,22 +87,3 @@ class Errand:
         lines = (self._folder / "log").read_text(encoding="utf-8", errors="replace").strip().splitlines()
         cause = lines[-1][:300] if lines else f"exit code {self._process.returncode}"
         return f"The rendering Blender stopped ({cause}). Try again, or a smaller size: finished shots are kept."
-
-
-def _command() -> list[str]:
-    """The package goes by its folder's name there, where no add-on is enabled."""
-    code = f"import importlib; importlib.import_module({_PACKAGE.name + '.stage.shots.worker'!r}).main()"
-    if not bpy.app.binary_path:  # Blender as a Python module
-        return [sys.executable, "-c", code]
-    return [bpy.app.binary_path, "--background", "--factory-startup", "--python-use-system-env", "--python-expr", code]
-
-
-def _environment(folder: Path) -> dict[str, str]:
-    """It imports what this Blender imports, and keeps its own files where they are cleared away with the rest."""
-    inherited = {name: value for name, value in os.environ.items() if name != "PYTHONHOME"}
-    own = dict.fromkeys(
-        (worker.FOLDER, "TMPDIR", "TEMP", "BLENDER_USER_RESOURCES", "BLENDER_USER_EXTENSIONS"), str(folder)
-    )
-    scripts = Path(bpy.utils.__file__).parents[3]  # Blender adds these itself; any sooner, they hide the bpy wheel
-    paths = [path for path in sys.path if not Path(path).is_relative_to(scripts)]
-    return inherited | own | {"PYTHONPATH": os.pathsep.join([*paths, str(_PACKAGE.parent)])}

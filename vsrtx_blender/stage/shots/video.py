@@ -51,7 +51,7 @@ def _encode(files: list[Path], size: tuple[int, int], fps: int, path: Path) -> N
         render.ffmpeg.format, render.ffmpeg.codec, render.ffmpeg.constant_rate_factor = "MPEG4", "H264", "PERC_LOSSLESS"
         bpy.ops.render.render(animation=True, scene=scene.name)
     except RuntimeError as error:
-        message = f"The video could not be encoded ({str(error).strip()}). Try a smaller size."
+        message = f"The video could not be encoded ({str(error).strip()}). Try another size."
         raise VsrtxError(message, code="render-failed") from error
     finally:
         bpy.data.scenes.remove(scene)

@@ -4,7 +4,6 @@ import json
 import os
 import sys
 import threading
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -12,11 +11,11 @@ import bpy
 from ...files import write_atomically
 from ...problems import VsrtxError
 from ...scene.plain_data import from_plain, to_plain
+from ..second_blender import shared_folder
 from .job import Job
 from .progress import Status
 from .running import run
 
-FOLDER = "VSRTX_ERRAND"  # the environment variable that names it
 REQUEST, COPY, STATUS, RESULT = "request.json", "copy.blend", "status.jsonl", "result.json"
 
 
@@ -24,7 +23,7 @@ def main() -> None:
     threading.Thread(target=_end_with_the_first_blender, daemon=True).start()
     if sys.platform != "win32":
         os.nice(5)  # the artist's brush comes first
-    folder = Path(os.environ[FOLDER])
+    folder = shared_folder()
     request = json.loads((folder / REQUEST).read_text(encoding="utf-8"))
     bpy.ops.wm.open_mainfile(filepath=str(folder / COPY), load_ui=False, use_scripts=False)
     context: Any = bpy.context
