@@ -51,8 +51,8 @@ class Wings:
     def _objects(self, subject: Subject, side: Side) -> list[Any]:
         if not subject.objects:
             return self._open(subject.name, side)
-        objects = [thing for thing in bpy.data.objects if thing.name_full in subject.objects]
-        return [self._reopened(thing, side) if side.from_disk and TARGET in thing else thing for thing in objects]
+        objects: list[Any] = [thing for thing in bpy.data.objects if thing.name_full in subject.objects]
+        return [self._reopened(thing, side) if side.from_disk and thing.get(TARGET) else thing for thing in objects]
 
     def _reopened(self, thing: Any, side: Side) -> Any:
         (twin,) = self._open(thing[TARGET], side)
