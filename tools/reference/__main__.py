@@ -29,7 +29,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="*", metavar="SCENE", help=f"of {', '.join(SCENES)} (default: all)")
     parser.add_argument("--size", type=int, default=32)
-    parser.add_argument("--samples", type=int, default=2048, help="a pixel, for each renderer")
+    parser.add_argument("--samples", type=int, default=1024, help="a pixel, for each renderer")
     parser.add_argument("-o", "--output", type=Path, help="a picture of both, and of where they differ")
     args = parser.parse_args()
 

@@ -41,7 +41,7 @@ class Scene:
 
 SCENES = {
     "torch-on-wall": Scene(
-        ("bbb ppp ppp", "bbb .t. ...", "bbb ... ..."), Camera((2.3, 1.9, 3.6), (1.5, 1.45, 1)), effort=2
+        ("bbb ppp ppp", "bbb .t. ...", "bbb ... ..."), Camera((2.3, 1.9, 3.6), (1.5, 1.45, 1)), effort=4
     ),
     "grazing-metals": Scene(
         ("Gr Gr Gr Gr", "b. .. .. .."), Camera((1, 1.5, 5), (1, 1.05, 2), 26), Daylight(2000, 20_000, (0.5, 0.35, -1))
@@ -54,7 +54,7 @@ SCENES = {
     "lantern-in-room": Scene(
         ("..... .ppp. .ppp. .ppp. .....", ".bbb. bL..b b...b b...b .bbb.", "..... .ggg. .ggg. .ggg. ....."),
         Camera((1.3, 1.6, 3.8), (3.4, 1.45, 1.4), 50),
-        effort=4,
+        effort=8,
     ),
     "backlit-leaves": Scene(
         ("ddd ddd ddd", "ll. .l. ..."),
