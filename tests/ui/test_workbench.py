@@ -9,7 +9,7 @@ from tests.mods import solid
 from tests.ui.layout import drawn
 from vsrtx_blender import api
 from vsrtx_blender.contract.scalars import FIELDS
-from vsrtx_blender.scene import channel_images, editing, readings
+from vsrtx_blender.scene import channel_images, editing, readings, tiling
 from vsrtx_blender.ui import session
 from vsrtx_blender.ui.workbench import finish_library, focus, outside, overlay, panels, pointer, strokes
 from vsrtx_blender.ui.workbench.options import options
@@ -241,6 +241,18 @@ def test_tiles_share_the_mesh_and_go_again(bench):
     assert places == {(x, 0, z) for x in (-1, 0, 1) for z in range(3)} and len(bench.bpy.data.meshes) == 1
     bench.ops.tile(pattern="ALONE")
     assert len(bench.bpy.data.objects) == 1
+
+
+def test_tiles_on_the_stage_stay_out_of_the_artists_scene(bench):
+    home = bench.open().context.scene
+    (block,) = home.objects
+    bench.ops.open_stage()
+    bench.context.view_layer.objects.active = block
+    bench.ops.tile(pattern="WALL")
+    assert list(home.objects) == [block] and tiling.pattern_of(block) == "WALL"
+    assert sum(obj.data == block.data for obj in bench.context.scene.objects) == 9
+    bench.bpy.data.batch_remove(tiling.copies_of(block))
+    assert tiling.pattern_of(block) == "ALONE"
 
 
 def test_a_mesh_is_baked_from_the_panel(bench):

@@ -16,7 +16,9 @@ def original(obj: Any) -> Any:
 
 
 def pattern_of(obj: Any) -> str:
-    return str(original(obj).get(_PATTERN, "ALONE"))
+    """Copies that were only on the stage are not saved once another block has taken their place."""
+    block = original(obj)
+    return str(block[_PATTERN]) if _PATTERN in block and copies_of(block) else "ALONE"
 
 
 def copies_of(block: Any) -> list[Any]:
@@ -24,7 +26,7 @@ def copies_of(block: Any) -> list[Any]:
 
 
 def tile(block: Any, pattern: str) -> list[Any]:
-    """`pattern` is ALONE, WALL or FLOOR. Returns the copies, which replace any earlier ones."""
+    """`pattern` is ALONE, WALL or FLOOR. Returns the copies, in no scene yet, which replace any earlier ones."""
     bpy.data.batch_remove(copies_of(block))
     block[_PATTERN] = pattern
     if pattern not in _AXES:
@@ -37,7 +39,5 @@ def tile(block: Any, pattern: str) -> list[Any]:
             cell[_AXES[pattern]] = across, along
             copy: Any = bpy.data.objects.new(f"{block.name} tile", block.data)
             copy.parent, copy.location, copy[_COPY] = block, cell * step, True
-            for collection in block.users_collection:
-                collection.objects.link(copy)
             copies.append(copy)
     return copies

@@ -1,5 +1,6 @@
 """The workbench's light: the stage, with the block in hand on it, so that the artist's own scene stays as it is."""
 
+import itertools
 from typing import Any
 
 import bpy
@@ -32,6 +33,9 @@ def retile(context: Context, block: Any, pattern: str) -> None:
     copies = tiling.tile(block, pattern)
     if Stage.is_stage(context.scene) and block in (stage := Stage(context.scene)).objects:
         stage.reframe([*stage.objects, *copies])
+    else:
+        for collection, copy in itertools.product(block.users_collection, copies):
+            collection.objects.link(copy)
     look_at(context, block)
 
 
