@@ -10,6 +10,7 @@ from tests.ui.layout import drawn
 from vsrtx_blender import api
 from vsrtx_blender.contract.scalars import FIELDS
 from vsrtx_blender.scene import channel_images, editing, readings, tiling
+from vsrtx_blender.stage.staging import Stage
 from vsrtx_blender.ui import session
 from vsrtx_blender.ui.workbench import finish_library, focus, outside, overlay, panels, pointer, strokes
 from vsrtx_blender.ui.workbench.options import options
@@ -253,6 +254,29 @@ def test_tiles_on_the_stage_stay_out_of_the_artists_scene(bench):
     assert sum(obj.data == block.data for obj in bench.context.scene.objects) == 9
     bench.bpy.data.batch_remove(tiling.copies_of(block))
     assert tiling.pattern_of(block) == "ALONE"
+
+
+def test_a_block_opened_in_the_workbench_is_staged_in_the_same_undo_step(bench):
+    bench.ops.open(target="sample:brick")
+    bench.context.window.workspace["vsrtx_workbench"] = True
+    bench.ops.open_stage()
+    bench.bpy.ops.ed.undo_push()
+    bench.ops.open("EXEC_DEFAULT", True, target="sample:gold")
+    for step, staged, at_home in ((bench.bpy.ops.ed.undo, "brick", 1), (bench.bpy.ops.ed.redo, "gold", 2)):
+        step()
+        assert len(bench.bpy.data.scenes["Scene"].collection.objects) == at_home
+        assert [obj.name for obj in Stage(bench.context.scene).objects] == [f"sample:{staged}"]
+
+
+def test_a_texture_with_a_picture_comes_to_hand_before_missing_ones(bench):
+    bench.mod.texture("block/zinc", solid(LIGHT, 8))
+    faces = {"all": {"base": "block/absent"}, "up": {"base": "block/zinc"}}
+    bench.open(textures=faces)
+    assert list(focus.textures(bench.context)) == ["test:block/absent", "test:block/zinc"]
+    assert bench.canvas.source.name == "test:block/zinc"
+    bench.ops.choose_texture(texture="test:block/absent")
+    bench.context.window.workspace["vsrtx_workbench"] = True
+    assert "missing" in " ".join(drawn(panels.VSRTX_PT_tools).labels)
 
 
 def test_a_mesh_is_baked_from_the_panel(bench):

@@ -59,7 +59,7 @@ def show_problems(found: Iterable[Problem]) -> None:
 def outcome(done: str, found: Sequence[Problem]) -> str:
     """Shows an action's problems, and returns what to tell the user."""
     show_problems(found)
-    return done + (f". See Problems for {len(found)} more" if found else "")
+    return done + (f". Problems lists {len(found)}" if found else "")
 
 
 def problems() -> list[Problem]:

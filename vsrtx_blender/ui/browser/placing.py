@@ -9,6 +9,7 @@ from mathutils import Euler, Vector
 from numpy.typing import NDArray
 
 from ..base import Context
+from ..workbench import workspace
 
 _GAP = 0.5  # metres
 _READING_VIEW = Euler((np.radians(45), 0, 0)).to_quaternion()
@@ -55,6 +56,7 @@ def show(context: Context, objects: Sequence[Any], *, labelled: bool = False) ->
             low, high = _box(bodies)
             space.region_3d.view_location = (low + high) / 2
             space.region_3d.view_distance = max(float(np.linalg.norm(high - low)), 0.25) * space.lens / 30
+    workspace.stage_newcomer(context)
 
 
 def _box(objects: Sequence[Any]) -> NDArray[np.float64]:

@@ -163,6 +163,8 @@ def _draw_problem(context: Context, box: Layout, problem: Problem, index: int) -
     title.alert = problem.severity == "error"
     title.label(text=Path(problem.file).name or problem.code, icon=_icon(problem.severity), translate=False)
     paragraph(context, box, problem.message)
+    if problem.texture and problem.texture.rpartition("/")[2] not in problem.file + problem.message:
+        paragraph(context, box, problem.texture, "TEXTURE")  # a rule file or a pack covers many
     row = box.row(align=True)
     if problem.texture and problem.code not in ("missing-texture", "orphan-map"):
         row.operator("vsrtx.show_problem", text="" if fix_label(problem) else "Show", icon="VIEWZOOM").index = index

@@ -43,8 +43,14 @@ def active(context: Context) -> EditableTexture | None:
     still_meant = not shown or chosen.get("object") == _object_name(context)
     if key is None and still_meant and store.has_source(chosen.get("source", "")):
         key = chosen["source"]
-    key = key or next(iter(shown.values()), None)
+    key = key or _first_with_a_picture(tuple(shown.values()))
     return _stored(key) if key else None
+
+
+@functools.lru_cache(maxsize=4)
+def _first_with_a_picture(keys: tuple[str, ...]) -> str | None:
+    """Else the first of all. Without the game, many of a mod's blocks have only some of theirs."""
+    return next((key for key in keys if store.source(key).found), keys[0] if keys else None)
 
 
 def choose(context: Context, source_key: str) -> None:
@@ -62,7 +68,11 @@ def obstacle(context: Context) -> str:
     try:
         if (texture := active(context)) is None:
             return "Open a block, and select it"
-        return "" if texture.canvas.source.found else "This texture's picture is missing. Load the mod that has it"
+        return (
+            ""
+            if texture.canvas.source.found
+            else "This texture's picture is missing. Load the game or the mod that has it"
+        )
     except VsrtxError as error:
         return str(error)
 

@@ -31,6 +31,12 @@ def _draw_texture_button(layout: Layout, name: str, source_key: str, held: bool,
     ).texture = name
 
 
+def _draw_obstacle(context: Context, layout: Layout) -> bool:
+    if reason := focus.obstacle(context):
+        paragraph(context, layout, f"{reason.rstrip('.')}.", "INFO")
+    return bool(reason)
+
+
 def _draw_stale_bake(context: Context, layout: Layout) -> bool:
     if stale := focus.in_hand(context).canvas.stale:
         column = layout.column(align=True)
@@ -61,9 +67,7 @@ class _Texture(_Beside):
             row.scale_y = 1.4
             row.operator("vsrtx.open_workbench", icon="TPAINT_HLT")
         listed = _draw_textures(context, layout, waiting)
-        if reason := focus.obstacle(context):
-            paragraph(context, layout, f"{reason.rstrip('.')}.", "INFO")
-        else:
+        if not _draw_obstacle(context, layout):
             _draw_viewing(context, layout)
         if held and editing.is_edited(held.name):
             row = layout.row(align=True)
@@ -149,8 +153,15 @@ class VSRTX_PT_tools(_Bench):
     bl_label = "Texels"
     bl_order = 30
 
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        """In the workbench it always stays, since a sidebar with no panel of ours turns to another tab for good."""
+        return workspace.is_open(context) or not focus.obstacle(context)
+
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
+        if _draw_obstacle(context, layout):
+            return
         chosen = options(context)
         outside.draw_conflicts(context, layout)
         layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True).prop(chosen, "view", expand=True)

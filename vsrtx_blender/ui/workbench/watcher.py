@@ -9,7 +9,7 @@ import bpy
 from ...problems import VsrtxError
 from .. import session
 from ..base import Context
-from . import brushes, focus, lighting, outside, strokes, workspace
+from . import brushes, focus, outside, strokes, workspace
 
 _INTERVAL, _AFTER_A_FAULT = 0.1, 2.0  # seconds
 
@@ -35,13 +35,13 @@ def _tick() -> float:
 
 
 def _follow_texture(context: Context) -> None:
-    if not workspace.is_open(context) or focus.obstacle(context):
+    if not workspace.is_open(context):
         return
-    if block := lighting.newcomer(context):
-        lighting.light_up(context, block)
-        lighting.look_at(context, block)
-        workspace.follow_options(context)
-    elif workspace.lacks_picture(context):
+    if focus.obstacle(context):
+        workspace.put_picture_away(context)
+        _held.clear()
+        return
+    if workspace.lacks_picture(context):
         workspace.follow_options(context)
         _held.clear()
     brushes.mask_faces(context)

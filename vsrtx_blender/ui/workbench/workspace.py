@@ -36,6 +36,21 @@ def lacks_picture(context: Context) -> bool:
     return any(area.spaces.active.image is None for area in _areas(context, "IMAGE_EDITOR"))
 
 
+def put_picture_away(context: Context) -> None:
+    """With nothing in hand, the last texture would pass for the present one."""
+    for area in _areas(context, "IMAGE_EDITOR"):
+        if channel_images.view_of(area.spaces.active.image):
+            area.spaces.active.image = None
+
+
+def stage_newcomer(context: Context) -> None:
+    """Only within the operator that opened it: undo leaves a link that no step recorded pointing at freed memory."""
+    if is_open(context) and (block := lighting.newcomer(context)):
+        lighting.light_up(context, block)
+        lighting.look_at(context, block)
+        follow_options(context)
+
+
 def enter(context: Context) -> None:
     _in_steps(context, _set_up(getattr(lighting.block_in_hand(context), "name", "")))
 
