@@ -15,7 +15,7 @@ from ...scene.loading import TARGET, Loaded, load
 from ...scene.working_space import prepare_scene
 from .. import session
 from ..base import Action, Context
-from ..workbench import focus
+from ..workbench import focus, workspace
 from . import listing, placing
 
 CHOICES = "vsrtx_choices"
@@ -132,6 +132,7 @@ class VSRTX_OT_switch_variant(Action):
         loaded = (armature.load_rigged if rig else load)(session.assets(), self.target or body[TARGET], **choices)
         if rig:
             body = _replace_rigged(context, body, rig, loaded)
+            workspace.stage_newcomer(context)
         else:
             _replace_mesh(body, loaded.objects[0])
         body[CHOICES] = choices
