@@ -27,7 +27,7 @@ STAGES = {
     "lava": "A cavern lit by fire",
     "void": "Stars, a planet and a glowing disc",
 }
-SAMPLES = {"draft": 16, "good": 64, "final": 512}
+SAMPLES = {"draft": 16, "good": 32, "final": 512}
 
 # What an option left at None takes: these, unless the stage has its own below.
 _USUAL: dict[str, Any] = {
