@@ -46,7 +46,7 @@ def keep(folder: Path) -> None:
     brick.apply({"saturation": [0, 0.2]}, finish="mortar", height=-0.6)
     brick.apply({"texels": [[3, 4]]}, normal=[0.5, 0, 1])
     brick.bake(strength=0.8)
-    planks.set_channel("roughness", np.arange(32 * 32).reshape(32, 32) % 256)
+    planks.set_channel("roughness", np.arange(32 * 32).reshape(32, 32).astype(np.uint8))
     planks.apply(flatten=0.1)
     torch.apply({"rect": [2, 4, 7, 8]}, finish="flame", kelvin=1900, nits=5000)
     glass.set_scalars(ior=1.7, absorption={"color": [0.5, 0.8, 0.9], "distance": 2})

@@ -37,7 +37,7 @@ def main() -> int:
     for name in args.scenes or SCENES:
         renders = Renders(SCENES[name], args.size)
         samples = args.samples * SCENES[name].effort // RUNS
-        cycles, traced = (render(RUNS, samples) for render in (renders.cycled, renders.traced))
+        cycles, traced = renders.cycled(RUNS, samples * SCENES[name].cycles_effort), renders.traced(RUNS, samples)
         verdict = compare(cycles, traced, renders.regions())
         print(f"{name}: {verdict.differing.sum()} of {verdict.differing.size} pixels differ")
         for region in verdict.regions:

@@ -8,6 +8,8 @@ from .surfaces import ggx, visible_microfacet
 from .vectors import Array, dot, reflect, refract, unit
 from .world import Points
 
+_LEAST_MIRRORED = 0.25  # more than glass reflects, since only a bounce can find a small flame's mirror image
+
 
 @dataclass(frozen=True)
 class Crossing:
@@ -55,7 +57,9 @@ def cross(at: Points, direction: Array, bends: Array, rng: np.random.Generator) 
     facet = visible_microfacet(at.facet, -direction, at.texel["roughness"], rng)
     facet = np.where(at.texel["roughness"] > 0, facet, at.facet)
     relative = np.where(solid & bends & at.behind, 1 / ior, ior)
-    mirrored = rng.random(ior.shape) < fresnel(dot(direction, facet), relative)
+    reflectance = fresnel(dot(direction, facet), relative)
+    chance = np.maximum(reflectance, _LEAST_MIRRORED)
+    mirrored = rng.random(ior.shape) < chance
     scatters = ~mirrored & (rng.random(ior.shape) < _body_share(at))
 
     inside = refract(direction, facet, relative)
@@ -63,4 +67,6 @@ def cross(at: Points, direction: Array, bends: Array, rng: np.random.Generator) 
     bent = np.where(solid, inside, np.where(at.behind | (dot(prism, prism) == 0), direction, prism))
     onward = np.where(mirrored, reflect(direction, facet), np.where(bends, bent, direction))
     proper = (dot(onward, at.face) > 0) == mirrored
-    return Crossing(onward, np.where(mirrored, 1, _tint(at)) * proper, mirrored, scatters)
+    passed = (1 - reflectance) / np.maximum(1 - chance, 1e-30)
+    weight = np.where(mirrored, reflectance / chance, passed * np.where(scatters, 1, _tint(at)))
+    return Crossing(onward, weight * (proper | scatters), mirrored, scatters)

@@ -37,6 +37,7 @@ class Scene:
     camera: Camera
     daylight: Daylight = Daylight()
     effort: int = 1  # times the samples, where a small flame makes noise
+    cycles_effort: int = 1  # and again for Cycles, which seldom finds that flame's mirror image in glass
 
 
 SCENES = {
@@ -52,9 +53,10 @@ SCENES = {
         Daylight(1500, 50_000, (-0.15, 0.7, -1)),
     ),
     "lantern-in-room": Scene(
-        ("..... .ppp. .ppp. .ppp. .....", ".bbb. bL..b b...b b...b .bbb.", "..... .ggg. .ggg. .ggg. ....."),
-        Camera((1.3, 1.6, 3.8), (3.4, 1.45, 1.4), 50),
-        effort=8,
+        (".... .pp. ....", ".bb. bL.b .bb.", ".... .gg. ...."),
+        Camera((1.8, 1.5, 1.15), (3, 1.5, 1.6), 80),
+        effort=6,
+        cycles_effort=6,
     ),
     "backlit-leaves": Scene(
         ("ddd ddd ddd", "ll. .l. ..."),

@@ -90,6 +90,7 @@ class Tracer:
         absent = at.absent[:, 0]
         is_glass = at.texel["glass"][:, 0] & ~absent
         crossed, in_body = self._cross_glass(paths[is_glass], at[is_glass], seen)
+        paths.weight[np.flatnonzero(is_glass)[in_body]] = crossed.weight[in_body]
         scatters = ~absent & ~is_glass
         scatters[is_glass] = in_body
         return _Paths.joined(paths[absent], crossed[~in_body], self._scatter(paths[scatters], at[scatters], seen))
