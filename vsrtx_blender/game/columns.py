@@ -1,5 +1,6 @@
 """One field of many JSON objects at a time, as an array, with the game's tolerance of case and type."""
 
+import copy
 from collections.abc import Callable
 from itertools import chain
 from typing import Any, NoReturn
@@ -33,8 +34,13 @@ class Columns:
     def subset(self, rows: NDArray[np.intp]) -> "Columns":
         if np.array_equal(rows, np.arange(len(self._records))):
             return self
-        records = list(map(self._records.__getitem__, rows.tolist()))
-        return Columns(records, self.file, lambda row: self.describe(rows[row]))
+        # A copy, since every further pass over a large file's objects misses the processor's cache.
+        part, picked = copy.copy(self), rows.tolist()
+        part.describe = lambda row: self.describe(rows[row])
+        part.present = self.present[rows]
+        part._records = list(map(self._records.__getitem__, picked))
+        part._columns = {name: list(map(values.__getitem__, picked)) for name, values in self._columns.items()}
+        return part
 
     def given(self, name: str) -> NDArray[np.bool_]:
         values = self._values(name)
