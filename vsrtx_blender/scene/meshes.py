@@ -55,7 +55,7 @@ def fill(mesh: bpy.types.Mesh, quads: Quads) -> None:
     write(mesh, "material_index", "INT", "FACE", quads.surface.astype(np.int32))
     write(mesh, ELEMENT, "INT", "FACE", quads.element.astype(np.int32))
     write(mesh, TO_BLOCK, "FLOAT_VECTOR", "POINT", to_blender(quads.cell + _INSIDE_BLOCK)[:, None] - positions)
-    for name, vectors in zip((TANGENT, BITANGENT), _tangents(positions, uvs), strict=True):
+    for name, vectors in zip((TANGENT, BITANGENT), tangents(positions, uvs), strict=True):
         write(mesh, name, "FLOAT_VECTOR", "FACE", vectors)
     if quads.wind.any():
         write(mesh, WIND, "INT", "POINT", quads.wind.astype(np.int32))
@@ -110,10 +110,10 @@ def _flipped(uvs: NDArray[np.float32]) -> NDArray[np.float32]:
     return flipped
 
 
-def _tangents(positions: NDArray[np.float32], uvs: NDArray[np.float32]) -> tuple[NDArray[Any], NDArray[Any]]:
+def tangents(positions: NDArray[np.float32], uvs: NDArray[np.float32]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Metres per unit of U and of V, so their lengths also give the texel density. Zero where the UVs have no area."""
-    edge_a, edge_b = positions[:, 1] - positions[:, 0], positions[:, 3] - positions[:, 0]
-    (u_a, v_a), (u_b, v_b) = ((uvs[:, corner] - uvs[:, 0]).T[..., None] for corner in (1, 3))
+    edge_a, edge_b = positions[:, 1] - positions[:, 0], positions[:, -1] - positions[:, 0]
+    (u_a, v_a), (u_b, v_b) = ((uvs[:, corner] - uvs[:, 0]).T[..., None] for corner in (1, -1))
     area = u_a * v_b - u_b * v_a
     scale = np.divide(1, area, out=np.zeros_like(area), where=area != 0)
     return (edge_a * v_b - edge_b * v_a) * scale, (edge_b * u_a - edge_a * u_b) * scale

@@ -1,4 +1,4 @@
-"""What the add-on does outside any panel: `blender -c vsrtx`, and tidying a file before it is saved."""
+"""What the add-on does outside any panel: `blender -c vsrtx`, following remodelled meshes, tidying before a save."""
 
 from contextlib import suppress
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ..problems import VsrtxError
-from ..scene import bindings
+from ..scene import bindings, remodelling
 from . import session
 
 _commands: list[Any] = []
@@ -24,12 +24,19 @@ def _before_save(*_: Any) -> None:
         bindings.forget_unused()
 
 
+@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
+def _after_update(scene: Any, depsgraph: Any) -> None:
+    remodelling.follow_updates(depsgraph)
+
+
 def register() -> None:
     _commands.append(bpy.utils.register_cli_command("vsrtx", _run_command))
     bpy.app.handlers.save_pre.append(_before_save)
+    bpy.app.handlers.depsgraph_update_post.append(_after_update)
 
 
 def unregister() -> None:
+    bpy.app.handlers.depsgraph_update_post.remove(_after_update)
     bpy.app.handlers.save_pre.remove(_before_save)
     bpy.utils.unregister_cli_command(_commands.pop())
     session.forget()
