@@ -152,7 +152,7 @@ class _Notes:
     def __call__(self, status: Status) -> None:
         if time.monotonic() - self._shown >= _SECONDS_BETWEEN_NOTES:
             self._shown = time.monotonic()
-            note(f"{status.share:4.0%}  {status.done} of {status.total} shots  {status.doing}")
+            note(f"{status.summary}  {status.doing}")
 
 
 @contextmanager

@@ -21,6 +21,12 @@ class Status:
     def share(self) -> float:
         return min((self.done + self.sampled) / self.total, 1.0)
 
+    @property
+    def summary(self) -> str:
+        """Never 100% while the last shot is still being denoised or written."""
+        percent = 100 if self.done >= self.total else min(round(100 * self.share), 99)
+        return f"{percent:3}%  {self.done} of {self.total} shots"
+
 
 Watcher = Callable[[Status], None]
 

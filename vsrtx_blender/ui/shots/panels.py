@@ -80,7 +80,7 @@ def _draw_progress(layout: Layout) -> None:
     status = state.errand.status
     row = layout.row(align=True)
     row.scale_y = 1.4
-    row.progress(factor=status.share, text=f"{status.share:.0%}   {status.done} of {status.total} shots")
+    row.progress(factor=status.share, text=status.summary)
     row.operator("vsrtx.cancel_shots", text="", icon="X")
     layout.label(text=status.doing, translate=False)
 
