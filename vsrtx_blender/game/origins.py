@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..files import SAMPLE_MOD
 from ..problems import Problem, VsrtxError
 from .containers import Container, Folder, Zip
 from .locations import GAME
@@ -28,7 +29,7 @@ class Origin:
 
     @property
     def name(self) -> str:
-        return self.path.name
+        return "the sample mod" if self.path == SAMPLE_MOD else self.path.name
 
 
 def open_origin(path: Path) -> Origin:
