@@ -101,7 +101,7 @@ def test_next_unfinished_walks_from_the_most_used_texture_through_drafts(chosen,
     assert {"1 authored", "1 draft"} <= set(drawn(panels.VSRTX_PT_coverage).labels)
     bpy.ops.vsrtx.coverage_report(filepath=str(tmp_path / "report.html"))
     assert "brick" in (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert len(drawn(panels.VSRTX_PT_recipes).operators) == 4
+    assert len(drawn(panels.VSRTX_PT_recipes).operators) == 5
 
 
 def test_conversion_is_in_the_file_menus_and_lists_its_losses(chosen, tmp_path):
@@ -120,3 +120,28 @@ def test_the_preview_names_files_and_counts_the_rest(addon):
     layout = Layout()
     exporting.draw_preview(addon.context, layout, Preview([f"assets/{n}.png" for n in range(9)], [], ["gone"], []))
     assert {"New: 9 files", "0.png", "and 3 more", "Removed: 1 file"} <= set(layout.labels)
+
+
+def test_validation_says_which_checks_a_missing_mod_prevented(chosen, tmp_path):
+    pack = Mod(tmp_path / "pack", modid="theirs", dependencies={"absent": "*"})
+    pack.texture("absent:block/rock", m=MATTE)
+    bpy.ops.vsrtx.validate()
+    assert codes(session.problems()) == ["not-checked"]
+    assert "absent" in session.problems()[0].message
+
+
+def test_drafts_take_their_options_and_a_repaint_can_be_accepted(chosen, mod, tmp_path):
+    mod.texture("block/metal/iron", GREY, m=MATTE)
+    chosen.pattern = "iron"
+    bpy.ops.vsrtx.write_drafts()
+    assert not list((tmp_path / "recipes").rglob("*.json"))
+    chosen.over_maps = chosen.metal_gain = True
+    bpy.ops.vsrtx.write_drafts()
+    (recipe,) = (tmp_path / "recipes").rglob("*.json")
+    assert "metal_gain" in recipe.read_text()
+    mod.texture("block/metal/iron", painted(GREY, (0, 0, 0), 9))
+    bpy.ops.vsrtx.build_recipes()
+    assert "repainted" in codes(session.problems())
+    bpy.ops.vsrtx.remember_pictures()
+    bpy.ops.vsrtx.build_recipes()
+    assert "repainted" not in codes(session.problems())

@@ -23,7 +23,7 @@ def add_commands(commands: Commands) -> None:
 def _validate(args: argparse.Namespace) -> int:
     restore_interrupted(args.pack)
     assets = open_assets_from(args, args.pack)
-    problems = validate_pack(assets, args.pack, Progress("Validating"), note)
+    problems = validate_pack(assets, args.pack, Progress("Validating"), lambda text: note(f"{text} Add -a MOD."))
     if args.fix:
         for problem in repair_pack(assets, args.pack, problems):
             note(f"fixed: {problem.file} [{problem.code}]")

@@ -28,7 +28,7 @@ def validate_pack(
         if progress:
             progress(done, len(textures))
     if notify and (absent := ", ".join(check.absent_domains())):
-        notify(f"Pictures of {absent} are not loaded, so sizes, names and colours were not checked there. Add -a MOD.")
+        notify(f"Pictures of {absent} are not loaded, so sizes, names and colours were not checked there.")
     return sorted(unique(problems), key=lambda problem: problem.severity)
 
 

@@ -11,6 +11,7 @@ CLASSES = (
     recipes.VSRTX_OT_save_recipes,
     recipes.VSRTX_OT_open_recipe,
     recipes.VSRTX_OT_write_drafts,
+    recipes.VSRTX_OT_remember_pictures,
     recipes.VSRTX_OT_build_recipes,
     progress.VSRTX_OT_count_coverage,
     progress.VSRTX_OT_next_unfinished,

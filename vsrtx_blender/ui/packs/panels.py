@@ -52,7 +52,12 @@ class VSRTX_PT_recipes(_Section):
 
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
-        layout.prop(settings(context), "recipes", text="", placeholder="Folder of recipes")
+        chosen = settings(context)
+        layout.prop(chosen, "recipes", text="", placeholder="Folder of recipes")
         grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        for operator in ("save_recipes", "open_recipe", "write_drafts", "build_recipes"):
+        for operator in ("save_recipes", "open_recipe", "remember_pictures", "build_recipes"):
             grid.operator(f"vsrtx.{operator}")
+        drafts = layout.column(align=True)
+        drafts.operator("vsrtx.write_drafts")
+        drafts.prop(chosen, "over_maps")
+        drafts.prop(chosen, "metal_gain")

@@ -25,7 +25,12 @@ def validate(context: Context) -> list[Problem]:
     assets, chosen = session.assets(), settings(context).destination
     pack = path_of(chosen) if chosen and path_of(chosen).exists() else None
     pending = set(editing.unexported() if pack else store.edited_textures())
-    problems = [found for found in validate_pack(assets, pack) if not _is_replaced(found, pending)] if pack else []
+    skipped: list[str] = []
+    of_pack = validate_pack(assets, pack, notify=skipped.append) if pack else []
+    problems = [found for found in of_pack if not _is_replaced(found, pending)]
+    problems += [
+        Problem("warning", "not-checked", str(pack), f"{text} Load them under Game and Mods.") for text in skipped
+    ]
     for change in editing.changes():
         if change.edit.texture in pending:
             problems += check_edit(assets, change.source, change.edit, change.stale_bake)

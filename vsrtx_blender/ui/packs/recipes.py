@@ -6,7 +6,7 @@ from ...authoring.recipes.building import build_pack
 from ...authoring.recipes.cookbook import Cookbook
 from ...authoring.recipes.drafts import write_drafts
 from ...authoring.recipes.recipe import compile_recipe
-from ...authoring.recipes.saving import save_recipe
+from ...authoring.recipes.saving import remember_pictures, save_recipe
 from ...problems import VsrtxError, has_errors
 from ...scene import editing, store
 from .. import session
@@ -72,10 +72,25 @@ class VSRTX_OT_write_drafts(_RecipeAction):
     bl_label = "Write Drafts"
 
     def run(self, context: Context) -> str:
-        drafts = write_drafts(session.assets(), _folder(context), settings(context).pattern)
+        chosen = settings(context)
+        drafts = write_drafts(
+            session.assets(), _folder(context), chosen.pattern, over_maps=chosen.over_maps, metal_gain=chosen.metal_gain
+        )
         session.show_problems(drafts.problems)
         passed_over = f", and none for {drafts.with_maps} with maps" if drafts.with_maps else ""
         return f"Wrote {counted(len(drafts.textures), 'draft')}{passed_over}. {summary(drafts.problems)}"
+
+
+class VSRTX_OT_remember_pictures(_RecipeAction):
+    """Record in each recipe the pictures that it now covers, once you have checked that it still fits them"""
+
+    bl_idname = "vsrtx.remember_pictures"
+    bl_label = "Accept Repaints"
+
+    def run(self, context: Context) -> str:
+        pack = path_of(chosen) if (chosen := settings(context).destination) else None
+        problems = remember_pictures(session.assets(), _folder(context), pack)
+        return session.outcome("The recipes now name the present pictures", problems)
 
 
 class VSRTX_OT_build_recipes(_RecipeAction):

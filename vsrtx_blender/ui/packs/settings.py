@@ -16,6 +16,8 @@ class VSRTX_PackSettings(bpy.types.PropertyGroup):
         pack_name: str
         overwrite: bool
         recipes: str
+        over_maps: bool
+        metal_gain: bool
         pattern: str
         first_problem: int
     else:
@@ -34,6 +36,10 @@ class VSRTX_PackSettings(bpy.types.PropertyGroup):
             description="The folder of recipe files",
             subtype="DIR_PATH",
             options={"PATH_SUPPORTS_BLEND_RELATIVE"},
+        )
+        over_maps: BoolProperty(name="Also Over Maps", description="Also draft textures that already have maps")
+        metal_gain: BoolProperty(
+            name="Brighten Metals", description="Lift dark metals as the contract asks. The pack then ships their bases"
         )
         pattern: StringProperty(name="Textures", description="Part of a texture's name, or a whole one with *")
         first_problem: IntProperty(name="First Problem", description="The first of the problems shown", min=0)
