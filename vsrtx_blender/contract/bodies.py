@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..game.model import Quads, Surface
+from ..game.ragged import distinct_rows
 from . import fallback
 from .composite import MaterialOf
 from .material import Material
@@ -64,7 +65,7 @@ def _mixed_media(
         return
     free = np.isin(quads.surface, exits)
     body = np.zeros(len(quads), np.intp)
-    body[free] = np.unique(np.column_stack([quads.cell, quads.element])[free], axis=0, return_inverse=True)[1].ravel()
+    body[free] = distinct_rows(np.column_stack([quads.cell, quads.element])[free])[1]
     free &= np.bincount(body, free)[body] <= _BOX
     for slots in media.values():
         faces = free & np.isin(body, body[free & np.isin(quads.surface, slots)])

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..game.model import Model, Owner, Quads, Surface
 from ..game.patches import PatchIndex
+from ..game.ragged import distinct_rows
 from ..problems import Problem, unique
 from . import bodies, lanterns
 from .composite import MaterialOf
@@ -57,13 +58,13 @@ def _glow_patches(quads: Quads, surfaces: list[Surface], owner: Owner) -> tuple[
     """The glow faces of one block of this kind: in a build, the one that shows the most."""
     glowing = quads[np.array([surface.owner == owner and surface.glow > 0 for surface in surfaces])[quads.surface]]
     areas = face_areas(glowing.positions)
-    block = np.unique(glowing.cell, axis=0, return_inverse=True)[1].ravel()
+    block = distinct_rows(glowing.cell)[1]
     chosen = block == np.bincount(block, areas).argmax()
     rows = np.column_stack([glowing.surface[chosen], uv_bounds(glowing.uvs[chosen])])
-    kinds, kind = np.unique(rows, axis=0, return_inverse=True)
+    kinds, kind = distinct_rows(rows)
     return tuple(
         GlowPatch(surfaces[int(index)], tuple(bounds), float(f"{area:.6g}"))
-        for (index, *bounds), area in zip(kinds.tolist(), np.bincount(kind.ravel(), areas[chosen]), strict=True)
+        for (index, *bounds), area in zip(kinds.tolist(), np.bincount(kind, areas[chosen]), strict=True)
     )
 
 

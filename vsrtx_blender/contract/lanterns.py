@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..game.model import Quads, Surface
+from ..game.ragged import distinct_rows
 from . import blackbody
 from .scalars import MaterialClass
 from .settings import Settings
@@ -37,7 +38,7 @@ def with_lantern_flames(quads: Quads, flames: NDArray[np.bool_], sizes: NDArray[
         return quads
     corners = quads.positions[flames]
     elements = np.column_stack([quads.cell[flames], quads.element[flames]])
-    group = np.unique(elements, axis=0, return_inverse=True)[1].ravel()
+    group = distinct_rows(elements)[1]
     low, high = np.full((2, group.max() + 1, 3), [[[np.inf]], [[-np.inf]]])
     np.minimum.at(low, group, corners.min(axis=1))
     np.maximum.at(high, group, corners.max(axis=1))

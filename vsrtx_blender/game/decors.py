@@ -14,6 +14,7 @@ from .matrices import about, rotation
 from .model import SIDES, Quads
 from .palette import AIR, PLACEHOLDER, Palette
 from .primitives import DECOR_GAP, NORMALS, UP, cube_quads
+from .ragged import distinct_rows
 from .stamps import stamped
 
 _MIDDLE = (0.5, 0.5, 0.5)
@@ -32,10 +33,10 @@ def decor_quads(palette: Palette, decors: Decors, shown: NDArray[np.bool_]) -> Q
     counts = np.array([kind.block.alternates if kind.block else 1 for kind in palette.kinds])
     columns = (kinds, position_hash(cells) % counts[kinds], decors.sides, decors.spots, decors.turns)
     rows = np.flatnonzero(shown & (kinds != AIR))
-    forms, which = np.unique(np.column_stack(columns)[rows], axis=0, return_inverse=True)
+    forms, which = distinct_rows(np.column_stack(columns)[rows])
     parts = [_decor(palette, *form) for form in forms.tolist()]
     stamps = [(quads, np.full(len(quads), NEVER_HIDDEN)) for quads in parts]
-    return stamped(stamps, which.ravel(), cells[rows], np.ones((len(rows), 6), np.bool_))
+    return stamped(stamps, which, cells[rows], np.ones((len(rows), 6), np.bool_))
 
 
 def turned_uvs(uvs: NDArray[np.float32], turns: int) -> NDArray[np.float32]:

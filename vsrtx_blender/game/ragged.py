@@ -19,3 +19,14 @@ def distinct(values: NDArray[np.integer[Any]]) -> tuple[NDArray[np.intp], NDArra
         return np.flatnonzero(present), (np.cumsum(present) - 1)[values]
     used, which = np.unique(values, return_inverse=True)
     return used.astype(np.intp), which
+
+
+def distinct_rows(rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """`np.unique` along axis 0 with its inverse, which numpy itself sorts far more slowly."""
+    order = np.lexsort(rows.T[::-1])
+    ordered = rows[order]
+    opens = np.ones(len(rows), np.bool_)
+    opens[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    which = np.empty(len(rows), np.intp)
+    which[order] = np.cumsum(opens) - 1
+    return ordered[opens], which
