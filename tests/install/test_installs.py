@@ -75,5 +75,5 @@ def test_pip_installs_the_demo(tmp_path, source):
     else:
         pytest.skip("not a git checkout")
     run(python, "-m", "pip", "install", "--no-deps", "--no-build-isolation", package, cwd=tmp_path)
-    run(python.with_name("vsrtx"), *QUICK_DEMO, cwd=tmp_path)
+    run(python.with_name("vsrtx"), *QUICK_DEMO, "--stage", "studio", cwd=tmp_path)
     assert_demo_ran(tmp_path)
