@@ -13,7 +13,7 @@ from vsrtx_blender.scene import channel_images, editing, readings, tiling
 from vsrtx_blender.stage.staging import Stage
 from vsrtx_blender.ui import session
 from vsrtx_blender.ui.workbench import finish_library, focus, outside, overlay, panels, pointer, strokes
-from vsrtx_blender.ui.workbench.options import options
+from vsrtx_blender.ui.workbench.options import options, sculpts
 from vsrtx_blender.ui.workbench.palette import palette_of
 
 DARK, LIGHT = (60, 40, 30, 255), (200, 190, 180, 255)
@@ -284,6 +284,8 @@ def test_a_mesh_is_baked_from_the_panel(bench):
     block = bench.context.view_layer.objects.active
     bench.bpy.ops.mesh.primitive_cube_add(size=1.25, location=(0.5, -0.5, 0.5))  # one texel proud of every face
     bench.context.view_layer.objects.active = block
+    bench.bpy.data.objects.new("Lamp", bench.bpy.data.lights.new("Lamp", "SUN"))
+    assert sculpts(None, bench.context, "") == ["Cube", block.name]
     bench.ops.bake_mesh(mesh="Cube", projection="FACES")
     assert (bench.canvas.map("n") == (128, 128, 255, 191)).all() and bench.canvas.hand_set.all()
 

@@ -10,6 +10,8 @@ from ...authoring.channels import CHANNELS
 from ...authoring.selection import SIMILAR
 from ...contract.scalars import FIELDS
 from ...scene.channel_images import VIEWS
+from ...scene.mesh_bake import SURFACE_TYPES
+from ...stage.kit import is_part
 from ..base import Context
 from . import finish_library
 
@@ -69,6 +71,10 @@ def _set_brush_colour(_: Any, context: Context) -> None:
 def _take_light_from_finish(self: Any, _: Context) -> None:
     values = finish_library.finishes()[self.finish].values
     self.kelvin, self.nits = values.get("kelvin") or self.kelvin, values.get("nits", self.nits)
+
+
+def sculpts(self: Any, context: Context, typed: str) -> list[str]:
+    return [obj.name for obj in bpy.data.objects if obj.type in SURFACE_TYPES and not is_part(obj)]
 
 
 class VSRTX_WorkbenchOptions(bpy.types.PropertyGroup):
@@ -144,7 +150,7 @@ class VSRTX_WorkbenchOptions(bpy.types.PropertyGroup):
             max=1,
             subtype="FACTOR",
         )
-        sculpt: StringProperty(name="Mesh", description="The sculpted or modelled object")
+        sculpt: StringProperty(name="Mesh", description="The sculpted or modelled object", search=sculpts)
 
 
 for _name, _channel in CHANNELS.items():

@@ -282,7 +282,7 @@ class VSRTX_PT_mesh_bake(_Bench):
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
         chosen = options(context)
-        layout.prop_search(chosen, "sculpt", bpy.data, "objects", text="")
+        layout.prop(chosen, "sculpt", text="", icon="OUTLINER_OB_MESH", placeholder="Sculpt or model")
         row = layout.row(align=True)
         row.enabled = bool(chosen.sculpt)
         for projection, text in (("ABOVE", "From Above"), ("FACES", "Onto the Faces")):

@@ -20,7 +20,7 @@ from .options import options
 _HEIGHT = CHANNELS["height"]
 
 
-class _HeightAction(focus.CanvasAction):
+class _HeightAction(focus.TextureAction):
     def invoke(self, context: Context, event: Any) -> Result:
         """Shows the result, unless the artist is watching the normals."""
         if options(context).view != "normals":
@@ -28,7 +28,7 @@ class _HeightAction(focus.CanvasAction):
         return self.execute(context)
 
 
-class VSRTX_OT_start_height(_HeightAction):
+class VSRTX_OT_start_height(_HeightAction, focus.CanvasAction):
     bl_idname = "vsrtx.start_height"
     bl_label = "Start Height"
     bl_description = "Give the selected texels, or all of them, a first height in a few flat steps"
@@ -70,7 +70,7 @@ class VSRTX_OT_start_height(_HeightAction):
         return current.apply(step, focus.targeted(context))
 
 
-class VSRTX_OT_shift_height(_HeightAction):
+class VSRTX_OT_shift_height(_HeightAction, focus.CanvasAction):
     """Raise or lower the selected texels, keeping the detail that they have"""
 
     bl_idname = "vsrtx.shift_height"
@@ -112,7 +112,7 @@ class VSRTX_OT_release_normals(focus.CanvasAction):
         return current.apply({"normal": "baked"}, focus.targeted(context)).baked()
 
 
-class VSRTX_OT_bake_mesh(focus.TextureAction):
+class VSRTX_OT_bake_mesh(_HeightAction):
     """Read a sculpted or modelled mesh into height and normals, one value a texel"""
 
     bl_idname = "vsrtx.bake_mesh"
