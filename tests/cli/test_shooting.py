@@ -83,6 +83,11 @@ def test_compare_prints_its_number_as_json(vsrtx, capfd):
     assert f"Mean ΔE {difference['mean_delta_e']:.1f}" in Path("x.html").read_text(encoding="utf-8")
 
 
+def test_a_video_leaves_stdout_to_the_json(vsrtx, capfd):
+    assert vsrtx("render", "test:red", "-o", "x.mp4", "--seconds", "1", "--fps", "1", "--lux", "1000", "--json") == 0
+    assert json.loads(capfd.readouterr().out)["output"] == "x.mp4"
+
+
 def test_the_demo_runs_twice_into_one_folder(blender, tmp_path):
     words = ["demo", "-o", str(tmp_path), "--stage", "studio", "--size", "8x8", "--samples", "1"]
     contents = []

@@ -1,6 +1,7 @@
 """Runs Cycles on one scene and collects the result, whichever scene the user is in."""
 
 import math
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,19 @@ def overriding(owner: Any, **values: Any) -> Iterator[None]:
     finally:
         for name, value in before.items():
             setattr(owner, name, value)
+
+
+@contextmanager
+def without_stdout() -> Iterator[None]:
+    """Blender logs there, which would spoil a command's JSON."""
+    kept = os.dup(1)
+    try:
+        with Path(os.devnull).open("w") as nowhere:
+            os.dup2(nowhere.fileno(), 1)
+        yield
+    finally:
+        os.dup2(kept, 1)
+        os.close(kept)
 
 
 def run_cycles(scene: bpy.types.Scene) -> None:

@@ -1,18 +1,16 @@
 """Which processor renders."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import bpy
 
 from ..problems import VsrtxError
-from .capture import overriding
+from .capture import overriding, without_stdout
 
 _BACKENDS = {"OPTIX": "OptiX", "CUDA": "CUDA", "HIP": "HIP", "METAL": "Metal", "ONEAPI": "oneAPI"}  # best first
 
@@ -70,20 +68,7 @@ def _preferences() -> Any:
 def _gpus() -> tuple[Device, ...]:
     preferences = _preferences()
     offered = {item[0] for item in preferences.get_device_types(bpy.context)} & _BACKENDS.keys()
-    with _without_stdout():
+    with without_stdout():  # Cycles warns of every maker's driver that is absent
         cards = {backend: preferences.get_devices_for_type(backend) for backend in offered}
     names = {backend: tuple(card.name for card in found if card.type == backend) for backend, found in cards.items()}
     return tuple(Device(backend, found) for backend, found in names.items() if found)
-
-
-@contextmanager
-def _without_stdout() -> Iterator[None]:
-    """Cycles warns there of every maker's driver that is absent, which would spoil a command's JSON."""
-    kept = os.dup(1)
-    try:
-        with Path(os.devnull).open("w") as nowhere:
-            os.dup2(nowhere.fileno(), 1)
-        yield
-    finally:
-        os.dup2(kept, 1)
-        os.close(kept)

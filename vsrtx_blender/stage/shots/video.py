@@ -11,6 +11,7 @@ from PIL import Image
 
 from ...files import replacing
 from ...problems import VsrtxError
+from ..capture import without_stdout
 
 
 def check_encoder() -> None:
@@ -49,7 +50,8 @@ def _encode(files: list[Path], size: tuple[int, int], fps: int, path: Path) -> N
         scene.view_settings.view_transform, render.dither_intensity = "Standard", 0  # they are finished pictures
         render.image_settings.media_type = "VIDEO"
         render.ffmpeg.format, render.ffmpeg.codec, render.ffmpeg.constant_rate_factor = "MPEG4", "H264", "PERC_LOSSLESS"
-        bpy.ops.render.render(animation=True, scene=scene.name)
+        with without_stdout():  # which gets a line for every frame
+            bpy.ops.render.render(animation=True, scene=scene.name)
     except RuntimeError as error:
         message = f"The video could not be encoded ({str(error).strip()}). Try another size."
         raise VsrtxError(message, code="render-failed") from error
