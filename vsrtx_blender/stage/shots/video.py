@@ -13,6 +13,8 @@ from ...files import replacing
 from ...problems import VsrtxError
 from ..capture import without_stdout
 
+_SHORTEST_SIDE = 16  # pixels: Blender encodes nothing smaller
+
 
 def check_encoder() -> None:
     app: Any = bpy.app
@@ -23,7 +25,7 @@ def check_encoder() -> None:
 def write_video(path: Path, pictures: Iterable[Image.Image], fps: int) -> None:
     with replacing(path) as draft, tempfile.TemporaryDirectory() as folder:
         files, size = [], (0, 0)
-        for number, picture in enumerate(map(_even_sided, pictures)):
+        for number, picture in enumerate(map(_padded, pictures)):
             files.append(Path(folder, f"{number}.png"))
             picture.save(files[-1], compress_level=1)
             size = picture.size
@@ -32,10 +34,10 @@ def write_video(path: Path, pictures: Iterable[Image.Image], fps: int) -> None:
         draft.write_bytes(video.read_bytes())
 
 
-def _even_sided(picture: Image.Image) -> Image.Image:
-    """H.264 needs it. The last row or column is repeated."""
-    padding = (0, picture.height % 2), (0, picture.width % 2), (0, 0)
-    return Image.fromarray(np.pad(np.asarray(picture), padding, "edge"))
+def _padded(picture: Image.Image) -> Image.Image:
+    """H.264 needs even sides. The last row or column is repeated."""
+    columns, rows = (max(side % 2, _SHORTEST_SIDE - side) for side in picture.size)
+    return Image.fromarray(np.pad(np.asarray(picture), ((0, rows), (0, columns), (0, 0)), "edge"))
 
 
 def _encode(files: list[Path], size: tuple[int, int], fps: int, path: Path) -> None:
