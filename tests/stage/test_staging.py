@@ -106,6 +106,22 @@ def test_locked_options_repeat_the_camera_and_the_exposure(blender):
     assert first.scene.view_settings.exposure == second.scene.view_settings.exposure
 
 
+@pytest.mark.parametrize(
+    ("view", "has_floor"),
+    [
+        ({"elevation": -30}, False),
+        ({"elevation": -1}, False),  # which is still above the floor
+        ({"camera_position": (2, 2, -2)}, False),
+        ({"camera_position": (2, 2, 0.1)}, True),
+    ],
+)
+def test_looking_from_below_removes_the_ground_even_when_locked(blender, view, has_floor):
+    stage = staged(cube(), lux=1000, **view)
+    assert ("Floor" in stage.scene.objects) == has_floor
+    stage.update(stage.locked())
+    assert ("Floor" in stage.scene.objects) == has_floor
+
+
 def test_a_camera_at_the_middle_of_its_subject_faces_north(blender):
     stage = staged(cube(), camera_position=(0.5, 0.5, 0.5))
     assert np.allclose(stage.view.backwards, (0, -1, 0))

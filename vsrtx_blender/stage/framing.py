@@ -80,6 +80,12 @@ class Viewpoint:
         return math.degrees(math.atan2(self.backwards[0], self.backwards[1])) % 360
 
 
+def is_from_below(bounds: Bounds, options: Options) -> bool:
+    """Whether ground would hide the subject. The elevation counts for a placed camera too, so a locked one agrees."""
+    is_under = options.camera_position is not None and options.camera_position[2] < bounds.low[2]
+    return bool(is_under or options.chosen("elevation") < 0)
+
+
 def viewpoint(bounds: Bounds, options: Options) -> Viewpoint:
     """A camera that stands on what it would look at faces north."""
     target = None if options.camera_target is None else np.array(options.camera_target)

@@ -86,11 +86,11 @@ def fit_scenery(scene: bpy.types.Scene, bounds: Bounds) -> None:
 
 
 class Kit:
-    def __init__(self, scene: Any, options: Options, azimuth: float) -> None:
+    def __init__(self, scene: Any, options: Options, azimuth: float, *, has_ground: bool) -> None:
         self.scene = scene
         self.options = options
         self.azimuth = azimuth  # of the camera, which the lights are arranged around
-        self.has_ground = options.ground and (options.camera_position is not None or options.chosen("elevation") >= 0)
+        self.has_ground = has_ground
         self.parts = scenery_of(scene)
         self.collection = self.parts.own(bpy.data.collections.new("Stage"), SCENERY)
         scene.collection.children.link(self.collection)

@@ -14,7 +14,7 @@ from . import exposure
 from .camera import set_camera
 from .device import can_denoise, find_device
 from .fog import add_fog
-from .framing import Bounds, Viewpoint, as_point, viewpoint
+from .framing import Bounds, Viewpoint, as_point, is_from_below, viewpoint
 from .held_light import add_held_light
 from .kit import SCENERY, Kit, Parts, fit_scenery, is_part, scenery_of, set_values
 from .options import OPTIONS, Options
@@ -145,7 +145,7 @@ class Stage:
         bounds = set_subject(scene, objects, options)
         view = viewpoint(bounds, options)
         self._clear_scenery()
-        kit = Kit(scene, options, view.azimuth)
+        kit = Kit(scene, options, view.azimuth, has_ground=options.ground and not is_from_below(bounds, options))
         SETS[options.stage](kit)
         add_fog(kit)
         add_water(kit, bounds)

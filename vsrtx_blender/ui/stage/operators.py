@@ -173,7 +173,9 @@ class VSRTX_OT_stage_camera_from_view(OnStage):
         position = view.view_location + view.view_rotation @ Vector((0, 0, view.view_distance))
         fov = math.degrees(2 * math.atan(1 / view.window_matrix[1][1]))
         place = {"camera_position": as_point(position), "camera_target": as_point(view.view_location)}
-        set_options(context.scene, options_of(context.scene).changed(fov=min(max(fov, 1), 150), **place))
+        set_options(
+            context.scene, options_of(context.scene).changed(elevation=None, fov=min(max(fov, 1), 150), **place)
+        )
         catch_up(context.scene)
         view.view_perspective = "CAMERA"
 
