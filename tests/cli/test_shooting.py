@@ -1,4 +1,5 @@
 import json
+import math
 import signal
 import subprocess
 import sys
@@ -86,6 +87,35 @@ def test_compare_prints_its_number_as_json(vsrtx, capfd):
 def test_a_video_leaves_stdout_to_the_json(vsrtx, capfd):
     assert vsrtx("render", "test:red", "-o", "x.mp4", "--seconds", "1", "--fps", "1", "--lux", "1000", "--json") == 0
     assert json.loads(capfd.readouterr().out)["output"] == "x.mp4"
+
+
+@pytest.mark.parametrize(
+    ("words", "bearings"),
+    [
+        (["render", "FILE"], [215]),
+        (["render", "test:cat", "--azimuth", "10"], [10]),
+        (["render", "test:cat", "test:red"], [215, 325]),
+        (["compare", "test:cat", "--layout", "wipe"], [215, 215]),
+    ],
+)
+def test_an_entity_is_seen_from_the_front(blender, mod, tmp_path, words, bearings):
+    mod.cube("red", mod.texture("red", solid((200, 20, 20, 255))))
+    element = {"from": [0, 0, 0], "to": [8, 8, 8], "faces": {"south": {"texture": "#all", "uv": [0, 0, 16, 16]}}}
+    mod.write("shapes/cat.json", {"textures": {"all": "red"}, "elements": [element]})
+    file = mod.write("entities/cat.json", {"code": "cat", "client": {"shape": {"base": "cat"}}})
+    seen = []
+
+    def note_bearing(scene, *_):
+        x, y, _ = scene.camera.rotation_euler.to_matrix().col[2]
+        seen.append(round(math.degrees(math.atan2(x, y)) % 360))
+
+    words = [str(file) if word == "FILE" else word for word in words]
+    blender.app.handlers.render_pre.append(blender.app.handlers.persistent(note_bearing))
+    try:
+        assert main([*words, "-a", str(mod.path), "-o", str(tmp_path / "x.png"), "--lux", "1000", *TINY]) == 0
+    finally:
+        blender.app.handlers.render_pre.remove(note_bearing)
+    assert seen == bearings
 
 
 def test_the_demo_runs_twice_into_one_folder(blender, tmp_path):

@@ -16,7 +16,6 @@ from typing import Any, get_args
 from ..blender_module import require_bpy
 from ..contract.settings import LOOKS, Settings, View
 from ..game.assets import Assets
-from ..game.targets import variant_of
 from ..problems import Problem, VsrtxError
 from ..stage.options import OPTIONS, Option, Options
 from ..stage.shots.job import Job
@@ -95,14 +94,13 @@ def open_with_packs(args: argparse.Namespace) -> tuple[Assets, tuple[str, ...]]:
 def job_from(args: argparse.Namespace, assets: Assets, size: tuple[int, int], **fields: Any) -> Job:
     """`size` is for when --size is not given. A video turns its subject unless --motion says otherwise."""
     motion = "turntable" if args.output.suffix.lower() == ".mp4" else "none"
-    variants = (variant_of(assets, subject.name) for subject in fields["subjects"])
-    side = {"azimuth": _FACING_ENTITIES} if all(each and each.kind == "entity" for each in variants) else {}
     packs = [pack.resolve() for pack in args.pack]
     preview = {name: getattr(args, name) for name in ("view", "minification", "solid_glass", "planned_rules")}
     return Job(
         output=str(args.output),
         origins=tuple(str(path) for path in assets.paths if not any(map(path.is_relative_to, packs))),
-        options=options_from(args, size=size, motion=motion, **side),
+        options=options_from(args, size=size, motion=motion),
+        entity_azimuth=_FACING_ENTITIES if args.azimuth is None else None,
         settings=Settings(look=args.look or "authored", **preview),
         keep_in=str(args.keep_shots or ""),
         **fields,

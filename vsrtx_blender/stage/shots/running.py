@@ -74,7 +74,7 @@ def _render_bare(job: Job, tally: Tally) -> list[Problem]:
     with ExitStack() as cleanup:
         wings = Wings(job, cleanup)
         shown = cleanup.enter_context(wings.showing(job.subjects[0], job.sides[0]))
-        stage = cleanup.enter_context(Stage.build(shown.objects, job.options))
+        stage = cleanup.enter_context(Stage.build(shown.objects, shown.options))
         # Elsewhere at first, so that a process that is stopped leaves no draft among the user's files.
         result = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), f"render{job.suffix}")
         with tally.following_cycles():

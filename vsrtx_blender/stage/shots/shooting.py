@@ -57,10 +57,10 @@ class Shoot:
         return Row(subject.name, tuple(takes.get(side) or Take(screenshot=side.screenshot) for side in self._job.sides))
 
     def _set_up(self, shown: Shown, side: Side) -> Stage:
-        """A contact sheet's stage is built once, on a plain block, so that it owes nothing to the first subject."""
-        options = self._job.options.changed(stage=side.stage or self._job.options.stage)
+        """A contact sheet's stage is built on a plain block, so that it owes nothing to the first subject."""
+        options = shown.options.changed(stage=side.stage or shown.options.stage)
         if self._is_contact_sheet:
-            if self._plain is None:
+            if self._plain is None or self._plain.options != options:
                 with _plain_block() as block:
                     self._plain = self._rebuilt([block], options)
             if self._plain.lux >= _OUTSHINES_LAMPS or not any(map(_is_lamp, shown.objects)):

@@ -8,10 +8,12 @@ from typing import Any
 import bpy
 
 from ...game.assets import Assets, open_assets
+from ...game.targets import assets_for, variant_of
 from ...problems import Problem, VsrtxError
 from ...scene import bindings, store
 from ...scene.loading import TARGET, load
 from ...scene.plain_data import to_plain
+from ..options import Options
 from . import fingerprints
 from .job import Job, Side, Subject
 
@@ -20,6 +22,7 @@ from .job import Job, Side, Subject
 class Shown:
     objects: list[Any]
     fingerprint: str
+    options: Options
 
 
 class Wings:
@@ -46,7 +49,18 @@ class Wings:
                 bindings.refresh(_textures(objects))
             own = [thing for thing in objects if thing.name not in self._collection.objects]
             opened = fingerprints.of_opened(list(self._collection.objects))
-            yield Shown(objects, store.key_of(repr(settings), opened, fingerprints.of_any(own) if own else ""))
+            fingerprint = store.key_of(repr(settings), opened, fingerprints.of_any(own) if own else "")
+            yield Shown(objects, fingerprint, self._options(subject, objects))
+
+    def _options(self, subject: Subject, objects: list[Any]) -> Options:
+        job = self._job
+        if job.entity_azimuth is None or subject.objects:
+            return job.options
+        # However the target was spelt, its object is named by its code.
+        variant = variant_of(
+            assets_for(self._assets_with(job.rendered_sides[0].packs), subject.name), objects[0][TARGET]
+        )
+        return job.options.changed(azimuth=job.entity_azimuth) if variant and variant.kind == "entity" else job.options
 
     def _objects(self, subject: Subject, side: Side) -> list[Any]:
         if not subject.objects:
