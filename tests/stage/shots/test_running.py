@@ -134,6 +134,11 @@ def test_a_stopped_job_resumes_and_comes_out_the_same(job, tmp_path):
     assert {file.name: file.read_bytes() for file in (tmp_path / "out").iterdir()} == {"sheet.png": resumed}
 
 
+def test_a_shot_that_two_sides_share_is_not_from_an_earlier_run(job, shoot):
+    outcome, _ = shoot(job, subjects=job.subjects[:1], sides=(Side("One"), Side("Other")))
+    assert outcome.reused == 0
+
+
 def test_no_stale_shot_is_reused(job, shoot, mod):
     job = replace(job, subjects=job.subjects[:2])
     shoot(job)

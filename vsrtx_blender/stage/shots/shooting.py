@@ -28,6 +28,7 @@ class Shoot:
         self._job, self._shelf, self._tally, self._cleanup = job, shelf, tally, cleanup
         self._wings = Wings(job, cleanup)
         self._failures: list[Problem] = []
+        self._rendered: set[str] = set()  # keys, since two sides or subjects may be one shot
         self._stage: Stage | None = None
         self._plain: Stage | None = None  # the same stage, while it is set for a plain block
         self._is_contact_sheet = len(job.sides) == 1 and len(job.subjects) > 1
@@ -93,10 +94,11 @@ class Shoot:
         paths = []
         for frame in self._job.frames:
             key = store.key_of(fingerprints.of_program(), shown.fingerprint, setting, str(frame))
-            if not (reused := self._shelf.has(key)):
+            if not self._shelf.has(key):
                 with self._tally.following_cycles():
                     self._shelf.put(key, render_picture(stage, frame))
-            self._tally.count(reused)
+                self._rendered.add(key)
+            self._tally.count(reused=key not in self._rendered)
             paths.append(self._shelf.path(key))
         return Take(tuple(paths), stage.lux)
 
