@@ -47,6 +47,8 @@ def test_help(command, capsys):
         (["--looks", "vanila"], "Did you mean vanilla"),
         (["--each-pack"], "--pack"),
         (["--game-camera", "1,2"], "five numbers"),
+        (["--game-camera", "512000,110,512000,0,0"], "not from the world's"),
+        (["--game-camera", "0,0,0,nan,0"], "within 100,000"),
         (["-o", "x.jpg"], ".html"),
     ],
 )

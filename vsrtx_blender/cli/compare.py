@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..contract.settings import LOOKS, Look
 from ..problems import did_you_mean
-from ..stage.options import STAGES
+from ..stage.options import MAX_METRES, STAGES
 from ..stage.shots.job import LAYOUTS, Job, Side, look_sides, pack_sides, screenshot_side, stage_sides, usual_looks
 from ..stage.shots.patterns import subjects_of
 from ..stage.shots.screenshots import from_game_camera, shaped_like
@@ -60,6 +60,9 @@ def _five_numbers(text: str) -> tuple[float, ...]:
         x, y, z, bearing, pitch = map(float, text.split(","))
     except ValueError:
         raise argparse.ArgumentTypeError("give five numbers, such as 0.5,1.7,3,0,-20") from None
+    if not all(abs(number) < MAX_METRES for number in (x, y, z, bearing, pitch)):
+        advice = "Measure the eye from the target's origin, not from the world's"
+        raise argparse.ArgumentTypeError(f"each number must be within {MAX_METRES:,} of 0. {advice}")
     return x, y, z, bearing % 360, pitch
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from ..game.animation import FRAMES_PER_SECOND
 from ..problems import VsrtxError, did_you_mean
 
-MAX_PICTURE_SIDE = 16384
+MIN_PICTURE_SIDE, MAX_PICTURE_SIDE = 4, 16384
 MAX_SAMPLES = 65536
 MAX_SECONDS = 600
 MAX_METRES = 100_000
@@ -226,7 +226,9 @@ class Options:
         "good", "Quality", "Quality", "Time against noise", **{name: f"{n} samples" for name, n in SAMPLES.items()}
     )
     samples: int | None = _option(None, "Quality", "Samples", "integer", "Overrides the quality's", 1, MAX_SAMPLES)
-    size: tuple[int, int] = _option((960, 720), "Quality", "Size", "size", "Of the picture", 4, MAX_PICTURE_SIDE, "px")
+    size: tuple[int, int] = _option(
+        (960, 720), "Quality", "Size", "size", "Of the picture", MIN_PICTURE_SIDE, MAX_PICTURE_SIDE, "px"
+    )
     denoise: bool = _option(True, "Quality", "Denoise", "flag", "OpenImageDenoise, guided so that texels stay crisp")
     seed: int = _option(0, "Quality", "Seed", "integer", "Of the render's noise", 0, 1_000_000)
     device: str = _choice(

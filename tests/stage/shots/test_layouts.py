@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from vsrtx_blender.problems import VsrtxError
 from vsrtx_blender.stage.options import Options
@@ -15,7 +15,7 @@ from vsrtx_blender.stage.shots.job import Job, Side, Subject, look_sides
 from vsrtx_blender.stage.shots.page import write_page
 from vsrtx_blender.stage.shots.screenshots import from_game_camera, read_screenshot, shaped_like
 from vsrtx_blender.stage.shots.sheets import draw_sheet
-from vsrtx_blender.stage.shots.style import fitted, length
+from vsrtx_blender.stage.shots.style import fitted, length, write
 from vsrtx_blender.stage.shots.takes import Row, Take
 
 
@@ -54,7 +54,7 @@ def test_sheets_are_landscape(tmp_path, subjects, sides):
 @pytest.mark.parametrize("layout", ["sheet", "wipe", "difference"])
 @pytest.mark.parametrize("size", [(4, 4), (300, 4), (4, 300)])
 def test_any_shape_name_or_failure_can_be_laid_out(tmp_path, layout, size):
-    job, rows = shot(tmp_path, 2, 2, size, name="m:\n\udcff日本{}" + "x" * 5000, layout=layout)
+    job, rows = shot(tmp_path, 2, 2, size, name="m:\n\udcffжא{}" + "x" * 5000, layout=layout)
     rows[1] = Row("", (Take(failure="word" * 999), Take(failure="no")))
     assert area(draw_sheet(job, rows), colour_of(0, 1)) or layout == "wipe"
 
@@ -64,6 +64,14 @@ def test_a_wipe_gives_each_side_its_half(tmp_path):
     left, right = (np.nonzero((pixels == colour_of(0, side)).all(axis=-1))[1] for side in range(2))
     assert left.mean() < right.mean()
     assert [len(left), len(right)] == pytest.approx([400 * 300 / 2] * 2, rel=0.06)  # less the seam and the labels
+
+
+def test_east_asian_letters_are_not_all_one_box():
+    letters, drawn = "砖块レン벽돌", set()
+    for letter in letters:
+        write(picture := Image.new("RGB", (20, 20)), (2, 16), letter, 14, 20)
+        drawn.add(picture.tobytes())
+    assert len(drawn) == len(letters)
 
 
 def test_a_long_name_keeps_both_its_ends():
@@ -136,6 +144,20 @@ def test_a_screenshot_loses_its_alpha_and_gives_its_shape(tmp_path):
     Image.new("RGBA", (160, 90), (10, 20, 30, 0)).save(path := str(tmp_path / "game.png"))
     assert read_screenshot(path).getpixel((0, 0)) == (10, 20, 30)
     assert [shaped_like(Options(), path, width).size for width in (None, 32)] == [(160, 90), (32, 18)]
+
+
+def test_a_screenshot_is_turned_as_a_viewer_would_show_it(tmp_path):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6  # a quarter turn
+    Image.new("RGB", (90, 160)).save(path := str(tmp_path / "game.jpg"), exif=exif)
+    assert read_screenshot(path).size == (160, 90)
+
+
+@pytest.mark.parametrize(("size", "width"), [((1, 1), None), ((20_000, 10), None), ((4, 400), 960)])
+def test_a_screenshot_that_no_render_could_match_is_named(tmp_path, size, width):
+    Image.new("RGB", size).save(path := str(tmp_path / "game.png"))
+    with pytest.raises(VsrtxError, match=r"game\.png"):
+        shaped_like(Options(), path, width)
 
 
 def test_a_sixteen_bit_grey_screenshot_is_not_clipped(tmp_path):

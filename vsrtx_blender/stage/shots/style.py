@@ -2,6 +2,7 @@
 
 import functools
 import textwrap
+import unicodedata
 from bisect import bisect_right
 from pathlib import Path
 from typing import Any, Literal
@@ -15,13 +16,21 @@ _OVERSAMPLING = 4  # Pillow sets each letter on a whole pixel, which spaces smal
 _LONGEST_LABEL = 300  # characters
 
 
+def _font_for(text: str, size: int, bold: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return _font(
+        size * _OVERSAMPLING, bold, any(unicodedata.east_asian_width(letter) in ("W", "F", "H") for letter in text)
+    )
+
+
 @functools.lru_cache(maxsize=32)
-def _font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Blender's own Inter. A distribution may have taken it out, which leaves Pillow's."""
-    size *= _OVERSAMPLING
+def _font(size: int, bold: bool, is_east_asian: bool) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Blender's own. A distribution may have taken them out, which leaves Pillow's."""
     utils: Any = bpy.utils
+    folder = Path(utils.system_resource("DATAFILES", path="fonts"))
     try:
-        inter = ImageFont.truetype(Path(utils.system_resource("DATAFILES", path="fonts"), "Inter.woff2"), size)
+        if is_east_asian:
+            return ImageFont.truetype(folder / "Noto Sans CJK Regular.woff2", size)
+        inter = ImageFont.truetype(folder / "Inter.woff2", size)
         axes = inter.get_variation_axes()
         weight = 600 if bold else 400
         inter.set_variation_by_axes([weight if axis["name"] == b"Weight" else axis["default"] or 0 for axis in axes])
@@ -35,7 +44,8 @@ def _one_line(text: str) -> str:
 
 
 def length(text: str, size: int, bold: bool = False) -> float:
-    return float(_font(size, bold).getlength(_one_line(text)[:_LONGEST_LABEL])) / _OVERSAMPLING
+    line = _one_line(text)[:_LONGEST_LABEL]
+    return float(_font_for(line, size, bold).getlength(line)) / _OVERSAMPLING
 
 
 def fitted(text: str, size: int, width: float, bold: bool = False) -> str:
@@ -66,7 +76,8 @@ def write(
     shown = fitted(text, size, width, bold)
     used = length(shown, size, bold)
     mask = Image.new("L", ((int(used) + size) * _OVERSAMPLING, 2 * size * _OVERSAMPLING))
-    ImageDraw.Draw(mask).text((_OVERSAMPLING, (size + size // 2) * _OVERSAMPLING), shown, 255, _font(size, bold), "ls")
+    start = _OVERSAMPLING, (size + size // 2) * _OVERSAMPLING
+    ImageDraw.Draw(mask).text(start, shown, 255, _font_for(shown, size, bold), "ls")
     left = place[0] - used * {"left": 0, "centre": 0.5, "right": 1}[align]
     picture.paste(colour, (round(left) - 1, round(place[1]) - size - size // 2), mask.reduce(_OVERSAMPLING))
     return used

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntVectorProperty, StringProperty
 
 from ...contract.settings import LOOKS
-from ...stage.options import MAX_PICTURE_SIDE, STAGES
+from ...stage.options import MAX_PICTURE_SIDE, MIN_PICTURE_SIDE, STAGES
 from ...stage.shots.job import LAYOUTS, LOOK_NOTES
 
 _SUBJECTS = (
@@ -64,7 +64,7 @@ class SceneSettings(bpy.types.PropertyGroup):
             description="Of each shot, where there are several subjects. One subject takes the stage's size",
             size=2,
             default=(240, 240),
-            min=4,
+            min=MIN_PICTURE_SIDE,
             max=MAX_PICTURE_SIDE,
             **_FIXED,
         ),
