@@ -8,7 +8,7 @@ import pytest
 from tests.stage.props import FROM_ABOVE, card, cube, lux_on_card, middle, nits, staged, thing
 from vsrtx_blender.contract import blackbody
 from vsrtx_blender.stage.atmosphere import luminary
-from vsrtx_blender.stage.exposure import adapted
+from vsrtx_blender.stage.exposure import adapted, lux_text
 from vsrtx_blender.stage.options import Options
 from vsrtx_blender.stage.output import render_nits
 from vsrtx_blender.stage.shader import working
@@ -144,3 +144,7 @@ def test_fog_is_thickest_near_the_ground(blender):
         return middle(nits(staged(wall, fog=0.4, ground=False, lux=1, samples=32, **ends))).mean()
 
     assert veil(0.3) > 1.5 * veil(7.5)
+
+
+def test_a_reading_is_written_plainly_from_starlight_to_noon():
+    assert list(map(lux_text, (0.001, 0.25, 81_234.4))) == ["0.001 lux", "0.25 lux", "81,234 lux"]

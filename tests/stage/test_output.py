@@ -177,5 +177,5 @@ def test_a_failed_write_names_the_file_and_leaves_nothing(blender, tmp_path):
     for path, says in ((tmp_path / "taken" / "a.png", "cannot be written"), (tmp_path / "a.jpg", r"\.png, \.exr")):
         with pytest.raises(VsrtxError, match=says):
             render(stage, path)
-    render(stage, tmp_path / "né #1 {x}.PNG")
+    render(stage, str(tmp_path / "né #1 {x}.PNG"))
     assert sorted(each.name for each in tmp_path.iterdir()) == ["né #1 {x}.PNG", "taken"]

@@ -85,6 +85,11 @@ def test_a_job_takes_the_stage_panels_settings(panel, addon):
     assert (job.options.stage, job.options.motion, job.options.samples, job.suffix) == ("cave", "sweep", 1, ".mp4")
 
 
+def test_a_folder_may_begin_with_a_tilde_that_is_nobodys_home(panel, addon):
+    panel.folder = "~old shots"
+    assert "~old shots" in orders.job_of(addon.context).output
+
+
 def test_trouble_in_the_second_blender_reaches_the_artist(panel, addon, tmp_path):
     (tmp_path / "shots").write_text("a file in the folder's place")
     with pytest.raises(RuntimeError, match="cannot be written"):

@@ -79,6 +79,10 @@ def _read(scene: Any) -> Floats:
     return brightness(scene_values(scene)) * math.pi
 
 
+def lux_text(lux: float) -> str:
+    return f"{lux:,.0f} lux" if lux >= 10 else f"{lux:.2g} lux"
+
+
 def white_nits(lux: float, options: Options) -> float:
     """The luminance that comes out as 1: a white card's under the metered light, but for dusk and compensation."""
     dusk = 0.0 if options.stage == "studio" else min(max(math.log2(_FULLY_ADAPTED_LUX / lux) / 4, 0), _MOST_DIMMING)

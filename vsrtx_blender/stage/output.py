@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from ..contract.colour import Floats
-from ..files import replacing
+from ..files import given_path, replacing
 from ..game.png import Pixels
 from ..problems import Problem, VsrtxError
 from .blend_file import save_blend
@@ -20,8 +20,9 @@ from .staging import Stage
 SUFFIXES = (".png", ".exr", ".blend")
 
 
-def render(stage: Stage, path: Path, frame: int | None = None) -> list[Problem]:
+def render(stage: Stage, path: Path | str, frame: int | None = None) -> list[Problem]:
     """A PNG as displayed, an EXR in nits with its passes, or a .blend that holds the stage and needs no add-on."""
+    path = given_path(path, "file to write")
     if check_suffix(path) == ".blend":
         with _at_frame(stage, frame):
             save_blend(stage.scene, path)

@@ -8,10 +8,11 @@ from functools import partial
 
 from PIL import Image, ImageDraw
 
+from ..exposure import lux_text
 from .difference import HOTTEST, Difference, heat_scale
 from .job import Job, Side
 from .style import ACCENT, FAINT, INK, PAPER, badge, failure_tile, length, write
-from .takes import Row, conditions_of, reading_of, shared_domain, title_of
+from .takes import Row, conditions_of, shared_domain, title_of
 
 _PLEASING_SHAPE = 1.7  # width over height
 _LEADING = 1.25
@@ -53,7 +54,7 @@ def _panels(job: Job, rows: Sequence[Row], index: int) -> list[_Panel]:
         if len(rows) > 1 or not take.frames:
             return side.note
         if side.stage:
-            return reading_of(take)
+            return f"Exposed for {lux_text(take.lux)}"
         is_repeat = place > 0 and take.picture(size) == rows[0].takes[place - 1].picture(size)
         return f"No different from {job.sides[place - 1].label}" if is_repeat else side.note
 

@@ -59,7 +59,3 @@ def conditions_of(job: Job) -> str:
     ]
     text = "  ·  ".join(filter(None, facts))
     return text[0].upper() + text[1:]
-
-
-def reading_of(take: Take) -> str:
-    return f"Exposed for {take.lux:,.0f} lux" if take.lux >= 10 else f"Exposed for {take.lux:.2g} lux"

@@ -11,6 +11,7 @@ from typing import Any
 import bpy
 
 from ...contract.settings import LOOKS
+from ...files import given_path
 from ...game.assets import open_assets
 from ...problems import VsrtxError
 from ...scene import settings, store
@@ -123,7 +124,7 @@ def _kind(panel: Any, layout: str) -> str:
 
 
 def _path(text: str) -> Path:
-    return Path(bpy.path.abspath(text)).expanduser().resolve()
+    return given_path(bpy.path.abspath(text), "file or folder").resolve()
 
 
 def _folder(panel: Any) -> Path:

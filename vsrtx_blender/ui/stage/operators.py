@@ -10,6 +10,7 @@ from mathutils import Vector
 from ...scene.loading import TARGET
 from ...scene.working_space import switch_if_unused
 from ...stage.device import find_device
+from ...stage.exposure import lux_text
 from ...stage.framing import as_point
 from ...stage.held_light import HELD_LIGHT
 from ...stage.kit import is_part, scenery_of
@@ -153,7 +154,7 @@ class VSRTX_OT_meter_stage(OnStage):
         set_options(context.scene, options)
         stage = Stage(context.scene)
         stage.update(options, stage.objects)
-        return f"Exposed for {stage.lux:,.4g} lux"
+        return f"Exposed for {lux_text(stage.lux)}"
 
 
 class VSRTX_OT_stage_camera_from_view(OnStage):

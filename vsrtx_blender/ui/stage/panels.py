@@ -3,6 +3,7 @@
 from typing import Any
 
 from ...stage.device import can_denoise, find_device
+from ...stage.exposure import lux_text
 from ...stage.options import OPTIONS, STAGES, Options
 from ...stage.staging import Stage
 from ..base import Context, Layout, Sidebar, paragraph
@@ -67,7 +68,7 @@ class VSRTX_PT_stage(Sidebar):
             row = column.row(align=True)
             row.operator("render.render", text="Render", icon="RENDER_STILL")
             row.operator("vsrtx.save_stage", text="To File…", icon="FILE_TICK")
-            reading = f"{(lux := Stage(context.scene).lux):,.{0 if lux >= 100 else 2}f} lux"
+            reading = lux_text(Stage(context.scene).lux)
             layout.label(text=f"{reading}, on the {find_device('cpu' if options.device == 'cpu' else 'auto').label}")
             if options.denoise and not can_denoise():
                 paragraph(context, layout, "This Blender has no denoiser. Use more samples.", "INFO")
