@@ -74,8 +74,11 @@ def test_a_blocks_light_level_gives_its_flux(rig, close):
     rig.block(texture=texture, elements=halves, lightHsv=[0, 0, 21])
     rig.block(texture=texture)  # the same texture on an unlit block
     rig.block(texture=texture, elements=[element(("down",), glow=100)], lightHsv=[0, 0, 7])  # from behind
+    holed = solid(GREY)
+    holed[:, 1:, 3] = 0
+    rig.block(holed, elements=[element(glow=100)], lightHsv=[0, 0, 7], renderpass="OpaqueNoCull")
     shares = np.array([1, 0.2]) / (0.5 * 1 + 0.5 * 0.2)
-    close(rig.faces()[:, 0, ::3, 0], np.array([[25, 25], 225 * shares, [0, 0], [0, 0]]) / np.pi)
+    close(rig.faces()[:, 0, ::3, 0], np.array([[25, 25], 225 * shares, [0, 0], [0, 0], [4 * 25, 0]]) / np.pi)
 
 
 def test_a_blocks_light_gives_the_fallback_colour(rig, close):

@@ -192,13 +192,14 @@ def test_glass_emits_but_its_holes_do_not(rig, close):
 def test_a_scattering_body_is_met_once(rig, close):
     rig.glass(AMBER, None, (200, 0, 0, 102), depth=4)
     rig.glass(AMBER, None, (200, 0, 0, 254), depth=4)
-    tints = lerp(1, working(AMBER), np.array([[0.6], [1 / 255]]))
+    rig.glass(AMBER, None, (200, 0, 0, 102), {"solid": True, "absorption": GREEN}, depth=4, faces=SIX_FACES)
+    tints = lerp(1, working(AMBER), np.array([[0.6], [1 / 255], [0.6]]))
     passed = (1 - fresnel(0)) ** 2 * (1 - 150 / 255) * tints
     rig.sky(lambda x, y, z: z < -0.9999)
     close(rig.middles(samples=MANY), passed)
     rig.scene.world = None
     rig.sun(UP)
-    close(rig.lux(), passed)
+    close(rig.lux(samples=MANY), passed)
 
 
 def test_diffuse_transmission_splits_what_the_body_scatters(rig, close):

@@ -7,6 +7,7 @@ from tests.mods import Mod, solid
 from vsrtx_blender import api
 from vsrtx_blender.contract.material import Edit, Material
 from vsrtx_blender.contract.sampling import face_areas
+from vsrtx_blender.contract.settings import LOOKS
 from vsrtx_blender.scene import bindings, meshes, store, working_space
 
 GREY = solid((90, 90, 90, 255), 8)
@@ -111,6 +112,16 @@ def test_holes_on_an_opaque_face_are_reported(blender, mod):
     picture[3, 3, 3] = 0
     target = mod.cube("grate", mod.texture("grate", picture))
     assert [problem.code for problem in api.load(mod.open(), target).problems] == ["holes-in-opaque"]
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_problems_are_those_of_the_authored_look(blender, mod, look):
+    holed = solid((90, 90, 90, 0))
+    mod.rules({"mended": {"class": "cutout", "emissiveNits": 5}})
+    targets = [mod.cube(name, mod.texture(name, holed), vertexFlags={"glowLevel": 9}) for name in ("mended", "raw")]
+    api.change_settings(look=look)
+    codes = [{problem.code for problem in api.load(mod.open(), target).problems} for target in targets]
+    assert codes == [set(), {"holes-in-opaque", "no-emitter-power"}]
 
 
 @pytest.mark.parametrize("own_material", [False, True])

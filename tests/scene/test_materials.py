@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.conformance.formulas import working
+from tests.conformance.formulas import UP, fresnel, working
 from tests.conformance.rig import Rig, noise
 from vsrtx_blender import api
 from vsrtx_blender.contract.scalars import CLASSES
@@ -145,3 +145,17 @@ def test_a_shared_material_is_a_lamp_while_any_of_its_objects_glows(blender, mod
     assert sampling == ["FRONT_BACK"] * 3 + ["NONE"]
     with pytest.raises(VsrtxError, match="from 0 to 255"):
         set_runtime([first], glow=float("nan"))
+
+
+def test_a_body_that_starts_to_absorb_after_it_was_opened_passes_light(blender, tmp_path):
+    rig, left = Rig(tmp_path), (0.2, 0.8, 0.5)
+    body = {"solid": True, "absorption": {"color": left, "distance": 1}}
+    cube = {"base": (255, 255, 255, 60), "drawtype": "cube", "renderpass": "Transparent"}
+    rig.block(**cube, vertexFlags={"glowLevel": 1}, rule={"emissiveNits": 0})
+    rig.block(**cube, attributes={"vsrtxMaterial": {"all": body}})
+    api.change_settings(look="vanilla")
+    rig.load()
+    api.edit(rig.mod.open(), "test:textures/block/t0").set_scalars(**body)
+    api.change_settings(look="authored", planned_rules=True)
+    rig.sun(UP)
+    assert rig.lux(-0.5) == pytest.approx((1 - fresnel(0)) ** 2 * np.array([left, left]), rel=0.01)

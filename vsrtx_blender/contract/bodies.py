@@ -17,7 +17,7 @@ from . import fallback
 from .composite import MaterialOf
 from .material import Material
 from .settings import Settings
-from .surfaces import Draw, face_material
+from .surfaces import Draw, absorption_of, face_material
 
 _BOX = 6  # faces; a chiselled block has more, and may hold several media
 _DEPTH = 2.5e-4  # metres under the faces: clear of those that were moved off one another
@@ -43,10 +43,17 @@ def lined(
 
 
 def _material(surface: Surface, material_of: MaterialOf, settings: Settings) -> Material:
-    """Good for its scalars, which overlays do not change."""
-    if surface.owner.material_overrides:
-        return face_material(surface, material_of, settings)[0]
-    return material_of(surface.texture.base)
+    """Good for its scalars, which overlays do not change. Planned Rules may be switched once the mesh is built."""
+    plain = material_of(surface.texture.base)
+    if not surface.owner.material_overrides:
+        return plain
+    planned = face_material(surface, material_of, replace(settings, planned_rules=True))[0]
+    return planned if _may_absorb(planned, surface) else plain
+
+
+def _may_absorb(material: Material, surface: Surface) -> bool:
+    is_glass = fallback.class_of(material, surface.render_pass) == "glass"
+    return is_glass and absorption_of(material) is not None and bool(material.scalars.get("solid", True))
 
 
 def _mixed_media(
@@ -55,10 +62,9 @@ def _mixed_media(
     """A slot of each such medium, and the faces by which a ray can leave it. Blocks of one medium may have merged."""
     media, exits = defaultdict(list), []
     for slot, (draw, material) in enumerate(zip(draws, materials, strict=True)):
-        material_class = fallback.class_of(material, draw.surface.render_pass)
-        if material_class != "opaque" and not draw.surface.paired:
+        if fallback.class_of(material, draw.surface.render_pass) != "opaque" and not draw.surface.paired:
             exits.append(slot)
-        if material_class == "glass" and "absorption" in material.scalars and material.scalars.get("solid", True):
+        if _may_absorb(material, draw.surface):
             absorption = material.scalars["absorption"]
             media[*absorption["color"], absorption["distance"]].append(slot)
     if not media or len(exits) < 2:

@@ -49,8 +49,10 @@ def drawing_of(model: Model, material_of: MaterialOf, settings: Settings) -> Dra
 
 def _shareable(surface: Surface) -> Surface:
     """Forgets what cannot change the shading, so that faces of different blocks share a material."""
-    if surface.glow or surface.owner.material_overrides:
+    if surface.owner.material_overrides:
         return surface
+    if surface.glow:
+        return surface if surface.code == lanterns.GLASS_CODE else replace(surface, code="")
     return replace(surface, code="", owner=Owner(light_hsv=surface.owner.light_hsv))
 
 

@@ -13,6 +13,7 @@ from .scalars import MaterialClass
 from .settings import Settings
 from .shade import Emission
 
+GLASS_CODE = "glass"  # the texture code of its panes
 FLAME_SCALE = 2.4  # per edge
 FLAME_TEXEL = 1
 FLAME_EMISSION = Emission(nits=530_000.0, colour=blackbody.colour(4000), glow=1.0)
@@ -24,7 +25,7 @@ def _in_lantern(surface: Surface, settings: Settings) -> bool:
 
 
 def is_lantern_glass(surface: Surface, material_class: MaterialClass, settings: Settings) -> bool:
-    return _in_lantern(surface, settings) and (material_class == "glass" or surface.code == "glass")
+    return _in_lantern(surface, settings) and (material_class == "glass" or surface.code == GLASS_CODE)
 
 
 def is_lantern_flame(surface: Surface, settings: Settings) -> bool:

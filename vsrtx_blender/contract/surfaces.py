@@ -13,9 +13,10 @@ from . import fallback, lanterns
 from .colour import REC709_TO_REC2020, WHITE, Rgb, as_rgb, srgb_to_linear
 from .composite import MaterialOf, compose, with_grass
 from .emission import PLACEHOLDER, PLACEHOLDER_NITS, emission_of
+from .maps import TexelKind, texel_kinds
 from .material import Material
 from .sampling import rect_means, texel_rects
-from .scalars import MaterialClass, merged, read_scalars
+from .scalars import MaterialClass, Scalars, merged, read_scalars
 from .settings import Settings
 from .shade import Emission, Glass, Part, Shade
 
@@ -131,6 +132,15 @@ def _tint(surface: Surface, material_of: MaterialOf, settings: Settings) -> Rgb:
     return as_rgb(REC709_TO_REC2020 @ srgb_to_linear(stored))
 
 
+def absorption_of(material: Material) -> Scalars | None:
+    """None on glass that only scatters: such texels take their colour from their translucency."""
+    absorption: Scalars | None = material.scalars.get("absorption")
+    if absorption is None or material.m is None:
+        return absorption
+    kinds = texel_kinds(material.base, material.m, "glass")
+    return None if TexelKind.SCATTERING in kinds and TexelKind.GLASS not in kinds else absorption
+
+
 def _glass(material: Material, material_class: MaterialClass, settings: Settings) -> Glass:
     roughness = fallback.glass_roughness_of(material)
     if material_class == "liquid":
@@ -138,7 +148,7 @@ def _glass(material: Material, material_class: MaterialClass, settings: Settings
     if material_class != "glass":
         return Glass()
     scalars = material.scalars
-    absorption = scalars.get("absorption")
+    absorption = absorption_of(material)
     return Glass(
         float(scalars.get("ior", Glass.ior)),
         scalars.get("solid", settings.solid_glass),
@@ -166,7 +176,8 @@ def _emission(draw: Draw, material: Material, material_of: MaterialOf, settings:
             patches = [patch for patch in draw.glow_patches if patch.surface == surface]
             mask = np.zeros(shared.base.shape[:2]) if shared.m is None else shared.m[..., 2] / 255
             rects = texel_rects([patch.bounds for patch in patches], mask.shape)
-            means = rect_means(np.maximum(mask**2, surface.glow / 255), rects)
+            there = texel_kinds(shared.base, None, fallback.class_of(shared, surface.render_pass)) != TexelKind.ABSENT
+            means = rect_means(np.maximum(mask**2, surface.glow / 255) * there, rects)
             total += float(means @ [patch.area for patch in patches])
         return total
 

@@ -9,7 +9,7 @@ import bpy
 
 from ..contract.composite import MaterialOf
 from ..contract.material import Material, edited
-from ..contract.settings import Settings
+from ..contract.settings import Look, Settings
 from ..contract.shade import Shade
 from ..contract.surfaces import Draw, shade_of
 from ..game.model import Quads
@@ -71,8 +71,9 @@ def textures_of(obj: bpy.types.Object) -> dict[str, str]:
 class Shader:
     """Shades bindings against one state of the file, reading each texture once."""
 
-    def __init__(self) -> None:
-        self.settings = current_settings()
+    def __init__(self, look: Look | None = None) -> None:
+        settings = current_settings()
+        self.settings = replace(settings, look=look or settings.look)
         self.material = functools.cache(self._read)
         self._shade = functools.cache(self._resolve)
 

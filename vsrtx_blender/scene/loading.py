@@ -37,9 +37,11 @@ def add_model(
     """One mesh object. A mesh that will be deformed cannot keep its own tangents, and is not cut along its emitters."""
     switch_if_unused()
     library, shader = Library(assets), Shader()
+    # The geometry and the problems outlast the look that is showing.
+    authored = shader if shader.settings.look == "authored" else Shader("authored")
     material_of = functools.cache(library.material)
     key_of = functools.cache(lambda texture: store.keep_source(material_of(texture)))
-    drawing = drawing_of(separated(model), lambda texture: shader.material(key_of(texture)), shader.settings)
+    drawing = drawing_of(separated(model), lambda texture: authored.material(key_of(texture)), authored.settings)
     bindings = [Binding(draw, tuple(map(key_of, draw.textures)), own_tangents=own_tangents) for draw in drawing.draws]
 
     mesh = bpy.data.meshes.new(model.name)
@@ -55,4 +57,4 @@ def add_model(
     obj[TARGET] = model.name
     home: Any = collection or bpy.context.collection
     home.objects.link(obj)
-    return Loaded([obj], problems_of(model, library, drawing, [shader.shade(binding) for binding in bindings]))
+    return Loaded([obj], problems_of(model, library, drawing, [authored.shade(binding) for binding in bindings]))

@@ -36,8 +36,7 @@ class Reading:
 
 def read(canvas: Canvas, objects: Iterable[Any]) -> Reading:
     material = canvas.material
-    shader = Shader()
-    shader.settings = replace(shader.settings, look="authored")
+    shader = Shader("authored")
     drawn = [faces for faces in faces_drawing(material.name, objects) if shader.can_shade(faces.binding)]
     main = max(drawn, key=lambda faces: face_areas(faces.corners.astype(np.float32)).sum(), default=None)
     render_pass = main.binding.draw.surface.render_pass if main else RenderPass.OPAQUE
