@@ -25,6 +25,7 @@ _OUTER_CORNER = "vsrtx_outer_corner"
 
 _DIM = 1 / 8  # of a face's highest mask; light goes by its square
 _MOSTLY_LIT = 0.5
+_UV_SLACK = 1e-6
 _MOST_CELLS = 32  # along a side of a face
 _MOST_PIECES = 200_000  # for one material of a mesh
 
@@ -43,18 +44,21 @@ def needs_cutting(mesh: bpy.types.Mesh, powers: Mapping[int, Power]) -> bool:
 
 
 def cut(mesh: bpy.types.Mesh, powers: Mapping[int, Power], dark_slots: Mapping[int, int]) -> None:
-    whole = whole_faces(mesh)
+    pieces = meshes.quads_of(mesh)
     for slot, dark in dark_slots.items():
-        whole.surface[whole.surface == dark] = slot
-    fill_cut(mesh, whole, powers, dark_slots)
+        pieces.surface[pieces.surface == dark] = slot
+    whole, face = _rejoined(mesh, pieces)
+    fill_cut(mesh, whole if _still_make(pieces, whole, face) else pieces, powers, dark_slots)
 
 
 def fill_cut(mesh: bpy.types.Mesh, whole: Quads, powers: Mapping[int, Power], dark_slots: Mapping[int, int]) -> None:
     bounds = uv_bounds(whole.uvs)
-    plain = np.flatnonzero(~np.isin(whole.surface, list(powers)))
+    cuttable = np.isin(whole.surface, list(powers))
+    cuttable[cuttable] = _upright(whole.uvs[cuttable])
+    plain = np.flatnonzero(~cuttable)
     parts = [(plain, bounds[plain], whole.surface[plain])]
     for slot, power in powers.items():
-        faces = np.flatnonzero(whole.surface == slot)
+        faces = np.flatnonzero(cuttable & (whole.surface == slot))
         if len(faces):
             rows, boxes, lit = _pieces(bounds[faces], power)
             parts.append((faces[rows], boxes, np.where(lit, slot, dark_slots[slot]).astype(np.int32)))
@@ -76,20 +80,50 @@ def _stamp(powers: Mapping[int, Power]) -> str:
 
 
 def whole_faces(mesh: bpy.types.Mesh) -> Quads:
-    """Undoes a cut: each corner of a face is still the same corner of one of its pieces."""
-    pieces = meshes.quads_of(mesh)
+    return _rejoined(mesh, meshes.quads_of(mesh))[0]
+
+
+def _rejoined(mesh: bpy.types.Mesh, pieces: Quads) -> tuple[Quads, NDArray[np.intp]]:
+    """Undoes a cut, and gives each piece's face. A face's corner is still the same corner of one of its pieces."""
     if _WHOLE_FACE not in mesh.attributes:
-        return pieces
+        return pieces, np.arange(len(pieces))
     parents = meshes.read(mesh, _WHOLE_FACE, np.int32)
     outer = meshes.read(mesh, _OUTER_CORNER, np.bool_).reshape(-1, 4)
     _, first, face = np.unique(parents, return_index=True, return_inverse=True)
     rows, corners = np.nonzero(outer)
     if not (np.bincount(face[rows] * 4 + corners, minlength=4 * len(first)) == 1).all():
-        return pieces  # the user has joined or deleted some, so the pieces are the faces now
+        return pieces, np.arange(len(pieces))  # the user has joined or deleted some, so the pieces are the faces now
     whole = pieces[first]
     whole.positions[face[rows], corners] = pieces.positions[rows, corners]
     whole.uvs[face[rows], corners] = pieces.uvs[rows, corners]
-    return whole
+    return whole, face
+
+
+def _still_make(pieces: Quads, whole: Quads, face: NDArray[np.intp]) -> bool:
+    """Not so once the user has moved or deleted a piece, or changed its UVs or its material."""
+    split = np.bincount(face)[face] > 1
+    pieces, face = pieces[split], face[split]
+    positions, uvs = _clipped(whole[face], uv_bounds(pieces.uvs))
+    covered = np.bincount(face, _uv_sizes(pieces.uvs))[face]
+    return (
+        np.array_equal(pieces.surface, whole.surface[face])
+        and np.allclose(pieces.positions, positions, atol=1e-5)
+        and np.allclose(pieces.uvs, uvs, atol=_UV_SLACK)
+        and np.allclose(covered, _uv_sizes(whole.uvs[face]), rtol=1e-4)
+    )
+
+
+def _uv_sizes(uvs: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Each rectangle's area, or its length where it has no width."""
+    sides = abs(uvs[:, 2] - uvs[:, 0])
+    return np.asarray(np.where(sides > 0, sides, 1).prod(axis=1))
+
+
+def _upright(uvs: NDArray[np.float32]) -> NDArray[np.bool_]:
+    """Which faces' UVs are rectangles along U and V, as the game's are. No others can be cut."""
+    a, b, c, d = uvs.swapaxes(0, 1)
+    faults = np.column_stack([abs(a + c - b - d), abs(b - a).min(axis=1), abs(d - a).min(axis=1)])
+    return np.asarray((faults < _UV_SLACK).all(axis=1))
 
 
 def _pieces(
