@@ -107,6 +107,15 @@ def test_the_librarys_material_works_on_any_mesh(own_cube):
     assert rig.middles()[0] == pytest.approx(lit + 2 * 0.2**2 * normalised((0.2, 0.4, 0.1)), rel=0.01)
 
 
+def test_the_librarys_material_without_maps_is_flat_matte_and_dark(own_cube):
+    rig = own_cube("VSRTX Material", {"Base": (200, 120, 60, 255)}, Nits=1000)
+    nodes = rig.objects[0].active_material.node_tree.nodes
+    for node in [node for node in nodes if node.label in ("_n", "_m")]:
+        nodes.remove(node)
+    rig.sun(direction(30))
+    assert rig.middles()[0] == pytest.approx(reflected(working((200, 120, 60)), direction(30)), rel=0.01)
+
+
 @pytest.mark.parametrize(
     ("inputs", "expected"),
     [

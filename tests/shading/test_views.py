@@ -6,7 +6,7 @@ from tests.conformance.rig import Rig
 from tests.mods import solid
 from vsrtx_blender import api
 from vsrtx_blender.contract.shade import Emission, Glass, Shade
-from vsrtx_blender.shading.views import KIND_COLOURS, NITS_SCALE, channel_picture, solid_mode_picture
+from vsrtx_blender.shading.views import DIMMEST_NITS, KIND_COLOURS, NITS_SCALE, channel_picture, solid_mode_picture
 
 
 def row(*texels):
@@ -70,3 +70,19 @@ def test_a_view_looks_the_same_at_any_exposure(blender, tmp_path):
     for rig.scene.view_settings.exposure in (0, -10):
         shown = rig.middles()[0] * 2**rig.scene.view_settings.exposure
         assert shown == pytest.approx(working((188, 188, 188)), rel=0.01)
+
+
+def test_the_nits_view_adds_an_objects_glow_and_heat(blender, tmp_path):
+    rig = Rig(tmp_path)
+    texture = rig.texture(m=(0, 0, 51, 255), rule={"emissiveNits": 2500, "emissiveColor": [1, 1, 1]})
+    for _ in range(3):
+        rig.block(texture=texture)
+    _, glowing, hot = rig.load()
+    api.change_settings(view="nits")
+    api.set_runtime([glowing], glow=102)
+    api.set_runtime([hot], kelvin=2042)  # freezing platinum: 600,000 nits as a blackbody
+    decades = np.log10(np.array([100, 1000, 100 + 0.6 * 600_000]) / DIMMEST_NITS)
+    channels = np.array([colour for _, colour in NITS_SCALE]).T
+    expected = np.transpose([np.interp(decades, range(len(NITS_SCALE)), channel) for channel in channels])
+    seen = rig.middles()
+    assert (working(expected - 2) <= seen).all() and (seen <= working(expected + 2)).all()

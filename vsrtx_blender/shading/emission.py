@@ -52,6 +52,20 @@ def _log_nits_polynomial() -> list[float]:
     return list(np.polyfit(coldness, np.log(luminance(blackbody.radiance(1000 / coldness))), 6))
 
 
+def is_hot(kelvin: Socket) -> Socket:
+    return kelvin > COOLEST - 1e-3
+
+
+def heat_nits(graph: Graph, kelvin: Socket) -> Socket:
+    """Meaningless unless `is_hot`."""
+    coldness = 1000 / kelvin.at_least(COOLEST).at_most(HOTTEST)
+    highest, *lower = _log_nits_polynomial()
+    log_nits: Operand = highest
+    for coefficient in lower:
+        log_nits = graph.math("MULTIPLY_ADD", log_nits, coldness, coefficient)
+    return (graph.math("EXPONENT", log_nits).named("Blackbody Nits") * EMISSIVITY).named("Emissivity")
+
+
 @group("Hot Metal", "Emission", f"Adds a blackbody's glow at the temperature in the object's {RUNTIME_KELVIN} property")
 def hot_metal(graph: Graph) -> None:
     shader = graph.input("Shader", "Shader", "The material's own emission")
@@ -59,12 +73,7 @@ def hot_metal(graph: Graph) -> None:
     expected = graph.input("Expected Nits", "Float", about, 1, min_value=1)
 
     kelvin = graph.attribute(RUNTIME_KELVIN, "OBJECT")["Fac"]
-    coldness = 1000 / kelvin.at_most(HOTTEST)
-    highest, *lower = _log_nits_polynomial()
-    log_nits: Operand = highest
-    for coefficient in lower:
-        log_nits = graph.math("MULTIPLY_ADD", log_nits, coldness, coefficient)
-    nits = (graph.math("EXPONENT", log_nits).named("Blackbody Nits") * EMISSIVITY).named("Emissivity")
+    nits = heat_nits(graph, kelvin)
     colour = graph.node("ShaderNodeBlackbody", {0: kelvin})[0]
-    glow = weighted(graph, kelvin > COOLEST - 1e-3, _emit(graph, colour * (nits / expected), expected))
+    glow = weighted(graph, is_hot(kelvin), _emit(graph, colour * (nits / expected), expected))
     graph.output("Shader", "Shader", "Add it to the surface", shader + glow)

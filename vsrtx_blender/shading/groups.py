@@ -9,7 +9,7 @@ import bpy
 from .builder import Graph, Inputs, Node, Socket
 
 # Raise it whenever a group changes. Add sockets last and remove none: saved links find them by position.
-VERSION = 1
+VERSION = 2
 NAME_KEY = "vsrtx_group"
 VERSION_KEY = "vsrtx_version"
 GROUP_WIDTH = 200

@@ -1,6 +1,6 @@
 """Wires the groups that one Shade needs, and no others, into a material's tree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -63,10 +63,27 @@ def _sided(wiring: Wiring, shade: Shade, shader: Socket) -> Socket:
 
 def _wire_channel(wiring: Wiring, shade: Shade, view: View) -> None:
     picture = texture(wiring, _PICTURE, image_of(views.channel_picture(shade, view), "stencil"))
+    colour = _with_runtime_nits(wiring, shade, picture[0]) if view == "nits" and not shade.matte else picture[0]
     for branch, target in ((wiring, "CYCLES"), (wiring.preview(), "EEVEE")):
         # Material Preview ignores the scene's exposure.
-        inputs = {"Colour": picture["Color"], "Alpha": picture["Alpha"], "Undo Exposure": not branch.is_preview}
+        inputs = {"Colour": colour, "Alpha": picture[1], "Undo Exposure": not branch.is_preview}
         _output(branch, target, _sided(branch, shade, branch.group(views.channel_view, inputs)[0]))
+
+
+def _with_runtime_nits(wiring: Wiring, shade: Shade, own: Socket) -> Socket:
+    """Glow and heat belong to the object, so the material's picture cannot hold them."""
+    texel = read(wiring, replace(shade, n=None), minify=False, own_tangents=False)
+    runtime = wiring.group(views.runtime_nits, {**_emitter(shade, texel), "Nits": shade.emission.nits})
+    scale = texture(wiring, "Scale", image_of(views.scale_picture(), "colour"), runtime["Place"])
+    return wiring.node(
+        "Raised", "ShaderNodeMix", {0: runtime["Raised"], 1: own, 2: scale["Color"]}, data_type="VECTOR"
+    )[0]
+
+
+def _emitter(shade: Shade, texel: Texel) -> dict[str, Any]:
+    light = shade.emission
+    colour = emitted(light.colour) if light.colour else texel.colour
+    return {"Colour": colour, "Mask": texel.mask if light.uses_mask else 0.0, "Glow": light.glow}
 
 
 def _wire_lining(wiring: Wiring, shade: Shade, view: View) -> None:
@@ -116,9 +133,7 @@ def _glow(wiring: Wiring, shade: Shade, texel: Texel, options: Options) -> Socke
     if light.flicker_amplitude and light.flicker_hz:
         gain = wiring.group(flicker, {"Amplitude": light.flicker_amplitude, "Rate": light.flicker_hz})[0]
     inputs = {
-        "Colour": emitted(light.colour) if light.colour else texel.colour,
-        "Mask": texel.mask if light.uses_mask else 0.0,
-        "Glow": light.glow,
+        **_emitter(shade, texel),
         "Nits": wiring.group(views.preview_nits, {"Nits": light.nits})[0] if wiring.is_preview else light.nits,
         "Gain": gain,
         "Front Only": light.front_only,

@@ -10,12 +10,19 @@ TANGENT = "vsrtx_tangent"
 BITANGENT = "vsrtx_bitangent"
 
 
+def _map_input(graph: Graph, name: str, kind: str, default: tuple[float, float, float]) -> Socket:
+    """A vector, because Blender converts a colour socket's value from one working space to another."""
+    return graph.input(
+        name, "Vector", f"The {kind} map's colour: Non-Color, Closest", default, min_value=0, max_value=1
+    )
+
+
 def normal_map_input(graph: Graph) -> Socket:
-    return graph.input("Normal Map", "Color", "The _n map's colour: Non-Color, Closest", (128 / 255, 128 / 255, 1))
+    return _map_input(graph, "Normal Map", "_n", (128 / 255, 128 / 255, 1))
 
 
 def surface_map_inputs(graph: Graph, roughness: float) -> tuple[Socket, Socket]:
-    channels = graph.input("Surface Map", "Color", "The _m map's colour: Non-Color, Closest", (roughness, 0, 0))
+    channels = _map_input(graph, "Surface Map", "_m", (roughness, 0, 0))
     return channels, share(graph, "Surface Alpha", "The _m map's alpha", 1)
 
 

@@ -8,6 +8,7 @@ from ..contract.maps import TexelKind, decode_normals, encode_normals, flat_norm
 from ..contract.settings import View
 from ..contract.shade import Shade
 from ..game.png import Pixels
+from . import emission
 from .builder import Graph, Socket
 from .groups import group, share, transparent
 
@@ -23,6 +24,7 @@ NITS_SCALE = (
     ("Pink", (255, 170, 230)),
 )
 DIMMEST_NITS = 0.1
+_STEPS = 64  # of the scale's picture, to each tenfold
 KIND_COLOURS = {
     TexelKind.ABSENT: ("Purple", (130, 60, 220)),
     TexelKind.OPAQUE: ("Grey", (150, 150, 150)),
@@ -49,6 +51,29 @@ def channel_view(graph: Graph) -> None:
     gain = 0.5 ** (_exposure(graph) * undo)
     shown = graph.node("ShaderNodeEmission", {"Color": colour, "Strength": gain})[0]
     graph.output("Shader", "Shader", "Unlit", graph.mix(alpha, transparent(graph), shown))
+
+
+@group("Runtime Nits", "Emission", "Where a texel lies on the false-colour scale, on an object that glows or is hot")
+def runtime_nits(graph: Graph) -> None:
+    colour = graph.input("Colour", "Color", "The emitted colour", (1, 1, 1))
+    mask = share(graph, "Mask", "The _m map's emissive mask")
+    glow = share(graph, "Glow", "The least mask over the whole face")
+    nits = graph.input("Nits", "Float", "Luminance at mask 1", 0, min_value=0)
+    own = mask.at_least(glow) ** 2
+    level = own.at_least(graph.attribute(emission.RUNTIME_GLOW, "OBJECT")["Fac"] / 255)
+    kelvin = graph.attribute(emission.RUNTIME_KELVIN, "OBJECT")["Fac"]
+    heat = emission.heat_nits(graph, kelvin) * emission.is_hot(kelvin)
+    full = graph.node("ShaderNodeRGBToBW", {0: colour})[0] * nits
+    decades = graph.math("LOGARITHM", ((full * level + heat) / DIMMEST_NITS).at_least(1), 10)
+    along = (decades.at_most(len(NITS_SCALE) - 1) * _STEPS + 0.5) / scale_picture().shape[1]
+    graph.output("Place", "Vector", "For the scale's Image Texture", graph.combine(along, 0.5, 0))
+    graph.output("Raised", "Float", "1 where the texel emits more than by itself", full * (level - own) + heat > 0)
+
+
+def scale_picture() -> Pixels:
+    """The false colours in one row, from the dimmest."""
+    nits = DIMMEST_NITS * 10 ** (np.arange((len(NITS_SCALE) - 1) * _STEPS + 1)[None] / _STEPS)
+    return np.dstack([_false_colour(nits), np.full(nits.shape, 255)]).astype(np.uint8)
 
 
 def channel_picture(shade: Shade, view: View) -> Pixels:
