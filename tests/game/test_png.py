@@ -1,11 +1,14 @@
 """Files come from a writer made here from the PNG specification, not from Pillow."""
 
+import hashlib
+import io
 import random
 import struct
 import zlib
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from vsrtx_blender import limits
 from vsrtx_blender.game import png
@@ -87,3 +90,18 @@ def test_a_huge_picture_is_refused_from_its_header():
 def test_a_renamed_jpeg_is_named():
     with pytest.raises(VsrtxError, match="is a JPEG, not a PNG"):
         png.decode(b"\xff\xd8\xff\xe0", "p.png")
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (5, 3), (3, 5, 3), (2, 7, 4), (200, 300, 4)])
+def test_pillow_reads_an_uncompressed_picture(shape):
+    pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)[::-1, ::-1]
+    data = png.encode_uncompressed(pixels)
+    Image.open(io.BytesIO(data)).verify()
+    assert np.array_equal(Image.open(io.BytesIO(data)), pixels)
+
+
+@pytest.mark.parametrize("side", [2, 1025])
+def test_a_fingerprint_follows_a_picture_that_changes_in_place(side):
+    pixels = np.zeros((side, side, 4), np.uint8)
+    for pixels[-1, -1, 3] in (0, 1, 0):
+        assert png.fingerprint(pixels) == hashlib.sha256(side.to_bytes(4) * 2 + pixels.tobytes()).hexdigest()[:16]

@@ -1,5 +1,6 @@
 """PNG bytes to and from arrays of stored values, untouched by colour management."""
 
+import functools
 import hashlib
 import io
 import struct
@@ -19,8 +20,9 @@ from .signatures import named_kind
 Pixels = NDArray[np.uint8]  # height x width x RGBA, row 0 on top
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_GREY, _RGB = 0, 2
-_PLAIN_RGBA = bytes((8, 6, 0, 0, 0))  # depth, colour type, and no interlacing
+_GREY, _RGB, _RGBA = 0, 2, 6
+_PLAIN_RGBA = bytes((8, _RGBA, 0, 0, 0))  # depth, colour type, and no interlacing
+_REMEMBERED_BYTES = 4 * limits.MIB
 
 
 @dataclass(frozen=True)
@@ -88,14 +90,29 @@ def _keyed(data: bytes, depth: int, colour_type: int, key: bytes | None) -> Pixe
     return pixels
 
 
-def encode(pixels: Pixels, compression: int = 6) -> bytes:
+def encode(pixels: Pixels) -> bytes:
     stream = io.BytesIO()
-    Image.fromarray(pixels).save(stream, "PNG", compress_level=compression)
+    Image.fromarray(pixels).save(stream, "PNG", compress_level=6)
     return stream.getvalue()
+
+
+def encode_uncompressed(pixels: Pixels) -> bytes:
+    """Grey, RGB or RGBA. Pillow searches for row filters even at level 0, which is too slow for a paint stroke."""
+    height, width, channels = np.atleast_3d(pixels).shape
+    header = struct.pack(">IIBB3x", width, height, 8, {1: _GREY, 3: _RGB, 4: _RGBA}[channels])
+    rows = np.hstack([np.zeros((height, 1), np.uint8), pixels.reshape(height, -1)])
+    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 0), b"IEND")
+    return SIGNATURE + b"".join((len(each) - 4).to_bytes(4) + each + zlib.crc32(each).to_bytes(4) for each in chunks)
 
 
 def fingerprint(pixels: Pixels) -> str:
     """Identifies a picture by its size and values, however its file was encoded."""
-    digest = hashlib.sha256(struct.pack(">II", *pixels.shape[:2]))
-    digest.update(pixels.tobytes())
-    return digest.hexdigest()[:16]
+    digest = _recent_digest if pixels.nbytes <= _REMEMBERED_BYTES else _digest
+    return digest(struct.pack(">II", *pixels.shape[:2]) + pixels.tobytes())
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+_recent_digest = functools.lru_cache(8)(_digest)  # a stroke asks again for every map that it left alone
