@@ -108,11 +108,13 @@ def encode_uncompressed(pixels: Pixels) -> bytes:
 def fingerprint(pixels: Pixels) -> str:
     """Identifies a picture by its size and values, however its file was encoded."""
     digest = _recent_digest if pixels.nbytes <= _REMEMBERED_BYTES else _digest
-    return digest(struct.pack(">II", *pixels.shape[:2]) + pixels.tobytes())
+    return digest(struct.pack(">II", *pixels.shape[:2]), pixels.tobytes())
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+def _digest(size: bytes, values: bytes) -> str:
+    digest = hashlib.sha256(size)
+    digest.update(values)
+    return digest.hexdigest()[:16]
 
 
 _recent_digest = functools.lru_cache(8)(_digest)  # a stroke asks again for every map that it left alone
