@@ -5,7 +5,7 @@ import json
 import numpy as np
 from PIL import Image
 
-from vsrtx_blender.game.assets import open_assets
+from vsrtx_blender.game.mods.assets import open_assets
 
 
 def solid(rgba, size=4):

@@ -13,7 +13,7 @@ from vsrtx_blender.blender_module import require_bpy
 from vsrtx_blender.problems import VsrtxError
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["game", "contract", "authoring", "shading", "scene", "stage", "api", "cli", "ui"]
+LAYERS = ["game", "contract", "authoring", "packs", "shading", "scene", "stage", "shots", "api", "cli", "ui"]
 BLENDER_MODULES = {"bpy", "bmesh", "mathutils", "gpu", "gpu_extras", "bpy_extras", "blf"}
 
 

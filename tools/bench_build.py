@@ -15,12 +15,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
-from vsrtx_blender.authoring.bake import BakeSettings
-from vsrtx_blender.authoring.canvas import Canvas
-from vsrtx_blender.authoring.recipes.building import build_pack
+from vsrtx_blender.authoring.recipes.canvas import Canvas
+from vsrtx_blender.authoring.texels.bake import BakeSettings
 from vsrtx_blender.contract.material import Material
-from vsrtx_blender.game import png
-from vsrtx_blender.game.assets import open_assets
+from vsrtx_blender.game.formats import png
+from vsrtx_blender.game.mods.assets import open_assets
+from vsrtx_blender.packs.building import build_pack
 
 from .timing import best_of, report
 

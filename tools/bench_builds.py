@@ -16,7 +16,7 @@ import vsrtx_blender
 from tools.timing import best_of, report
 from vsrtx_blender import api
 from vsrtx_blender.files import SAMPLE_MOD
-from vsrtx_blender.game.layouts import Build
+from vsrtx_blender.game.builds.layouts import Build
 from vsrtx_blender.game.schematics import schematic_document
 from vsrtx_blender.ui import preferences
 from vsrtx_blender.ui.browser import listing

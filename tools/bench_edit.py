@@ -11,7 +11,7 @@ import numpy as np
 
 import vsrtx_blender
 from vsrtx_blender import api
-from vsrtx_blender.game import png
+from vsrtx_blender.game.formats import png
 from vsrtx_blender.scene import channel_images
 from vsrtx_blender.ui.workbench import focus, strokes
 

@@ -10,7 +10,7 @@ import bpy
 
 from tools.generated_game import large_shape, write_game
 from tools.timing import best_of, report
-from vsrtx_blender.game.assets import open_assets
+from vsrtx_blender.game.mods.assets import open_assets
 from vsrtx_blender.game.targets import list_targets
 from vsrtx_blender.scene.loading import load
 

@@ -11,8 +11,8 @@ from tools.timing import best_of, report
 from vsrtx_blender import api
 from vsrtx_blender.contract.settings import Settings
 from vsrtx_blender.contract.shade import Shade
-from vsrtx_blender.game.png import Pixels
-from vsrtx_blender.game.primitives import box_quads
+from vsrtx_blender.game.formats.png import Pixels
+from vsrtx_blender.game.shapes.primitives import box_quads
 from vsrtx_blender.scene import meshes
 from vsrtx_blender.scene.materials import apply_shade
 from vsrtx_blender.shading.builder import Graph

@@ -18,10 +18,10 @@ from PIL import Image
 
 from vsrtx_blender import api
 from vsrtx_blender.files import SAMPLE_MOD
+from vsrtx_blender.shots.job import Job, Side, Subject
+from vsrtx_blender.shots.progress import Status
+from vsrtx_blender.shots.running import run
 from vsrtx_blender.stage.options import Options
-from vsrtx_blender.stage.shots.job import Job, Side, Subject
-from vsrtx_blender.stage.shots.progress import Status
-from vsrtx_blender.stage.shots.running import run
 from vsrtx_blender.stage.staging import Stage
 
 from .timing import report

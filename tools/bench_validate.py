@@ -12,14 +12,14 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from vsrtx_blender.authoring.bake import BakeSettings, bake_normals
-from vsrtx_blender.authoring.pack import Change, write_pack
-from vsrtx_blender.authoring.storage.records import RECORDS_FILE
-from vsrtx_blender.authoring.validation import validate_pack
+from vsrtx_blender.authoring.texels.bake import BakeSettings, bake_normals
 from vsrtx_blender.contract.library import Library
 from vsrtx_blender.contract.material import Edit
-from vsrtx_blender.game import png
-from vsrtx_blender.game.assets import open_assets
+from vsrtx_blender.game.formats import png
+from vsrtx_blender.game.mods.assets import open_assets
+from vsrtx_blender.packs.storage.records import RECORDS_FILE
+from vsrtx_blender.packs.validation import validate_pack
+from vsrtx_blender.packs.writing import Change, write_pack
 
 from .timing import best_of, report
 

@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import ImageColor
 
-from vsrtx_blender.authoring.recipes.building import build_pack
 from vsrtx_blender.files import SAMPLE_MOD, write_atomically
-from vsrtx_blender.game import png
-from vsrtx_blender.game.assets import open_assets
+from vsrtx_blender.game.formats import png
+from vsrtx_blender.game.mods.assets import open_assets
+from vsrtx_blender.packs.building import build_pack
 
 ART = SAMPLE_MOD.parent / "art"
 RECIPES = SAMPLE_MOD.parent / "recipes"

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from vsrtx_blender.files import SAMPLE_MOD
-from vsrtx_blender.game.assets import open_assets
+from vsrtx_blender.game.mods.assets import open_assets
 from vsrtx_blender.scene.loading import load
 from vsrtx_blender.stage.options import Options
 from vsrtx_blender.stage.output import render_picture

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from vsrtx_blender.game import png
-from vsrtx_blender.game.model import SIDES
+from vsrtx_blender.game.formats import png
+from vsrtx_blender.game.shapes.model import SIDES
 
 _KINDS = ("granite", "basalt", "chalk", "slate", "shale")
 _TYPE = """\

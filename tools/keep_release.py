@@ -11,10 +11,10 @@ import bpy
 import numpy as np
 
 from vsrtx_blender import VERSION, api
-from vsrtx_blender.authoring.recipes.saving import save_recipe
 from vsrtx_blender.files import SAMPLE_MOD
-from vsrtx_blender.game.assets import Assets
-from vsrtx_blender.game.origins import open_origin
+from vsrtx_blender.game.mods.assets import Assets
+from vsrtx_blender.game.mods.origins import open_origin
+from vsrtx_blender.packs.saving import save_recipe
 from vsrtx_blender.problems import has_errors
 
 RELEASED = Path(__file__).parents[1] / "tests" / "released"

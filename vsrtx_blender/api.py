@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .blender_module import require_bpy
 from .files import given_path
 from .game import targets
-from .game.assets import Assets, open_assets
+from .game.mods.assets import Assets, open_assets
 from .problems import Problem, VsrtxError, has_errors
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def export_pack(
 ) -> list[Problem]:
     """Writes the file's edits as a mod, to a folder or a .zip. If any problem is an error, nothing was written."""
     require_bpy()
-    from .authoring.pack import write_pack
+    from .packs.writing import write_pack
     from .scene import editing
 
     _checked(assets).refresh()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vsrtx_blender.authoring.canvas import Canvas
+from vsrtx_blender.authoring.recipes.canvas import Canvas
 from vsrtx_blender.contract.material import Material
 
 INKS = {

@@ -5,7 +5,7 @@ from tests.mods import solid
 from vsrtx_blender.contract.composite import compose, replaced_texels
 from vsrtx_blender.contract.maps import decode_normals
 from vsrtx_blender.contract.material import Material
-from vsrtx_blender.game.textures import BlendMode, Composite, Overlay
+from vsrtx_blender.game.formats.textures import BlendMode, Composite, Overlay
 
 ROCK = Material("t:rock", solid((90, 90, 90, 255)), sources={"base": "rock.png"})
 

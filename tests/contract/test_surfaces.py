@@ -10,9 +10,9 @@ from vsrtx_blender.contract.material import Edit, Material, edited
 from vsrtx_blender.contract.sampling import face_areas
 from vsrtx_blender.contract.settings import Settings
 from vsrtx_blender.contract.surfaces import shade_of
-from vsrtx_blender.game.model import Gloss, Model, Owner, Quads, RenderPass, Surface
-from vsrtx_blender.game.png import fingerprint
-from vsrtx_blender.game.textures import Composite
+from vsrtx_blender.game.formats.png import fingerprint
+from vsrtx_blender.game.formats.textures import Composite
+from vsrtx_blender.game.shapes.model import Gloss, Model, Owner, Quads, RenderPass, Surface
 
 SQUARE = np.array([(0, 0, 0), (0, 1, 0), (1, 1, 0), (1, 0, 0)])
 WHOLE = [(1, 1), (1, 0), (0, 0), (0, 1)]

@@ -1,6 +1,6 @@
 """Pieces of shapes and types for tests."""
 
-from vsrtx_blender.game.model import SIDES
+from vsrtx_blender.game.shapes.model import SIDES
 
 
 def box(name="box", start=(0, 0, 0), end=(16, 16, 16), code="a", sides=SIDES, **fields):

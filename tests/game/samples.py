@@ -8,11 +8,11 @@ import numpy as np
 
 from tests.game.parts import box, shape
 from tests.mods import solid
-from vsrtx_blender.game import png
-from vsrtx_blender.game.assets import Assets
-from vsrtx_blender.game.blocks import find_block
-from vsrtx_blender.game.origins import Origin
+from vsrtx_blender.game.formats import png
+from vsrtx_blender.game.mods.assets import Assets
+from vsrtx_blender.game.mods.origins import Origin
 from vsrtx_blender.game.targets import KINDS, list_targets, open_target
+from vsrtx_blender.game.types.blocks import find_block
 from vsrtx_blender.problems import VsrtxError
 
 _FACE = {"texture": "#a", "uv": [0, 0, 4, 4], "rotation": 90, "glow": 9, "enabled": True, "windMode": [0, 1, 1, 0]}

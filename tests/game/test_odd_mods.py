@@ -7,10 +7,10 @@ import pytest
 
 from tests.game.parts import box, shape, textures_by_side
 from tests.mods import Mod, solid
-from vsrtx_blender.game import png
-from vsrtx_blender.game.assets import open_assets
 from vsrtx_blender.game.builds import Build, build_model
-from vsrtx_blender.game.containers import Zip
+from vsrtx_blender.game.formats import png
+from vsrtx_blender.game.mods.assets import open_assets
+from vsrtx_blender.game.mods.containers import Zip
 from vsrtx_blender.game.targets import list_targets, open_target
 from vsrtx_blender.problems import VsrtxError
 

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from vsrtx_blender.game.assets import open_assets
+from vsrtx_blender.game.mods.assets import open_assets
 from vsrtx_blender.game.schematics import read_schematic, schematic_document
 from vsrtx_blender.game.targets import list_targets, open_target
 from vsrtx_blender.problems import VsrtxError

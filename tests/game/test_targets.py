@@ -4,12 +4,12 @@ import pytest
 
 from tests.game.parts import box, drawn_elements, shape
 from tests.mods import Mod, solid
-from vsrtx_blender.game import png
-from vsrtx_blender.game.assets import open_assets
-from vsrtx_blender.game.catalogue import Catalogue
-from vsrtx_blender.game.model import RenderPass
+from vsrtx_blender.game.formats import png
+from vsrtx_blender.game.formats.textures import picture_location
+from vsrtx_blender.game.mods.assets import open_assets
+from vsrtx_blender.game.shapes.model import RenderPass
 from vsrtx_blender.game.targets import KINDS, assets_for, list_targets, open_target
-from vsrtx_blender.game.textures import picture_location
+from vsrtx_blender.game.types.catalogue import Catalogue
 from vsrtx_blender.problems import VsrtxError
 
 SCHEMATIC = {"SizeX": 1, "SizeY": 1, "SizeZ": 1, "BlockCodes": {"1": "test:granite"}, "Indices": [0], "BlockIds": [1]}

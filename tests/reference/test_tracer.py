@@ -8,7 +8,7 @@ from tools.reference.grid import Grid
 from tools.reference.tracer import Tracer
 from tools.reference.world import Daylight, World
 from vsrtx_blender.contract.shade import Emission, Glass, Shade
-from vsrtx_blender.game.model import Quads
+from vsrtx_blender.game.shapes.model import Quads
 
 GREY = 0.2159  # sRGB byte 128
 F0 = 0.04

@@ -5,8 +5,9 @@ import pytest
 
 from tests.mods import Mod, solid
 from vsrtx_blender import api
-from vsrtx_blender.game import png
-from vsrtx_blender.scene import bindings, editing, store
+from vsrtx_blender.game.formats import png
+from vsrtx_blender.scene import bindings, editing
+from vsrtx_blender.scene.working_copy import store
 
 WALL = "test:textures/block/wall"
 

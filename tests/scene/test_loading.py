@@ -8,7 +8,8 @@ from vsrtx_blender import api
 from vsrtx_blender.contract.material import Edit, Material
 from vsrtx_blender.contract.sampling import face_areas
 from vsrtx_blender.contract.settings import LOOKS
-from vsrtx_blender.scene import bindings, meshes, store, working_space
+from vsrtx_blender.scene import bindings, meshes, working_space
+from vsrtx_blender.scene.working_copy import store
 
 GREY = solid((90, 90, 90, 255), 8)
 

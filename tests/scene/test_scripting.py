@@ -5,7 +5,8 @@ import pytest
 
 from tests.mods import solid
 from vsrtx_blender import api
-from vsrtx_blender.scene import settings, store
+from vsrtx_blender.scene import settings
+from vsrtx_blender.scene.working_copy import store
 from vsrtx_blender.shading.images import images_in
 
 GREY = solid((90, 90, 90, 255))

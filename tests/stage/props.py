@@ -4,10 +4,10 @@ import numpy as np
 
 from vsrtx_blender.contract.colour import luminance
 from vsrtx_blender.scene.working_space import switch_to_rec2020
-from vsrtx_blender.stage.kit import quad_mesh
 from vsrtx_blender.stage.options import Options
 from vsrtx_blender.stage.output import render_nits
-from vsrtx_blender.stage.shader import Shader
+from vsrtx_blender.stage.parts import quad_mesh
+from vsrtx_blender.stage.scenery_nodes import SceneryNodes
 from vsrtx_blender.stage.solids import box, sheet
 from vsrtx_blender.stage.staging import Stage
 
@@ -21,7 +21,7 @@ def thing(quads, surface):
 
     switch_to_rec2020()
     material = bpy.data.materials.new("Prop")
-    with Shader(material) as shader:
+    with SceneryNodes(material) as shader:
         shader.finish(surface(shader))
     made = bpy.data.objects.new("Prop", quad_mesh("Prop", quads, [material]))
     bpy.context.collection.objects.link(made)

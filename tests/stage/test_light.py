@@ -7,13 +7,13 @@ import pytest
 
 from tests.stage.props import FROM_ABOVE, card, cube, lux_on_card, middle, nits, staged, thing
 from vsrtx_blender.contract import blackbody
-from vsrtx_blender.stage.atmosphere import luminary
+from vsrtx_blender.stage.environment.atmosphere import luminary
+from vsrtx_blender.stage.environment.water import ABSORPTION, SCATTERING
 from vsrtx_blender.stage.exposure import adapted, lux_text
 from vsrtx_blender.stage.options import Options
 from vsrtx_blender.stage.output import render_nits
-from vsrtx_blender.stage.shader import working
+from vsrtx_blender.stage.scenery_nodes import working
 from vsrtx_blender.stage.solids import ball, box, sheet
-from vsrtx_blender.stage.water import ABSORPTION, SCATTERING
 
 DARK = {"stage": "studio", "studio_lux": 0.01}
 

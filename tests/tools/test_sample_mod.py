@@ -3,10 +3,10 @@ import json
 import pytest
 
 from tools.build_sample_mod import build, generated_files, read_grid
-from vsrtx_blender.authoring.validation import validate_pack
 from vsrtx_blender.files import SAMPLE_MOD
-from vsrtx_blender.game import png
-from vsrtx_blender.game.assets import open_assets
+from vsrtx_blender.game.formats import png
+from vsrtx_blender.game.mods.assets import open_assets
+from vsrtx_blender.packs.validation import validate_pack
 
 
 def meanings(files):

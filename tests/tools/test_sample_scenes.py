@@ -13,8 +13,8 @@ from tools.build_sample_scenes.masonry import build_of
 from tools.build_sample_scenes.plans import read_plan
 from tools.build_sample_scenes.scenes import LAYOUTS, SCENES, build_scene
 from vsrtx_blender.files import SAMPLE_MOD
-from vsrtx_blender.game.assets import open_assets
 from vsrtx_blender.game.builds import build_model
+from vsrtx_blender.game.mods.assets import open_assets
 
 
 def pixels(path):

@@ -1,11 +1,11 @@
 import bpy
 import pytest
 
-from tests.authoring.packs.packing import FLAT, GREY, MATTE, codes, contents, material, painted
 from tests.mods import Mod
+from tests.packs.packing import FLAT, GREY, MATTE, codes, contents, material, painted
 from tests.ui.layout import Layout, drawn
 from vsrtx_blender import api
-from vsrtx_blender.authoring.pack import Preview
+from vsrtx_blender.packs.writing import Preview
 from vsrtx_blender.ui import preferences, session
 from vsrtx_blender.ui.packs import converting, exporting, panels, problems
 from vsrtx_blender.ui.workbench import focus

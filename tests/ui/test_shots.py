@@ -10,7 +10,7 @@ from tests.ui.layout import drawn
 from vsrtx_blender import api
 from vsrtx_blender.scene import settings
 from vsrtx_blender.ui import session
-from vsrtx_blender.ui.shots import darkroom, orders, panels
+from vsrtx_blender.ui.shots import panel_job, panels, running_job
 
 
 @pytest.fixture
@@ -52,15 +52,15 @@ def test_packs_and_unsaved_edits_side_by_side_leave_the_file_alone(panel, addon,
     panel.sides, panel.packs.add().path = "packs", str(pack.path)
     before = set(addon.data.user_map()), settings.current()
     assert addon.ops.vsrtx.render_shots() == {"FINISHED"}
-    assert hues_across(darkroom.state.result) == "rbg"
+    assert hues_across(running_job.state.result) == "rbg"
     assert (set(addon.data.user_map()), settings.current()) == before
-    assert orders.job_of(addon.context).output.endswith("test-red-packs-02.png")
+    assert panel_job.job_of(addon.context).output.endswith("test-red-packs-02.png")
 
 
 def test_cancelling_keeps_finished_shots_for_the_next_run(panel, addon, tmp_path):
     panel.result, addon.context.scene.vsrtx.stage.seconds = "turntable", 600
-    darkroom.start(job := orders.job_of(addon.context))
-    errand = darkroom.state.errand
+    running_job.start(job := panel_job.job_of(addon.context))
+    errand = running_job.state.errand
     while errand.is_running() and not errand.status.done:
         time.sleep(0.02)
     assert not addon.ops.vsrtx.render_shots.poll()
@@ -69,9 +69,9 @@ def test_cancelling_keeps_finished_shots_for_the_next_run(panel, addon, tmp_path
     assert not errand.is_running()
     assert not list((tmp_path / "shots").glob("*.mp4"))
 
-    assert orders.job_of(addon.context) == job
-    darkroom.start(job)
-    errand = darkroom.state.errand
+    assert panel_job.job_of(addon.context) == job
+    running_job.start(job)
+    errand = running_job.state.errand
     while errand.is_running() and not errand.status.done:
         time.sleep(0.02)
     assert errand.status.reused
@@ -80,14 +80,14 @@ def test_cancelling_keeps_finished_shots_for_the_next_run(panel, addon, tmp_path
 def test_a_job_takes_the_stage_panels_settings(panel, addon):
     addon.context.scene.vsrtx.stage.stage = "cave"
     panel.subjects, panel.pattern, panel.sides, panel.result = "pattern", "test:*", "nothing", "sweep"
-    job = orders.job_of(addon.context)
+    job = panel_job.job_of(addon.context)
     assert [subject.name for subject in job.subjects] == ["test:red"]
     assert (job.options.stage, job.options.motion, job.options.samples, job.suffix) == ("cave", "sweep", 1, ".mp4")
 
 
 def test_a_folder_may_begin_with_a_tilde_that_is_nobodys_home(panel, addon):
     panel.folder = "~old shots"
-    assert "~old shots" in orders.job_of(addon.context).output
+    assert "~old shots" in panel_job.job_of(addon.context).output
 
 
 def test_trouble_in_the_second_blender_reaches_the_artist(panel, addon, tmp_path):

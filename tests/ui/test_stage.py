@@ -7,7 +7,7 @@ from vsrtx_blender.stage.options import OPTIONS, Options
 from vsrtx_blender.stage.staging import Stage
 from vsrtx_blender.ui.stage import panels
 from vsrtx_blender.ui.stage.properties import OPTIONAL
-from vsrtx_blender.ui.stage.wishes import options_of, set_options
+from vsrtx_blender.ui.stage.stored_options import options_of, set_options
 
 
 @pytest.fixture

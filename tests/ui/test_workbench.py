@@ -9,10 +9,10 @@ from tests.mods import solid
 from tests.ui.layout import drawn
 from vsrtx_blender import api
 from vsrtx_blender.contract.scalars import FIELDS
-from vsrtx_blender.scene import channel_images, editing, readings, tiling
+from vsrtx_blender.scene import channel_images, editing, material_report, tiling
 from vsrtx_blender.stage.staging import Stage
 from vsrtx_blender.ui import session
-from vsrtx_blender.ui.workbench import finish_library, focus, outside, overlay, panels, pointer, strokes
+from vsrtx_blender.ui.workbench import external_editor, finish_library, focus, overlay, panels, pointer, strokes
 from vsrtx_blender.ui.workbench.options import options, sculpts
 from vsrtx_blender.ui.workbench.palette import palette_of
 
@@ -185,7 +185,7 @@ def test_emitters_show_nits_and_lumens_and_the_probe_reads_a_texel(bench):
     assert bench.canvas.edit.scalars["emissiveKelvin"] == 2500
     assert reading.average_nits == pytest.approx(400, rel=1e-3)
     assert reading.lumens == pytest.approx(math.pi * 400 * 6 / 4, rel=1e-3)  # a quarter of each of six square metres
-    assert readings.texel_facts(reading.shade, (0, 0))["Emission"].startswith("400 nits")
+    assert material_report.texel_facts(reading.shade, (0, 0))["Emission"].startswith("400 nits")
     pointer.probe.texture, pointer.probe.texel, pointer.probe.hit = "test:block/wall", (1, 7), None
     facts = pointer.probed(bench.context)
     assert (facts["Kind"], facts["Roughness"], facts["Colour"]) == ("Opaque", "0.85", "#c8beb4, alpha 1.00")
@@ -294,7 +294,7 @@ class TestOutsideEditor:
     @pytest.fixture
     def file(self, bench, tmp_path):
         bench.open().ops.send_channels(directory=str(tmp_path / "out"))
-        outside.fetch(bench.context)
+        external_editor.fetch(bench.context)
         return tmp_path / "out/test/block/wall/roughness.png"
 
     def save(self, file, grey, mode="L", size=8):
@@ -305,7 +305,7 @@ class TestOutsideEditor:
     def test_a_saved_file_comes_back_once(self, bench, file, mode):
         assert not editing.unexported()
         self.save(file, 51, mode)
-        assert outside.fetch(bench.context) and not outside.fetch(bench.context)
+        assert external_editor.fetch(bench.context) and not external_editor.fetch(bench.context)
         assert (bench.canvas.channel("roughness") == 51).all() and list(bench.canvas.edit.maps) == ["m"]
 
     @pytest.mark.parametrize(("keep", "kept", "aside"), [("FILE", 40, 255), ("BLENDER", 255, 40)])
@@ -321,5 +321,5 @@ class TestOutsideEditor:
 
     def test_a_file_of_another_size_is_named(self, bench, file):
         self.save(file, 40, size=16)
-        assert not outside.fetch(bench.context)
+        assert not external_editor.fetch(bench.context)
         assert [(problem.code, problem.file) for problem in session.problems()] == [("map-size", str(file))]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from vsrtx_blender.game.builds import Build
-from vsrtx_blender.game.voxels import VOXELS
+from vsrtx_blender.game.builds.voxels import VOXELS
 
 AIR = "sample:air"
 _CHISELLED = "game:chiseledblock"

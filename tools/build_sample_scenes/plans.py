@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image
 
-from vsrtx_blender.game.voxels import VOXELS
+from vsrtx_blender.game.builds.voxels import VOXELS
 
 from .masonry import Box
 

@@ -11,13 +11,13 @@ import bpy
 from mathutils import Matrix
 
 from vsrtx_blender.files import SAMPLE_MOD, replacing
-from vsrtx_blender.game.assets import Assets
 from vsrtx_blender.game.builds import build_model
-from vsrtx_blender.game.origins import open_origin
+from vsrtx_blender.game.mods.assets import Assets
+from vsrtx_blender.game.mods.origins import open_origin
 from vsrtx_blender.scene.loading import Loaded, add_model, load
-from vsrtx_blender.stage.kit import quad_mesh
 from vsrtx_blender.stage.options import Options, Point
-from vsrtx_blender.stage.shader import Shader
+from vsrtx_blender.stage.parts import quad_mesh
+from vsrtx_blender.stage.scenery_nodes import SceneryNodes
 from vsrtx_blender.stage.solids import box
 from vsrtx_blender.stage.staging import Stage
 
@@ -56,7 +56,7 @@ def _sample_assets() -> Assets:
 def _haze(low: Point, high: Point, density: float) -> bpy.types.Object:
     """Even dust in one room, for shafts of light. The stage's fog would fill the outdoors too, and take longer."""
     dust = bpy.data.materials.new("Haze")
-    with Shader(dust) as shader:
+    with SceneryNodes(dust) as shader:
         inputs: Any = {"Color": 1.0, "Density": density, "Anisotropy": 0.4}
         shader.finish(volume=shader.node("ShaderNodeVolumeScatter", inputs)[0])
     haze = bpy.data.objects.new("Haze", quad_mesh("Haze", box(low, high), [dust]))

@@ -15,9 +15,9 @@ from vsrtx_blender.contract.library import Library
 from vsrtx_blender.contract.settings import Settings
 from vsrtx_blender.contract.surfaces import shade_of
 from vsrtx_blender.files import SAMPLE_MOD
-from vsrtx_blender.game.assets import Assets, open_assets
 from vsrtx_blender.game.builds import Build, build_model
-from vsrtx_blender.game.spacing import separated
+from vsrtx_blender.game.mods.assets import Assets, open_assets
+from vsrtx_blender.game.shapes.spacing import separated
 from vsrtx_blender.scene.loading import add_model
 from vsrtx_blender.scene.meshes import to_blender
 from vsrtx_blender.scene.working_space import prepare_scene

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from vsrtx_blender.contract.shade import Shade
-from vsrtx_blender.game.model import Quads
+from vsrtx_blender.game.shapes.model import Quads
 
 from . import texels
 from .grid import Grid

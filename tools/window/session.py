@@ -15,9 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
-from vsrtx_blender.authoring.finishes import built_in
-from vsrtx_blender.authoring.steps import plain_name
-from vsrtx_blender.game import png
+from vsrtx_blender.authoring.recipes.finishes import built_in
+from vsrtx_blender.authoring.recipes.steps import plain_name
+from vsrtx_blender.game.formats import png
 
 from .artist import FLAT, MODEL, Artist
 from .driver import add_window_flags, opened

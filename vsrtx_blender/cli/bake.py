@@ -4,12 +4,12 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from ..authoring import reading
-from ..authoring.bake import EDGES, MAX_RADIUS, MAX_STRENGTH, MODES, BakeSettings, bake_normals
-from ..authoring.documents import read_bytes
+from ..authoring import json_values
+from ..authoring.recipes.documents import read_bytes
+from ..authoring.texels.bake import EDGES, MAX_RADIUS, MAX_STRENGTH, MODES, BakeSettings, bake_normals
 from ..contract.maps import map_pixels
 from ..files import write_atomically
-from ..game import png
+from ..game.formats import png
 from ..problems import Problem, VsrtxError
 from .common import Commands, add_json_flag, note, report
 
@@ -18,8 +18,8 @@ def add_commands(commands: Commands) -> None:
     bake = commands.add_parser("bake", help="turn the height in an _n map's alpha into normals")
     bake.add_argument("map", type=Path, metavar="X_n.png")
     bake.add_argument("-o", "--output", type=Path, metavar="OUT.png", help="default: in place")
-    strength = _checked(lambda text: reading.number("it", text, 0, MAX_STRENGTH))
-    radius = _checked(lambda text: reading.whole("it", text, 0, MAX_RADIUS))
+    strength = _checked(lambda text: json_values.number("it", text, 0, MAX_STRENGTH))
+    radius = _checked(lambda text: json_values.whole("it", text, 0, MAX_RADIUS))
     bake.add_argument("--strength", type=strength, default=1.0, help="at 1, a step of one texel tilts 45 degrees")
     bake.add_argument("--mode", choices=MODES, default="bevel", help="one-texel bevels (default), or rounded forms")
     bake.add_argument("--radius", type=radius, default=1, help="how far smooth mode spreads a step, in texels")

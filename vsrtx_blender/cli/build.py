@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from ..authoring.recipes.building import build_pack
-from ..authoring.recipes.drafts import write_drafts
-from ..authoring.recipes.saving import remember_pictures
+from ..authoring.drafts.drafting import write_drafts
+from ..packs.building import build_pack
+from ..packs.saving import remember_pictures
 from ..problems import has_errors
 from .common import Commands, Progress, add_assets_flag, add_json_flag, note, open_assets_from, report
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..files import SAMPLE_MOD
-from ..game.assets import Assets, open_assets
-from ..game.discovery import detected_origins
+from ..game.mods.assets import Assets, open_assets
+from ..game.mods.discovery import detected_origins
 from ..problems import Problem, has_errors, unique
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"

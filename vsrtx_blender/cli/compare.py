@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ..contract.settings import LOOKS, Look
 from ..problems import did_you_mean
+from ..shots.job import LAYOUTS, Job, Side, look_sides, pack_sides, screenshot_side, stage_sides, usual_looks
+from ..shots.patterns import subjects_of
+from ..shots.screenshots import from_game_camera, shaped_like
 from ..stage.options import MAX_METRES, STAGES
-from ..stage.shots.job import LAYOUTS, Job, Side, look_sides, pack_sides, screenshot_side, stage_sides, usual_looks
-from ..stage.shots.patterns import subjects_of
-from ..stage.shots.screenshots import from_game_camera, shaped_like
 from .common import Commands, note
 from .shooting import add_shot_flags, carry_out, job_from, open_with_packs
 

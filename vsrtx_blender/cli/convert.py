@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from ..authoring.interchange.conversion import FORMATS, Options, convert
+from ..packs.interchange.conversion import FORMATS, ConversionOptions, convert
 from .common import Commands, Progress, add_assets_flag, add_json_flag, note, open_assets_from, report
 
 
@@ -27,7 +27,7 @@ def _run(args: argparse.Namespace) -> int:
     if args.given == args.wanted:
         note("vsrtx convert: --from and --to are the same format.")
         return 2
-    options = Options(args.nits, args.domain, args.tint_metals, args.heightmaps, args.overwrite)
+    options = ConversionOptions(args.nits, args.domain, args.tint_metals, args.heightmaps, args.overwrite)
     formats = args.given, args.wanted
     result = convert(open_assets_from(args), args.source, args.output, formats, options, Progress("Converting"))
     if not args.json:

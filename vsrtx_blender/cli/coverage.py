@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ..authoring.coverage import coverage, tally
-from ..authoring.coverage.report import write_report
+from ..packs.coverage import coverage, tally
+from ..packs.coverage.report import write_report
 from .common import Commands, Progress, add_assets_flag, add_json_flag, note, open_assets_from, report
 
 

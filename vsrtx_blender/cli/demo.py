@@ -7,8 +7,8 @@ from .. import api
 from ..contract.settings import LOOKS
 from ..files import SAMPLE_MOD
 from ..problems import has_errors
+from ..shots.job import Job, Subject, look_sides
 from ..stage.options import Options
-from ..stage.shots.job import Job, Subject, look_sides
 from .common import Commands, add_json_flag, note, report
 from .shooting import add_option_flags, carry_out, options_from, start_blender
 

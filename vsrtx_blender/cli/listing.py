@@ -4,8 +4,8 @@ import argparse
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
-from ..game.catalogue import TYPE_FOLDERS, Catalogue
 from ..game.targets import KINDS, list_targets
+from ..game.types.catalogue import TYPE_FOLDERS, Catalogue
 from .common import Commands, add_assets_flag, add_json_flag, note, open_assets_from, report
 
 

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+from ..shots.job import Side
+from ..shots.patterns import is_pattern, subjects_of
 from ..stage.options import Options
-from ..stage.shots.job import Side
-from ..stage.shots.patterns import is_pattern, subjects_of
 from .common import Commands
 from .shooting import add_shot_flags, carry_out, job_from, open_with_packs
 

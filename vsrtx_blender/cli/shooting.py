@@ -15,11 +15,11 @@ from typing import Any, get_args
 
 from ..blender_module import require_bpy
 from ..contract.settings import LOOKS, Settings, View
-from ..game.assets import Assets
+from ..game.mods.assets import Assets
 from ..problems import Problem, VsrtxError
+from ..shots.job import Job
+from ..shots.progress import Status
 from ..stage.options import OPTIONS, Option, Options
-from ..stage.shots.job import Job
-from ..stage.shots.progress import Status
 from .common import add_assets_flag, add_json_flag, note, open_assets_from, report
 
 _METAVARS = {"integer": "N", "number": "X", "point": "X,Y,Z", "size": "WxH"}
@@ -124,8 +124,8 @@ def carry_out(job: Job, args: argparse.Namespace, earlier: Collection[Problem] =
         report([error.as_problem()], args)
         return 2
     start_blender()
+    from ..shots.running import run
     from ..stage.device import find_device
-    from ..stage.shots.running import run
 
     device = find_device(job.options.device).label
     if job.suffix != ".blend":

@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from ..authoring.storage.files import restore_interrupted
-from ..authoring.validation import validate_pack
-from ..authoring.validation.repair import repair_pack
-from ..authoring.validation.schema import material_schema
+from ..packs.storage.files import restore_interrupted
+from ..packs.validation import validate_pack
+from ..packs.validation.repair import repair_pack
+from ..packs.validation.schema import material_schema
 from .common import Commands, Progress, add_assets_flag, add_json_flag, note, open_assets_from, report
 
 

@@ -11,8 +11,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ..game.model import Quads, Surface
-from ..game.ragged import distinct_rows
+from ..game.formats.ragged import distinct_rows
+from ..game.shapes.model import Quads, Surface
 from . import fallback
 from .composite import MaterialOf
 from .material import Material

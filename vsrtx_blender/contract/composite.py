@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..game.blending import blend, faded
-from ..game.png import Pixels
-from ..game.textures import BlendMode, Composite
+from ..game.formats.png import Pixels
+from ..game.formats.textures import BlendMode, Composite
+from ..game.types.blending import blend, faded
 from ..problems import Problem
 from .fallback import surface_map
 from .maps import flat_normals, to_byte

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..game.model import Model, Owner, Quads, Surface
-from ..game.patches import PatchIndex
-from ..game.ragged import distinct_rows
+from ..game.formats.ragged import distinct_rows
+from ..game.mods.patches import PatchIndex
+from ..game.shapes.model import Model, Owner, Quads, Surface
 from ..problems import Problem, unique
 from . import bodies, lanterns
 from .composite import MaterialOf

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..game.model import Surface
-from ..game.tints import light_colour
+from ..game.shapes.model import Surface
+from ..game.types.tints import light_colour
 from . import blackbody
 from .colour import Rgb, to_working, unit_luminance
 from .material import Material

@@ -1,7 +1,7 @@
 """What a face gets where no map or rule says otherwise (contract: "Fallback when maps are missing")."""
 
-from ..game.model import Gloss, RenderPass
-from ..game.png import Pixels
+from ..game.formats.png import Pixels
+from ..game.shapes.model import Gloss, RenderPass
 from .maps import TexelKind, texel_kinds, to_byte, uniform_surface
 from .material import Material
 from .scalars import MaterialClass

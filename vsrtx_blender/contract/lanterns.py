@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 import numpy as np
 from numpy.typing import NDArray
 
-from ..game.model import Quads, Surface
-from ..game.ragged import distinct_rows
+from ..game.formats.ragged import distinct_rows
+from ..game.shapes.model import Quads, Surface
 from . import blackbody
 from .scalars import MaterialClass
 from .settings import Settings

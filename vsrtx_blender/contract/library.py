@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..game.assets import AssetFile, Assets
-from ..game.png import Pixels
-from ..game.textures import picture_location
+from ..game.formats.png import Pixels
+from ..game.formats.textures import picture_location
+from ..game.mods.assets import AssetFile, Assets
 from ..problems import Problem, VsrtxError
 from .maps import COMPANIONS, MapKind, map_location, map_pixels
 from .material import Material

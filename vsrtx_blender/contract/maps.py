@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..game.png import Pixels, Png
+from ..game.formats.png import Pixels, Png
 from .colour import Floats
 from .scalars import MaterialClass
 

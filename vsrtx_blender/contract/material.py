@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..game.png import Pixels, fingerprint
+from ..game.formats.png import Pixels, fingerprint
 from ..problems import Problem
 from .maps import MAP_KINDS, MapKind
 from .scalars import Scalars, merged

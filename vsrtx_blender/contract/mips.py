@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..game.png import Pixels
+from ..game.formats.png import Pixels
 from .colour import Floats, to_working
 from .maps import decode_normals
 from .scalars import MaterialClass

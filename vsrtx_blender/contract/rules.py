@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ..game import relaxed_json
-from ..game.assets import AssetFile, Assets
+from ..game.formats import relaxed_json
+from ..game.mods.assets import AssetFile, Assets
 from ..problems import Problem, VsrtxError
 from .scalars import CONTRACT_VERSION, Scalars, read_scalars
 

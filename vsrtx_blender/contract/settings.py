@@ -7,8 +7,8 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from ..game.locations import GAME, qualified
-from ..game.textures import texture_at
+from ..game.formats.locations import GAME, qualified
+from ..game.formats.textures import texture_at
 from ..problems import VsrtxError, did_you_mean
 
 Look = Literal["vanilla", "fallback", "authored"]

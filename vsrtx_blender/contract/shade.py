@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..game.png import Pixels
+from ..game.formats.png import Pixels
 from ..problems import Problem
 from .colour import WHITE, Rgb
 from .scalars import MaterialClass

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..game import tints
-from ..game.model import SIDE_GROUPS, ColourMap, Surface
-from ..game.png import Pixels
+from ..game.formats.png import Pixels
+from ..game.shapes.model import SIDE_GROUPS, ColourMap, Surface
+from ..game.types import tints
 from ..problems import Problem
 from . import fallback, lanterns
 from .colour import REC709_TO_REC2020, WHITE, Rgb, as_rgb, srgb_to_linear

@@ -4,10 +4,10 @@ from functools import lru_cache
 from typing import Any
 
 from ..problems import VsrtxError
-from . import png, relaxed_json
-from .catalogue import TYPE_FOLDERS
-from .fields import Fields
-from .signatures import named_kind
+from .formats import png, relaxed_json
+from .formats.fields import Fields
+from .formats.signatures import named_kind
+from .types.catalogue import TYPE_FOLDERS
 
 FOLDERS = {"texture": "textures/", "shape": "shapes/", "schematic": "worldgen/schematics/", **TYPE_FOLDERS}
 

@@ -4,14 +4,14 @@ import re
 from pathlib import Path
 
 from ..problems import VsrtxError
-from .assets import Assets
-from .containers import Folder, read_file
 from .file_kinds import FOLDERS, kind_of, suffix_of
-from .locations import GAME, domain_of, path_of
-from .origins import Origin, loose_origin, open_origin
-from .shapes import load_shape
-from .texture_codes import parse_composite
-from .textures import picture_location
+from .formats.locations import GAME, domain_of, path_of
+from .formats.textures import picture_location
+from .mods.assets import Assets
+from .mods.containers import Folder, read_file
+from .mods.origins import Origin, loose_origin, open_origin
+from .shapes.shape_files import load_shape
+from .types.texture_codes import parse_composite
 
 LOOSE_DOMAIN = "loose"
 

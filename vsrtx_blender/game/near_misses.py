@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from ..problems import VsrtxError, did_you_mean
-from .assets import Assets
-from .catalogue import Catalogue
-from .locations import GAME, domain_of, path_of
+from .formats.locations import GAME, domain_of, path_of
+from .mods.assets import Assets
+from .types.catalogue import Catalogue
 
 _LONGEST_SHOWN = 200
 _LEAST_LIKENESS = 0.6

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..problems import Problem, VsrtxError
-from .assets import Assets
 from .builds import build_model
-from .cells import Cells
-from .fields import Fields
-from .layouts import Build, Decors
-from .locations import GAME, qualified
-from .model import Model
-from .patches import read_document
+from .builds.cells import Cells
+from .builds.layouts import Build, Decors
+from .formats.fields import Fields
+from .formats.locations import GAME, qualified
+from .mods.assets import Assets
+from .mods.patches import read_document
+from .shapes.model import Model
 
 _SHIFTS = np.array([0, 20, 10])  # x, y and z in a packed position
 _ID_BITS = 24

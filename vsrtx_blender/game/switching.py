@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from . import lanterns
-from .appearance import Appearance
-from .assets import Assets
-from .catalogue import Catalogue, Variant
+from .mods.assets import Assets
 from .targets import target_of, variant_of
+from .types.appearance import Appearance
+from .types.catalogue import Catalogue, Variant
+from .types.classes import lanterns
 
 _LININGS = ("plain", "silver", "gold", "electrum")
 

@@ -7,18 +7,18 @@ from typing import Any
 
 from ..problems import VsrtxError, did_you_mean
 from . import near_misses
-from .assets import Assets
-from .catalogue import TYPE_FOLDERS, Catalogue, Variant, read_type
-from .choices import Choices
-from .drawing import variant_model
 from .file_kinds import FOLDERS, document_kind, suffix_of
-from .locations import GAME, domain_of, path_of, qualified
+from .formats.locations import GAME, domain_of, path_of, qualified
+from .formats.textures import Composite, texture_at
 from .loose_files import with_file
-from .model import Model
-from .patches import read_document
+from .mods.assets import Assets
+from .mods.patches import read_document
 from .schematics import schematic_model
-from .shape_models import shape_model, texture_model
-from .textures import Composite, texture_at
+from .shapes.model import Model
+from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant, read_type
+from .types.choices import Choices
+from .types.drawing import variant_model
+from .types.shape_models import shape_model, texture_model
 
 KINDS = ("block", "item", "entity", "shape", "texture", "schematic")
 

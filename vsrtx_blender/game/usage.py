@@ -7,17 +7,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from .appearance import Appearance
-from .assets import Assets
-from .blocks import SHAPED, Block
-from .catalogue import TYPE_FOLDERS, Catalogue, Variant
-from .choices import Choices
-from .composite_shapes import shape_or_none
-from .drawing import variant_model
-from .lanterns import is_lantern, metals
-from .model import Model, Surface
+from .formats.textures import Composite
+from .mods.assets import Assets
+from .shapes.model import Model, Surface
 from .targets import target_of
-from .textures import Composite
+from .types.appearance import Appearance
+from .types.blocks import SHAPED, Block
+from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant
+from .types.choices import Choices
+from .types.classes.lanterns import is_lantern, metals
+from .types.composite_shapes import shape_or_none
+from .types.drawing import variant_model
 
 _EDGE = 1e-3  # texels; a face that only touches the next one does not sample it
 

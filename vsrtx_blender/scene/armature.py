@@ -6,9 +6,9 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..game.assets import Assets
-from ..game.fields import Context
-from ..game.rigs import STILL, Motion, Rig, rig_of
+from ..game.formats.fields import Context
+from ..game.mods.assets import Assets
+from ..game.shapes.rigs import STILL, Motion, Rig, rig_of
 from ..game.targets import assets_for, open_target
 from . import meshes
 from .loading import Loaded, add_model

@@ -12,10 +12,11 @@ from ..contract.material import Material, edited
 from ..contract.settings import Look, Settings
 from ..contract.shade import Shade
 from ..contract.surfaces import Draw, shade_of
-from ..game.model import Quads
-from . import emitters, meshes, store
+from ..game.shapes.model import Quads
+from . import emitters, meshes
 from .materials import apply_shade, remove_material
-from .plain_data import from_plain, to_plain
+from .working_copy import store
+from .working_copy.plain_data import from_plain, to_plain
 
 SETTINGS_NOTE = "settings"
 _PROPERTY = "vsrtx_binding"

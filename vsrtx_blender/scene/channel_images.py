@@ -8,11 +8,11 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..authoring.canvas import Canvas
-from ..authoring.channel_files import grey_of
-from ..authoring.channels import CHANNELS
+from ..authoring.project.channel_files import grey_of
+from ..authoring.recipes.canvas import Canvas
+from ..authoring.texels.channels import CHANNELS
 from ..contract.maps import decode_normals
-from ..game import png
+from ..game.formats import png
 
 VIEWS = {"colour": "Colour", "normals": "Normals"} | {name: channel.label for name, channel in CHANNELS.items()}
 

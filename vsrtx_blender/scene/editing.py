@@ -10,22 +10,23 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..authoring.canvas import Canvas
-from ..authoring.pack import Change
-from ..authoring.picture import Grey
+from ..authoring.recipes.canvas import Canvas
+from ..authoring.texels.picture import Grey
 from ..contract.fallback import class_of
 from ..contract.library import Library
 from ..contract.maps import MAP_KINDS, MapKind
 from ..contract.material import Edit, Material
 from ..contract.scalars import Scalars
-from ..game.assets import Assets
-from ..game.model import Gloss, RenderPass, Surface
-from ..game.png import Pixels, fingerprint
+from ..game.formats.png import Pixels, fingerprint
+from ..game.formats.textures import texture_at
+from ..game.mods.assets import Assets
+from ..game.shapes.model import Gloss, RenderPass, Surface
 from ..game.targets import assets_for, open_target
-from ..game.textures import texture_at
 from ..game.usage import usage_of
+from ..packs.writing import Change
 from ..problems import VsrtxError
-from . import bindings, store
+from . import bindings
+from .working_copy import store
 
 EXPORTED_NOTE = "exported"  # texture -> the revision that was last written to a pack
 

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from ..contract.maps import TexelKind, texel_kinds
 from ..contract.sampling import texel_rects, uv_bounds
 from ..contract.shade import Shade
-from ..game.model import Quads
-from . import meshes, store
+from ..game.shapes.model import Quads
+from . import meshes
+from .working_copy import store
 
 Power = NDArray[np.uint8]  # the mask, where a texel is there to emit
 

@@ -11,7 +11,7 @@ from mathutils.interpolate import poly_3d_calc
 
 from ..contract.colour import Floats
 from ..contract.maps import TexelKind, texel_kinds
-from ..game.model import Surface
+from ..game.shapes.model import Surface
 from . import emitters, meshes
 from .bindings import Binding, Shader, binding_of
 

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ..game.assets import Assets
+from ..game.mods.assets import Assets
 from ..problems import VsrtxError, unique
 from . import meshes
 from .loading import TARGET, Loaded, load

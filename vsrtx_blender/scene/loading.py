@@ -8,13 +8,14 @@ import bpy
 
 from ..contract.drawing import drawing_of, problems_of
 from ..contract.library import Library
-from ..game.assets import Assets
-from ..game.model import Model
-from ..game.spacing import separated
+from ..game.mods.assets import Assets
+from ..game.shapes.model import Model
+from ..game.shapes.spacing import separated
 from ..game.targets import assets_for, open_target
 from ..problems import Problem
-from . import meshes, store
+from . import meshes
 from .bindings import Binding, Shader
+from .working_copy import store
 from .working_space import switch_if_unused
 
 TARGET = "vsrtx_target"

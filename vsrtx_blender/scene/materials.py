@@ -8,7 +8,7 @@ from ..contract.colour import LINEAR_OF_BYTE, REC709_TO_REC2020, as_rgb
 from ..contract.settings import Settings
 from ..contract.shade import Shade
 from ..shading.images import images_in, release
-from ..shading.material import PICTURE_NODE, Options, wire
+from ..shading.material import PICTURE_NODE, MaterialOptions, wire
 from ..shading.wiring import update
 from ..shading.working_space import filtering
 
@@ -27,7 +27,7 @@ def apply_shade(
     tree: Any = material.node_tree
     shown = images_in(tree)
     is_new = PICTURE_NODE not in tree.nodes
-    options = Options(settings.view, settings.minification, own_tangents, material.get(RUNTIME_NITS, 0.0))
+    options = MaterialOptions(settings.view, settings.minification, own_tangents, material.get(RUNTIME_NITS, 0.0))
     wire(tree, shade, options)
     if is_new:
         tree.nodes.active = tree.nodes[PICTURE_NODE]  # what Solid mode shows as the texture

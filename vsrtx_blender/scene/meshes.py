@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from ..game.model import Quads
+from ..game.shapes.model import Quads
 
 UV_LAYER = "UVMap"
 ELEMENT = "vsrtx_element"

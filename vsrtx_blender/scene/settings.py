@@ -3,10 +3,11 @@
 from typing import Any
 
 from ..contract.settings import Settings, changed
-from . import bindings, store
+from . import bindings
 from .bindings import SETTINGS_NOTE
 from .bindings import current_settings as current
-from .plain_data import to_plain
+from .working_copy import store
+from .working_copy.plain_data import to_plain
 
 __all__ = ["change", "current"]
 

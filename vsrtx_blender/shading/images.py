@@ -12,7 +12,7 @@ import bpy
 import numpy as np
 
 from ..contract import mips
-from ..game import png
+from ..game.formats import png
 
 _PREFIX = ".vsrtx-"  # the dot keeps them out of Blender's image menus: they are views, not the artist's work
 

@@ -12,7 +12,7 @@ from . import emission, glass, surface, views
 from .builder import Node, Socket
 from .flicker import flicker
 from .images import image_of
-from .reading import Texel, is_glass, read, texture
+from .texel_inputs import Texel, is_glass, read, texture
 from .wiring import PREFIX, Wiring, update
 from .working_space import emitted, filtering
 
@@ -30,14 +30,14 @@ _VANILLA_ALPHA = {
 
 
 @dataclass(frozen=True)
-class Options:
+class MaterialOptions:
     view: View = "shaded"
     minify: bool = False
     own_tangents: bool = True
     hot_metal_nits: float = 0.0
 
 
-def wire(tree: Any, shade: Shade, options: Options) -> None:
+def wire(tree: Any, shade: Shade, options: MaterialOptions) -> None:
     wiring = Wiring(tree)
     if shade.glass.part == "lining":
         _wire_lining(wiring, shade, options.view)
@@ -94,7 +94,7 @@ def _wire_lining(wiring: Wiring, shade: Shade, view: View) -> None:
     _output(wiring.preview(), "EEVEE", unseen)
 
 
-def _wire_shaded(wiring: Wiring, shade: Shade, options: Options) -> None:
+def _wire_shaded(wiring: Wiring, shade: Shade, options: MaterialOptions) -> None:
     draft = views.solid_mode_picture(shade)
     texture(wiring, _PICTURE, image_of(shade.base, "colour") if draft is None else image_of(draft, "stencil"))
     texel = read(wiring, shade, options.minify, options.own_tangents)
@@ -127,7 +127,7 @@ def _vanilla(wiring: Wiring, shade: Shade, texel: Texel) -> Socket:
     return _sided(wiring, shade, shader)
 
 
-def _glow(wiring: Wiring, shade: Shade, texel: Texel, options: Options) -> Socket:
+def _glow(wiring: Wiring, shade: Shade, texel: Texel, options: MaterialOptions) -> Socket:
     light = shade.emission
     gain: Socket | float = 1.0
     if light.flicker_amplitude and light.flicker_hz:

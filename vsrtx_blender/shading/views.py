@@ -7,7 +7,7 @@ from ..contract.colour import WHITE, Floats, luminance, to_stored, to_working
 from ..contract.maps import TexelKind, decode_normals, encode_normals, flat_normals, texel_kinds, to_byte
 from ..contract.settings import View
 from ..contract.shade import Shade
-from ..game.png import Pixels
+from ..game.formats.png import Pixels
 from . import emission
 from .builder import Graph, Socket
 from .groups import group, share, transparent

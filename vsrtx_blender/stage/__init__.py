@@ -1,1 +1,1 @@
-"""Lights, sky, water, camera, post, shots and sheets."""
+"""Lights, sky, water, camera and post."""

@@ -14,7 +14,7 @@ import bpy
 
 from ..files import replacing
 from ..problems import VsrtxError
-from ..scene import store
+from ..scene.working_copy import store
 from . import second_blender
 
 _LIBRARY, _SCENE_NAME, _RESULT = "library.blend", "scene.txt", "stage.blend"

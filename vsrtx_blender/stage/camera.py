@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 
 from .framing import Bounds, Viewpoint, as_point
-from .kit import Parts, aim
 from .options import Options
+from .parts import Parts, aim
 
 _SENSOR_HEIGHT = 24.0  # millimetres: f-stops blur as on a full-frame camera
 _HORIZON = 4000  # stage units, beyond all scenery

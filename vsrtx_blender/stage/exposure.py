@@ -15,10 +15,10 @@ import numpy as np
 from ..contract.colour import Floats
 from .capture import panorama_scene, scene_values
 from .framing import as_point, direction
-from .kit import quad_mesh, show_only_to
 from .options import Options
+from .parts import quad_mesh, show_only_to
 from .quality import set_light_paths
-from .shader import Shader, brightness
+from .scenery_nodes import SceneryNodes, brightness
 from .solids import ball
 
 DARKEST_LUX = 1e-3  # starlight: with no light at all, the meter rests here
@@ -56,7 +56,7 @@ def emitted_lux(subject: Any, centre: Floats, radius: float, frame: int) -> floa
 @contextmanager
 def _meter(collections: Sequence[Any], place: Floats, radius: float, frame: int) -> Iterator[Any]:
     white = bpy.data.materials.new("Stage Meter")
-    with Shader(white) as shader:
+    with SceneryNodes(white) as shader:
         shader.finish(shader.diffuse(1.0))
     mesh = quad_mesh("Stage Meter", ball(16) * radius, [white])
     dome = bpy.data.objects.new("Stage Meter", mesh)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from .framing import Viewpoint, as_point
-from .kit import Kit, scenery_of
 from .options import Point
-from .shader import kelvin
+from .parts import SetBuilder, scenery_of
+from .scenery_nodes import kelvin
 
 HELD_LIGHT = "Held Light"
 _PLACED = "vsrtx_placed"
@@ -20,7 +20,7 @@ _SWEEP_DEGREES = 80  # either side of the camera
 _FLICKER = ((0.11, 2.3), (0.09, 5.9), (0.06, 9.7))
 
 
-def add_held_light(kit: Kit, view: Viewpoint) -> None:
+def add_held_light(kit: SetBuilder, view: Viewpoint) -> None:
     options = kit.options
     kind, placed = options.chosen("held_light"), options.held_position
     if kind == "none":

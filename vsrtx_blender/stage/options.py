@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal
 
-from ..game.animation import FRAMES_PER_SECOND
+from ..game.shapes.animation import FRAMES_PER_SECOND
 from ..problems import VsrtxError, did_you_mean
 
 MIN_PICTURE_SIDE, MAX_PICTURE_SIDE = 4, 16384

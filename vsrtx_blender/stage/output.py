@@ -10,7 +10,7 @@ from PIL import Image
 
 from ..contract.colour import Floats
 from ..files import given_path, replacing
-from ..game.png import Pixels
+from ..game.formats.png import Pixels
 from ..problems import Problem, VsrtxError
 from .blend_file import save_blend
 from .capture import overriding, run_cycles, save_result, scene_values, using_format

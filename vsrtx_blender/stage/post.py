@@ -9,8 +9,8 @@ from ..contract.colour import REC2020_TO_REC709
 from ..scene.working_space import is_rec2020
 from ..shading.builder import Graph, Socket
 from .capture import set_format
-from .kit import Parts
 from .options import Options
+from .parts import Parts
 
 _VIEWS = {
     "neutral": "Khronos PBR Neutral",

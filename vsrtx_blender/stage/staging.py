@@ -13,17 +13,17 @@ from ..problems import Problem, VsrtxError
 from . import exposure
 from .camera import set_camera
 from .device import can_denoise, find_device
-from .fog import add_fog
+from .environment.fog import add_fog
+from .environment.water import add_water, surface_height
 from .framing import Bounds, Viewpoint, as_point, is_from_below, viewpoint
 from .held_light import add_held_light
-from .kit import SCENERY, Kit, Parts, fit_scenery, is_part, scenery_of, set_values
 from .options import OPTIONS, Options
+from .parts import SCENERY, Parts, SetBuilder, fit_scenery, is_part, scenery_of, set_values
 from .post import set_post
 from .quality import set_quality
+from .scenery_nodes import METERED_WHITE
 from .sets import SETS
-from .shader import METERED_WHITE
 from .subject import SHOWN, set_subject, staged_objects, subject_of
-from .water import add_water, surface_height
 
 _STORED, _FORMAT = "vsrtx_stage", 1
 _SIDES = ("scenery", "subject", "camera", "post")
@@ -145,7 +145,7 @@ class Stage:
         bounds = set_subject(scene, objects, options)
         view = viewpoint(bounds, options)
         self._clear_scenery()
-        kit = Kit(scene, options, view.azimuth, has_ground=options.ground and not is_from_below(bounds, options))
+        kit = SetBuilder(scene, options, view.azimuth, has_ground=options.ground and not is_from_below(bounds, options))
         SETS[options.stage](kit)
         add_fog(kit)
         add_water(kit, bounds)

@@ -8,10 +8,10 @@ import bpy
 import numpy as np
 
 from ..problems import VsrtxError
+from .environment.wind import swaying
 from .framing import Bounds, as_point
-from .kit import Parts
 from .options import Options
-from .wind import swaying
+from .parts import Parts
 
 _LISTED, SHOWN = "Listed", "Shown"
 _SOLID_TYPES = {"MESH", "CURVE", "SURFACE", "META", "FONT", "VOLUME", "CURVES", "POINTCLOUD"}

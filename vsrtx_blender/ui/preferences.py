@@ -10,8 +10,8 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntPropert
 
 from .. import ADDON_ID
 from ..files import SAMPLE_MOD, given_path
-from ..game.discovery import detected_origins, find_game, mods_stamp
-from ..game.origins import open_origin
+from ..game.mods.discovery import detected_origins, find_game, mods_stamp
+from ..game.mods.origins import open_origin
 from .base import Action, Context, Layout, Result, paragraph
 
 

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..game.assets import Assets, open_assets
-from ..game.watch import stamp_of
+from ..game.mods.assets import Assets, open_assets
+from ..game.mods.watch import stamp_of
 from ..problems import Problem, unique
 from . import preferences
 

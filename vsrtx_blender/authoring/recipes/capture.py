@@ -7,16 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from ...contract.maps import MapKind
-from ...game.png import Pixels, fingerprint
-from .. import rows
-from ..bake import bake_normals
-from ..canvas import Canvas
-from ..channels import CHANNELS, Channel
-from ..layers import Layers
-from ..picture import Grey, Mask
-from ..selection import placed
-from ..steps import StepJson, plain_name
+from ...game.formats.png import Pixels, fingerprint
+from ..texels import rows
+from ..texels.bake import bake_normals
+from ..texels.channels import CHANNELS, Channel
+from ..texels.layers import Layers
+from ..texels.picture import Grey, Mask
+from ..texels.selection import placed
+from .canvas import Canvas
 from .recipe import MAX_STEPS, Recipe, run_steps
+from .steps import StepJson, plain_name
 
 _SYMBOLS = string.ascii_lowercase
 

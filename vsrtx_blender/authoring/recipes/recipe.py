@@ -15,14 +15,15 @@ from ...contract.maps import MapKind, flat_normals
 from ...contract.material import Edit, Material
 from ...contract.rules import pattern_matches
 from ...contract.scalars import Scalars, merged
-from ...game.png import Pixels, fingerprint
+from ...game.formats.png import Pixels, fingerprint
 from ...problems import Problem, VsrtxError
-from .. import documents, reading
-from ..bake import BakeSettings, bake_normals
-from ..canvas import Canvas
-from ..finishes import Finish, built_in, read_finishes, values_by_name
-from ..layers import Layers
-from ..steps import Step, read_step
+from .. import json_values
+from ..texels.bake import BakeSettings, bake_normals
+from ..texels.layers import Layers
+from . import documents
+from .canvas import Canvas
+from .finishes import Finish, built_in, read_finishes, values_by_name
+from .steps import Step, read_step
 
 MAX_STEPS = 10_000
 
@@ -59,7 +60,7 @@ class Recipe:
         finishes = None if plain else values_by_name(self.shared_finishes) | self.finishes
         program = []
         for number, step in enumerate(self.steps, 1):
-            with reading.within(f"step {number}", self.file):
+            with json_values.within(f"step {number}", self.file):
                 if finishes is None and len(text := json.dumps(step)) <= _SHORT_STEP:
                     program.append(_common_step(text))
                 else:
@@ -80,20 +81,20 @@ def covers(pattern: str, texture: str) -> bool:
 
 def parse_recipe(data: bytes, file: str, finishes: Mapping[str, Finish] | None = None) -> Recipe:
     """The steps are left unread until they are needed."""
-    with reading.within(file=file):
+    with json_values.within(file=file):
         given = documents.parse(data, file, _FIELDS)
-        steps = reading.items("steps", given.get("steps", []))
+        steps = json_values.items("steps", given.get("steps", []))
         if len(steps) > MAX_STEPS:
-            reading.refuse(f"steps is past the limit of {MAX_STEPS}. Join some into a paint step.")
+            json_values.refuse(f"steps is past the limit of {MAX_STEPS}. Join some into a paint step.")
         return Recipe(
-            tuple(map(_texture_name, reading.one_or_more(given.get("texture")) or [None])),
+            tuple(map(_texture_name, json_values.one_or_more(given.get("texture")) or [None])),
             tuple(steps),
             _bake(given.get("bake", True)),
-            reading.scalars(given["scalars"]) if "scalars" in given else {},
+            json_values.scalars(given["scalars"]) if "scalars" in given else {},
             values_by_name(read_finishes(given.get("finishes", {}))),
             _fingerprints("pictures", given),
             _fingerprints("results", given),
-            reading.flag("draft", given.get("draft", False)),
+            json_values.flag("draft", given.get("draft", False)),
             file,
             finishes or built_in(),
         )
@@ -102,18 +103,20 @@ def parse_recipe(data: bytes, file: str, finishes: Mapping[str, Finish] | None =
 def _bake(value: Any) -> BakeSettings | None:
     if isinstance(value, dict):
         return BakeSettings.from_json(value)
-    return BakeSettings() if reading.flag("bake", value) else None
+    return BakeSettings() if json_values.flag("bake", value) else None
 
 
 def _texture_name(value: Any) -> str:
     domain, _, path = str(value).strip().lower().replace("\\", "/").partition(":")
     if not (isinstance(value, str) and domain and path):
-        reading.wrong("texture", value, 'a texture with its domain, such as "game:block/stone/rock/*"')
+        json_values.wrong("texture", value, 'a texture with its domain, such as "game:block/stone/rock/*"')
     return f"{domain}:{path.removeprefix('textures/').removesuffix('.png')}"
 
 
 def _fingerprints(name: str, given: dict[str, Any]) -> dict[str, str]:
-    return {_texture_name(key): str(value).lower() for key, value in reading.mapping(name, given.get(name, {})).items()}
+    return {
+        _texture_name(key): str(value).lower() for key, value in json_values.mapping(name, given.get(name, {})).items()
+    }
 
 
 def recipe_text(recipe: Recipe) -> str:

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from ..kit import Kit
+from ..parts import SetBuilder
 from .caverns import build_cave, build_lava_cavern
 from .outdoors import build_lake_bed, build_meadow
 from .studio import build_studio
 from .void import build_void
 
 # `turn` is where the sun or the moon stands, in degrees to the right of the view.
-SETS: dict[str, Callable[[Kit], None]] = {
+SETS: dict[str, Callable[[SetBuilder], None]] = {
     "studio": build_studio,
     "noon": partial(build_meadow, turn=-115),
     "sunset": partial(build_meadow, turn=-74),

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from ...contract.colour import Floats, Rgb
-from ..kit import Kit, aim
-from ..shader import kelvin, working
+from ..parts import SetBuilder, aim
+from ..scenery_nodes import kelvin, working
 from ..solids import rolling
 from .terrain import TEXELS, Grid, speckled
 
 _LAVA_NITS = 115.0
 
 
-def build_cave(kit: Kit) -> None:
+def build_cave(kit: SetBuilder) -> None:
     _add_darkness(kit, (0.030, 0.030, 0.030))
     if not kit.has_ground:
         return
@@ -25,7 +25,7 @@ def build_cave(kit: Kit) -> None:
     grid.build("Cave", [(rock, _stone(kit, (0.09, 0.088, 0.085), (0.24, 0.23, 0.215)))])
 
 
-def build_lava_cavern(kit: Kit) -> None:
+def build_lava_cavern(kit: SetBuilder) -> None:
     _add_darkness(kit, (1.2, 0.9, 0.9))
     kit.lamp("Fire", kit.at(-2.0, -1.3, 1.9), 9000, kelvin(2900), 0.3)
     kit.lamp("Embers", kit.at(2.4, -0.6, 0.5), 2200, kelvin(1400), 0.4)
@@ -41,13 +41,13 @@ def build_lava_cavern(kit: Kit) -> None:
     grid.build("Cavern", [(rock, _stone(kit, (0.02, 0.02, 0.024), (0.075, 0.07, 0.075))), (molten, _lava(kit))])
 
 
-def _add_darkness(kit: Kit, nits: Rgb) -> None:
+def _add_darkness(kit: SetBuilder, nits: Rgb) -> None:
     """What comes back from the rest of the cave."""
     with kit.world() as shader:
         shader.finish(shader.emission(working(nits)))
 
 
-def _hollow(kit: Kit) -> tuple[Grid, Any]:
+def _hollow(kit: SetBuilder) -> tuple[Grid, Any]:
     """A chamber with pillars, open behind the camera so that it may stand as far back, or as high, as it likes."""
     grid = Grid(kit, cell=0.25, reach=9, bottom=-0.75, top=4.5)
     right, away, up = grid.axes
@@ -61,7 +61,7 @@ def _hollow(kit: Kit) -> tuple[Grid, Any]:
     return grid, floor | ((walls | (pillars < 0.3 + 0.13 * (up - 1.7) ** 2 + 0.08 * rough)) & ~roofless)
 
 
-def _stone(kit: Kit, dark: Rgb, light: Rgb) -> Any:
+def _stone(kit: SetBuilder, dark: Rgb, light: Rgb) -> Any:
     """Damp, with a facet to each texel, so that it glints."""
     with kit.material("Stone") as (stone, shader):
         tilt = (shader.random(shader.snapped(TEXELS))["Color"] - 0.5) * 0.22
@@ -70,7 +70,7 @@ def _stone(kit: Kit, dark: Rgb, light: Rgb) -> Any:
     return stone
 
 
-def _lava(kit: Kit) -> Any:
+def _lava(kit: SetBuilder) -> Any:
     with kit.material("Lava", lights=True) as (lava, shader):
         flow = shader.snapped(TEXELS) * (1.7, 1.7, 0.6) + shader.seconds() * (0.05, 0.0, 0.3)
         heat = (shader.ramp(shader.noise(flow, roughness=0.6), 0.3, 0.72) * 6).apply("ROUND") / 6

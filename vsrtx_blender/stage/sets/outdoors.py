@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...shading.builder import Socket
-from ..kit import Kit
-from ..shader import Shader
-from ..sky import Sky, add_sky
+from ..environment.sky import Sky, add_sky
+from ..parts import SetBuilder
+from ..scenery_nodes import SceneryNodes
 from ..solids import rolling, sheet
 from .terrain import TEXELS, Grid, speckled
 
@@ -17,7 +17,7 @@ _HAZE_DISTANCE = 520.0  # stage units that hide all but 1/e
 _TREES = ((-9.5, 19, 2.5), (-15, 27, 3.0), (13.5, 22, 2.5), (19, 30, 3.5), (-21, 20, 3.0), (25, 17, 3.0), (15, 3, 3.0))
 
 
-def build_meadow(kit: Kit, turn: float) -> None:
+def build_meadow(kit: SetBuilder, turn: float) -> None:
     sky = add_sky(kit, turn)
     if not kit.has_ground:
         return
@@ -47,14 +47,14 @@ def build_meadow(kit: Kit, turn: float) -> None:
     kit.mesh("Plain", sheet(2000, -4.1), turf)
 
 
-def _off_the_sun(kit: Kit, sky: Sky, right: Any, away: Any) -> Any:
+def _off_the_sun(kit: SetBuilder, sky: Sky, right: Any, away: Any) -> Any:
     """How far a place is from the way that a low sun's light takes to the subject."""
     turn = np.radians(sky.light.bearing - kit.azimuth - 180)
     along = np.maximum(right * np.sin(turn) + away * np.cos(turn), 0)
     return np.hypot(right - along * np.sin(turn), away - along * np.cos(turn))
 
 
-def _turf(shader: Shader) -> Socket:
+def _turf(shader: SceneryNodes) -> Socket:
     """Grey stone around the subject, so that no green is bounced onto it."""
     texel = shader.snapped(TEXELS)
     grass = speckled(shader, (0.055, 0.10, 0.035), (0.14, 0.20, 0.06))
@@ -67,7 +67,7 @@ def _turf(shader: Shader) -> Socket:
     return shader.mix(paved, shader.mix(on_top.at_least(fringe), soil, grass), stone * (slabs * 0.45 + 0.55))
 
 
-def _hazy(kit: Kit, sky: Sky, name: str, colour: Callable[[Shader], Socket]) -> Any:
+def _hazy(kit: SetBuilder, sky: Sky, name: str, colour: Callable[[SceneryNodes], Socket]) -> Any:
     with kit.material(name) as (material, shader):
         haze = 1 - (shader.place().apply("LENGTH") * (-1 / _HAZE_DISTANCE)).apply("EXPONENT")
         air = sky.air(shader, (shader.place().apply("NORMALIZE") * (1, 1, 0) + (0, 0, 0.1)).apply("NORMALIZE"))
@@ -75,7 +75,7 @@ def _hazy(kit: Kit, sky: Sky, name: str, colour: Callable[[Shader], Socket]) -> 
     return material
 
 
-def build_lake_bed(kit: Kit, turn: float) -> None:
+def build_lake_bed(kit: SetBuilder, turn: float) -> None:
     add_sky(kit, turn)
     if not kit.has_ground:
         return
@@ -92,7 +92,7 @@ def build_lake_bed(kit: Kit, turn: float) -> None:
     kit.mesh("Weeds", _weeds(kit), weed)
 
 
-def _weeds(kit: Kit) -> Any:
+def _weeds(kit: SetBuilder) -> Any:
     """Stalks of small upright leaves, in clumps behind the subject."""
     clumps = np.array([kit.at(x, y, -0.3) for x, y in ((-2.6, 2.8), (2.9, 3.4), (-1.6, 6.5), (4.6, 6), (-5, 5.5))])
     stalk, step = np.arange(45)[:, None], np.arange(16)[None]
@@ -104,7 +104,7 @@ def _weeds(kit: Kit) -> Any:
     return feet[:, None] + [kit.at(x / 28, 0, z / 8) for x, z in ((-1, 0), (1, 0), (1, 1), (-1, 1))]
 
 
-def _matte(kit: Kit, name: str, dark: Any, light: Any) -> Any:
+def _matte(kit: SetBuilder, name: str, dark: Any, light: Any) -> Any:
     with kit.material(name) as (material, shader):
         shader.finish(shader.diffuse(speckled(shader, dark, light)))
     return material

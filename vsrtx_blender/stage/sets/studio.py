@@ -2,7 +2,7 @@
 
 import math
 
-from ..kit import Kit
+from ..parts import SetBuilder
 from ..solids import sheet
 
 # Name, degrees from straight ahead, elevation, share of the studio's lux, degrees wide.
@@ -14,7 +14,7 @@ _LIGHTS = (
 _FLOOR, _FAR_FLOOR = 0.14, 0.016  # albedo under the subject and away from it
 
 
-def build_studio(kit: Kit) -> None:
+def build_studio(kit: SetBuilder) -> None:
     lux = kit.options.studio_lux
     white = lux / math.pi
     for name, turn, elevation, share, width in _LIGHTS:
@@ -29,7 +29,7 @@ def build_studio(kit: Kit) -> None:
         _add_floor(kit)
 
 
-def _add_floor(kit: Kit) -> None:
+def _add_floor(kit: SetBuilder) -> None:
     with kit.material("Floor") as (floor, shader):
         place = shader.place()
         pool = shader.ramp((place - kit.at(0, 0.5, 0).tolist()).apply("LENGTH"), 3.2, 0.3) ** 2

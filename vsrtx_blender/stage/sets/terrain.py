@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from ...contract.colour import Floats, Rgb
 from ...shading.builder import Socket
-from ..kit import Kit
-from ..shader import Shader, working
+from ..parts import SetBuilder
+from ..scenery_nodes import SceneryNodes, working
 from ..solids import voxel_faces
 
 _CLEARANCE = 0.001  # under the subject: glass that touches another face renders black
@@ -21,7 +21,7 @@ TEXELS = 16  # per stage unit
 class Grid:
     """Cubes lined up with the world, as the subject is, but described as the camera sees them."""
 
-    kit: Kit
+    kit: SetBuilder
     cell: float
     reach: float
     bottom: float
@@ -50,7 +50,7 @@ class Grid:
         self.kit.mesh(name, quads, *(material for _, material in layers), slots=numbers - 1)
 
 
-def speckled(shader: Shader, dark: Rgb, light: Rgb, patches: float = 1.6) -> Socket:
+def speckled(shader: SceneryNodes, dark: Rgb, light: Rgb, patches: float = 1.6) -> Socket:
     """Five tones between two Rec.709 colours, flat across each texel."""
     texel = shader.snapped(TEXELS)
     tone = (shader.noise(texel * patches, detail=1) - 0.5) * 1.3 + shader.random(texel)["Value"] * 0.5 + 0.25

@@ -1,17 +1,17 @@
 """The stage in space: stars, a planet, and a glowing disc to stand on."""
 
+from ..environment.stars import starlight
 from ..framing import as_point
-from ..kit import Kit, aim, show_only_to
-from ..shader import working
+from ..parts import SetBuilder, aim, show_only_to
+from ..scenery_nodes import working
 from ..solids import ball, lathed
-from ..stars import starlight
 
 _STAR_LUX = 900.0
 _DISC_RADIUS = 1.05
 _GLOW = (0.15, 0.75, 1.6)
 
 
-def build_void(kit: Kit) -> None:
+def build_void(kit: SetBuilder) -> None:
     kit.sun("Star", kit.towards(-105, 30), _STAR_LUX, 2, working((1.03, 1.0, 0.93)))
     kit.sun("Planetshine", kit.towards(100, 12), _STAR_LUX * 0.16, 40, working((0.7, 0.95, 1.9)))
     with kit.world() as shader:
@@ -26,7 +26,7 @@ def build_void(kit: Kit) -> None:
         _add_disc(kit)
 
 
-def _add_planet(kit: Kit) -> None:
+def _add_planet(kit: SetBuilder) -> None:
     with kit.material("Planet") as (material, shader):
         place = shader.place()
         land = shader.ramp(shader.noise(place * 1.8, detail=5, roughness=0.6), 0.52, 0.54)
@@ -42,7 +42,7 @@ def _add_planet(kit: Kit) -> None:
     show_only_to(planet, "camera", "glossy", "transmission")
 
 
-def _add_disc(kit: Kit) -> None:
+def _add_disc(kit: SetBuilder) -> None:
     with kit.material("Disc", lights=True) as (material, shader):
         radius = (shader.place() * (1, 1, 0)).apply("LENGTH") / _DISC_RADIUS
         rings = shader.ramp(radius, 0.93, 0.96) + shader.ramp((radius - 0.82).apply("ABSOLUTE"), 0.012, 0.004) * 0.6

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 
 import bpy
 
-from ...game.assets import Assets
-from ...game.catalogue import TYPE_FOLDERS, Catalogue
+from ...game.mods.assets import Assets
 from ...game.search import SearchIndex
 from ...game.targets import list_targets
+from ...game.types.catalogue import TYPE_FOLDERS, Catalogue
 from ...game.usage import usage_of
 from ...problems import VsrtxError
 from .. import session

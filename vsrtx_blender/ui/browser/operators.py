@@ -6,8 +6,8 @@ import bpy
 import numpy as np
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
-from ...game.animation import FRAMES_PER_SECOND
-from ...game.assets import Assets
+from ...game.mods.assets import Assets
+from ...game.shapes.animation import FRAMES_PER_SECOND
 from ...game.usage import sampled_texels, usage_of
 from ...problems import VsrtxError
 from ...scene import armature, gallery

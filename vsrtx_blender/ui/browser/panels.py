@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
-from ...game.choices import Choices
 from ...game.switching import Switches, switches_of
+from ...game.types.choices import Choices
 from ...problems import VsrtxError
 from ...scene.armature import actions_of
 from ...scene.loading import TARGET

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
-from ...authoring.interchange.conversion import FORMATS, Options, convert
+from ...packs.interchange.conversion import FORMATS, ConversionOptions, convert
 from ...problems import Problem, VsrtxError
 from .. import preferences, session
 from ..base import Action, Context, Layout, Result
@@ -67,7 +67,7 @@ class VSRTX_OT_convert(Action):
         if not (self.source and self.output):
             raise VsrtxError("Choose both a source and an output.")
         output, formats = path_of(self.output), (self.source_format, self.output_format)
-        options = Options(self.nits or None, self.domain, self.tint_metals, self.heightmaps, self.overwrite)
+        options = ConversionOptions(self.nits or None, self.domain, self.tint_metals, self.heightmaps, self.overwrite)
         result = convert(session.assets(), path_of(self.source), output, formats, options)
         if self.output_format == "contract" and result.textures:
             preferences.add_mod(output)

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.props import StringProperty
 
-from ...authoring.pack import Preview, install_pack, preview_pack, write_pack
-from ...authoring.storage.files import restore_interrupted
-from ...authoring.storage.identity import id_for, pack_name
-from ...authoring.storage.records import Record, Records
-from ...game.discovery import find_data_folder
+from ...game.mods.discovery import find_data_folder
+from ...packs.storage.files import restore_interrupted
+from ...packs.storage.identity import id_for, pack_name
+from ...packs.storage.records import Record, Records
+from ...packs.writing import Preview, install_pack, preview_pack, write_pack
 from ...problems import Problem, VsrtxError, has_errors
-from ...scene import editing, store
+from ...scene import editing
+from ...scene.working_copy import store
 from .. import preferences, session
 from ..base import Action, Context, Layout, Result, paragraph, redraw
 from .settings import path_of, settings

@@ -1,6 +1,7 @@
 """The Pack panel."""
 
-from ...scene import editing, store
+from ...scene import editing
+from ...scene.working_copy import store
 from ..base import Context, Layout, Sidebar
 from .exporting import counted
 from .progress import latest_tally

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 
 from bpy.props import IntProperty
 
-from ...authoring.validation import check_edit, validate_pack
-from ...authoring.validation.fixes import FILE_FIXES, fix_file, fix_label, fixed_canvas
+from ...packs.validation import check_edit, validate_pack
+from ...packs.validation.fixes import FILE_FIXES, fix_file, fix_label, fixed_canvas
 from ...problems import Problem, VsrtxError
-from ...scene import editing, store
+from ...scene import editing
 from ...scene.editing import EditableTexture
+from ...scene.working_copy import store
 from .. import session
 from ..base import Action, Context, Layout, Sidebar, paragraph
 from ..workbench import focus

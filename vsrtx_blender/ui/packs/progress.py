@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.props import StringProperty
 
-from ...authoring.coverage import Entry, coverage, tally
-from ...authoring.coverage.report import write_report
-from ...game.assets import Assets, open_assets
-from ...game.textures import picture_location
+from ...game.formats.textures import picture_location
+from ...game.mods.assets import Assets, open_assets
 from ...game.usage import usage_of
+from ...packs.coverage import Entry, coverage, tally
+from ...packs.coverage.report import write_report
 from ...problems import VsrtxError
 from ...scene import editing
 from ...scene.loading import load

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from ...authoring.recipes.building import build_pack
-from ...authoring.recipes.cookbook import Cookbook
-from ...authoring.recipes.drafts import write_drafts
+from ...authoring.drafts.drafting import write_drafts
+from ...authoring.project.recipe_index import RecipeIndex
 from ...authoring.recipes.recipe import compile_recipe
-from ...authoring.recipes.saving import remember_pictures, save_recipe
+from ...packs.building import build_pack
+from ...packs.saving import remember_pictures, save_recipe
 from ...problems import VsrtxError, has_errors
-from ...scene import editing, store
+from ...scene import editing
+from ...scene.working_copy import store
 from .. import session
 from ..base import Action, Context
 from ..workbench import focus
@@ -36,7 +37,7 @@ class VSRTX_OT_save_recipes(_RecipeAction):
 
     def run(self, context: Context) -> str:
         folder = _folder(context)
-        cookbook = Cookbook(folder) if folder.exists() else None
+        cookbook = RecipeIndex(folder) if folder.exists() else None
         changes = [change.edit for change in editing.changes() if not change.draft]
         textures = [edit.texture for edit in changes if edit.maps or edit.scalars]
         for texture in textures:
@@ -57,7 +58,7 @@ class VSRTX_OT_open_recipe(_RecipeAction):
 
     def run(self, context: Context) -> str:
         name = focus.in_hand(context).name
-        recipe = Cookbook(_folder(context)).recipe_for(name)
+        recipe = RecipeIndex(_folder(context)).recipe_for(name)
         if recipe is None:
             raise VsrtxError(f"has no recipe for {name}. Write drafts, or save one.", file=str(_folder(context)))
         texture = focus.in_hand(context)

@@ -1,8 +1,8 @@
 """The Shots panel: comparisons, contact sheets and videos, rendered while the artist works on."""
 
 from . import operators, panels
-from .darkroom import register, unregister
 from .properties import SceneSettings, VSRTX_ShotPack
+from .running_job import register, unregister
 
 __all__ = ["CLASSES", "SceneSettings", "register", "unregister"]
 

@@ -7,9 +7,9 @@ from bpy.props import IntProperty
 
 from ...problems import VsrtxError
 from ..base import Action, Context
-from . import darkroom
-from .darkroom import state
-from .orders import job_of, what_is_missing
+from . import running_job
+from .panel_job import job_of, what_is_missing
+from .running_job import state
 
 
 class VSRTX_OT_render_shots(Action):
@@ -24,10 +24,10 @@ class VSRTX_OT_render_shots(Action):
         return "Shots are being rendered" if state.errand else what_is_missing(context)
 
     def run(self, context: Context) -> str:
-        darkroom.start(job := job_of(context))
+        running_job.start(job := job_of(context))
         if not bpy.app.background:
             return f"Rendering {job.output}"
-        if not darkroom.finish():  # a script has no timers, and waits
+        if not running_job.finish():  # a script has no timers, and waits
             raise VsrtxError(state.message)
         return f"Wrote {job.output}"
 
@@ -44,7 +44,7 @@ class VSRTX_OT_cancel_shots(Action):
         return "" if state.errand else "Nothing is being rendered"
 
     def run(self, context: Context) -> None:
-        darkroom.cancel()
+        running_job.cancel()
 
 
 class VSRTX_OT_show_shots(Action):
@@ -61,7 +61,7 @@ class VSRTX_OT_show_shots(Action):
     def run(self, context: Context) -> None:
         if state.result is None or not state.result.is_file():
             raise VsrtxError("has been moved or deleted. Render it again.", file=str(state.result))
-        darkroom.show(state.result)
+        running_job.show(state.result)
 
 
 class VSRTX_OT_add_shot_pack(Action):

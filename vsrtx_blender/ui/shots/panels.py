@@ -5,9 +5,9 @@ from typing import Any
 from ...contract.settings import LOOKS
 from ...stage.options import STAGES
 from ..base import Context, Layout, Sidebar, paragraph
-from ..stage.wishes import options_of
-from .darkroom import state
-from .orders import VIDEOS, what_is_missing
+from ..stage.stored_options import options_of
+from .panel_job import VIDEOS, what_is_missing
+from .running_job import state
 
 
 class VSRTX_PT_shots(Sidebar):

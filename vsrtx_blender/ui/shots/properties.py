@@ -6,8 +6,8 @@ import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntVectorProperty, StringProperty
 
 from ...contract.settings import LOOKS
+from ...shots.job import LAYOUTS, LOOK_NOTES
 from ...stage.options import MAX_PICTURE_SIDE, MIN_PICTURE_SIDE, STAGES
-from ...stage.shots.job import LAYOUTS, LOOK_NOTES
 
 _SUBJECTS = (
     ("together", "Selection", "The selected objects in one picture; with none selected, all that is open"),

@@ -11,7 +11,7 @@ from ...stage.options import Options
 from ...stage.staging import Stage
 from .. import session
 from ..base import redraw
-from .wishes import options_of, set_options
+from .stored_options import options_of, set_options
 
 _PAUSE = 0.2  # seconds, so that dragging a slider rebuilds once and not at every step
 

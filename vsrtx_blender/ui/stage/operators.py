@@ -13,13 +13,13 @@ from ...stage.device import find_device
 from ...stage.exposure import lux_text
 from ...stage.framing import as_point
 from ...stage.held_light import HELD_LIGHT
-from ...stage.kit import is_part, scenery_of
 from ...stage.options import STAGES
+from ...stage.parts import is_part, scenery_of
 from ...stage.staging import Stage
 from .. import session
 from ..base import Action, Context
 from .live import catch_up, wanted
-from .wishes import on_stage, options_of, set_options
+from .stored_options import on_stage, options_of, set_options
 
 _HOME, _VIEWPORT = "vsrtx_stage_home", "vsrtx_stage_viewport"
 

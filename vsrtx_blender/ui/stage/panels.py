@@ -8,7 +8,7 @@ from ...stage.options import OPTIONS, STAGES, Options
 from ...stage.staging import Stage
 from ..base import Context, Layout, Sidebar, paragraph
 from .properties import OPTIONAL
-from .wishes import options_of
+from .stored_options import options_of
 
 _UNDER_A_ROOF = ("studio", "cave", "lava", "void")
 _BUTTONS = {

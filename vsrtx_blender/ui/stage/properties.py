@@ -12,7 +12,7 @@ from ...stage.held_light import held_at
 from ...stage.options import OPTIONS, Option, Options
 from ...stage.staging import Stage
 from .live import catch_up_soon
-from .wishes import on_stage, options_of, set_options
+from .stored_options import on_stage, options_of, set_options
 
 # Options with no preset get a tick box, `use_<name>`, and start from these where no stage is open to ask.
 _STARTS = {

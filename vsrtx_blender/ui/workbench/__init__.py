@@ -7,11 +7,11 @@ from bpy.props import PointerProperty
 
 from . import (
     base_colour,
+    external_editor,
+    filling,
     finish_library,
     focus,
     icons,
-    inks,
-    outside,
     overlay,
     palette,
     relief,
@@ -29,7 +29,11 @@ CLASSES = (
     SceneSettings,
     VSRTX_WorkbenchOptions,
     VSRTX_OT_touch_texels,
-    *(cls for module in (texture_list, palette, inks, relief, base_colour, scalars, outside) for cls in module.CLASSES),
+    *(
+        cls
+        for module in (texture_list, palette, filling, relief, base_colour, scalars, external_editor)
+        for cls in module.CLASSES
+    ),
     *PANELS,
 )
 
@@ -51,5 +55,5 @@ def unregister() -> None:
     for tool in TOOLS:
         bpy.utils.unregister_tool(tool)
     delattr(bpy.types.WindowManager, PROPERTY)
-    for module in (focus, icons, overlay, outside, strokes):
+    for module in (focus, icons, overlay, external_editor, strokes):
         module.forget()

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from bpy.props import EnumProperty, FloatProperty
 
-from ...authoring.base_colour import MAX_FLATTEN
-from ...authoring.canvas import Canvas
-from ...authoring.picture import mean_luminance, visible_texels
+from ...authoring.recipes.canvas import Canvas
+from ...authoring.texels.base_colour import MAX_FLATTEN
+from ...authoring.texels.picture import mean_luminance, visible_texels
 from ..base import Context, Layout, paragraph
 from . import focus, icons
 from .options import ADJUSTMENTS, options

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...authoring.channels import CHANNELS
+from ...authoring.texels.channels import CHANNELS
 from ...contract.colour import LINEAR_OF_BYTE
 from ...scene.bindings import binding_of
 from ..base import Context

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ... import ADDON_ID
-from ...authoring.finishes import FINISHES_FILE, Finish, built_in, load_finishes
+from ...authoring.recipes.finishes import FINISHES_FILE, Finish, built_in, load_finishes
 from ...problems import VsrtxError
 from .. import session
 

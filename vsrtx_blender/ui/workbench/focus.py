@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ...authoring.bake import uv_islands
-from ...authoring.canvas import Canvas
-from ...authoring.picture import Mask
+from ...authoring.recipes.canvas import Canvas
+from ...authoring.texels.bake import uv_islands
+from ...authoring.texels.picture import Mask
 from ...problems import VsrtxError
-from ...scene import bindings, editing, faces, readings, store
+from ...scene import bindings, editing, faces, material_report
 from ...scene.editing import EditableTexture
+from ...scene.working_copy import store
 from ..base import Action, Context, redraw
 
 _FOCUS, _SELECTION = "workbench focus", "workbench selection"
@@ -23,7 +24,7 @@ _MODEL_FOLDERS = ("entity/", "item/")
 _stored = functools.lru_cache(maxsize=4)(editing.stored)
 # Panels ask for these many times in a redraw. They hold until the file next changes.
 _textures: dict[tuple[int, ...], dict[str, str]] = {}
-_readings: dict[str, readings.Reading] = {}
+_readings: dict[str, material_report.MaterialReport] = {}
 
 
 def textures(context: Context) -> dict[str, str]:
@@ -113,11 +114,11 @@ def commit(context: Context, changed: Canvas, texture: EditableTexture | None = 
     redraw(context)
 
 
-def reading(context: Context) -> readings.Reading:
+def reading(context: Context) -> material_report.MaterialReport:
     texture, obj = in_hand(context), context.view_layer.objects.active
     if (key := texture.revision + _object_name(context)) not in _readings:
         _readings.clear()
-        _readings[key] = readings.read(texture.canvas, [obj] if obj else [])
+        _readings[key] = material_report.read(texture.canvas, [obj] if obj else [])
     return _readings[key]
 
 

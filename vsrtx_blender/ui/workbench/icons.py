@@ -6,7 +6,7 @@ from typing import Any
 import bpy.utils.previews
 import numpy as np
 
-from ...game.png import Pixels
+from ...game.formats.png import Pixels
 
 _SIDE = 128
 _ICON_SIDE = 32

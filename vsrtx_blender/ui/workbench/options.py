@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
 
-from ...authoring.base_colour import MAX_FLATTEN
-from ...authoring.channels import CHANNELS
-from ...authoring.selection import SIMILAR
+from ...authoring.texels.base_colour import MAX_FLATTEN
+from ...authoring.texels.channels import CHANNELS
+from ...authoring.texels.selection import SIMILAR
 from ...contract.scalars import FIELDS
 from ...scene.channel_images import VIEWS
 from ...scene.mesh_bake import SURFACE_TYPES
-from ...stage.kit import is_part
+from ...stage.parts import is_part
 from ..base import Context
 from . import finish_library
 

@@ -9,7 +9,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from numpy.typing import NDArray
 
-from ...authoring.picture import Mask
+from ...authoring.texels.picture import Mask
 from ...contract.material import Material
 from ...scene import channel_images
 from ..base import Context

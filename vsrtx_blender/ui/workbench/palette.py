@@ -9,9 +9,9 @@ from bpy.props import EnumProperty, IntProperty
 from numpy.typing import NDArray
 from PIL import Image
 
-from ...authoring.picture import Mask, linear_luminance
+from ...authoring.texels.picture import Mask, linear_luminance
 from ...contract.material import Material
-from ...game.png import Pixels
+from ...game.formats.png import Pixels
 from ...problems import VsrtxError
 from ..base import Context, Result
 from . import focus

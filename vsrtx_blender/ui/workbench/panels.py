@@ -5,10 +5,11 @@ import functools
 import bpy
 import numpy as np
 
-from ...authoring.channels import CHANNELS
-from ...scene import bindings, editing, store, tiling
+from ...authoring.texels.channels import CHANNELS
+from ...scene import bindings, editing, tiling
+from ...scene.working_copy import store
 from ..base import Context, Layout, Sidebar, paragraph
-from . import base_colour, finish_library, focus, icons, outside, scalars, workspace
+from . import base_colour, external_editor, finish_library, focus, icons, scalars, workspace
 from .options import options
 from .palette import palette_of
 from .pointer import probed
@@ -163,7 +164,7 @@ class VSRTX_PT_tools(_Bench):
         if _draw_obstacle(context, layout):
             return
         chosen = options(context)
-        outside.draw_conflicts(context, layout)
+        external_editor.draw_conflicts(context, layout)
         layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True).prop(chosen, "view", expand=True)
         row = layout.row()
         row.active = chosen.view in CHANNELS
@@ -305,7 +306,7 @@ class VSRTX_PT_outside(_Bench):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
-        outside.draw(context, self.layout)
+        external_editor.draw(context, self.layout)
 
 
 PANELS = (

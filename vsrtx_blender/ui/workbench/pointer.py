@@ -10,18 +10,18 @@ import numpy as np
 from bpy.props import EnumProperty
 from bpy_extras import view3d_utils
 
-from ...authoring import selection
-from ...authoring.canvas import Canvas
-from ...authoring.channels import CHANNELS
-from ...authoring.picture import Mask
+from ...authoring.recipes.canvas import Canvas
+from ...authoring.texels import selection
+from ...authoring.texels.channels import CHANNELS
+from ...authoring.texels.picture import Mask
 from ...contract.maps import decode_normals
 from ...problems import VsrtxError
-from ...scene import channel_images, faces, readings
+from ...scene import channel_images, faces, material_report
 from ...scene.bindings import Shader
 from ...scene.faces import Hit, Texel
 from ..base import Context, Result, redraw
 from . import focus, strokes
-from .inks import inked
+from .filling import inked
 from .options import options
 from .workspace import TOOL
 
@@ -53,13 +53,13 @@ def probed(context: Context) -> dict[str, str]:
 
 
 @functools.lru_cache(maxsize=1)
-def _facts(reading: readings.Reading, texel: Texel, hit: Hit | None) -> dict[str, str]:
+def _facts(reading: material_report.MaterialReport, texel: Texel, hit: Hit | None) -> dict[str, str]:
     """On the model, a texel has its overlays and its face's labels."""
     if hit and (shader := Shader()).can_shade(hit.binding):
         shade = shader.shade(hit.binding)
-        return readings.texel_facts(shade, faces.texel_at(hit.uv, shade.base.shape))
+        return material_report.texel_facts(shade, faces.texel_at(hit.uv, shade.base.shape))
     high, wide = reading.shade.base.shape[:2]
-    return readings.texel_facts(reading.shade, (texel[0] % wide, texel[1] % high))
+    return material_report.texel_facts(reading.shade, (texel[0] % wide, texel[1] % high))
 
 
 def combined(old: Mask, new: Mask, how: str) -> Mask:

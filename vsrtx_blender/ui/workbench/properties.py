@@ -8,8 +8,8 @@ import bpy
 import numpy as np
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
 
-from ...authoring.bake import MAX_RADIUS, MAX_STRENGTH, MODES, BakeSettings
-from ...authoring.canvas import Canvas
+from ...authoring.recipes.canvas import Canvas
+from ...authoring.texels.bake import MAX_RADIUS, MAX_STRENGTH, MODES, BakeSettings
 from ...contract.scalars import CLASSES, FIELDS, Field
 from ...problems import VsrtxError
 from .. import session

@@ -7,9 +7,9 @@ import bpy
 import numpy as np
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from ...authoring.canvas import Canvas
-from ...authoring.channels import CHANNELS
-from ...authoring.ramps import MAX_LEVELS, MAX_TIDY
+from ...authoring.recipes.canvas import Canvas
+from ...authoring.texels.channels import CHANNELS
+from ...authoring.texels.ramps import MAX_LEVELS, MAX_TIDY
 from ...contract.maps import HEIGHT_RANGE, encode_height
 from ...problems import VsrtxError
 from ...scene import faces, mesh_bake

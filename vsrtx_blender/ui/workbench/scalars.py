@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.props import EnumProperty, StringProperty
 
-from ...authoring.canvas import Canvas
+from ...authoring.recipes.canvas import Canvas
 from ...contract.material import EDITED
 from ...contract.scalars import FIELDS, Field
-from ...scene.readings import Reading
+from ...scene.material_report import MaterialReport
 from ..base import Action, Context, Layout, paragraph
 from . import focus
 from .properties import property_name, starting_value
@@ -125,7 +125,7 @@ def _draw_value(context: Context, column: Layout, field: Field, own: bool) -> No
         column.row(align=True).prop(settings, property_name(field, part))
 
 
-def _draw_unset(column: Layout, field: Field, reading: Reading) -> None:
+def _draw_unset(column: Layout, field: Field, reading: MaterialReport) -> None:
     value = reading.fallbacks.get(field.name)
     in_force = "" if value is None else f" ({value if isinstance(value, str) else _figure(value)})"
     split = column.split(factor=0.5, align=True)

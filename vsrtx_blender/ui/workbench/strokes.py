@@ -10,7 +10,8 @@ from typing import Any
 
 import bpy
 
-from ...scene import channel_images, editing, store
+from ...scene import channel_images, editing
+from ...scene.working_copy import store
 from ..base import Context
 from . import focus
 

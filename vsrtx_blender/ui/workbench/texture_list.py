@@ -6,7 +6,7 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ...problems import VsrtxError, did_you_mean
-from ...scene import store
+from ...scene.working_copy import store
 from ..base import Action, Context, Result
 from . import focus, lighting, workspace
 

@@ -9,7 +9,7 @@ import bpy
 from ...problems import VsrtxError
 from .. import session
 from ..base import Context
-from . import brushes, focus, outside, strokes, workspace
+from . import brushes, external_editor, focus, strokes, workspace
 
 _INTERVAL, _AFTER_A_FAULT = 0.1, 2.0  # seconds
 
@@ -22,7 +22,7 @@ def _tick() -> float:
         return _INTERVAL
     with context.temp_override(window=workspace.main_window()):
         try:
-            if outside.fetch(context):
+            if external_editor.fetch(context):
                 strokes.push_undo("Reload Channel")
             strokes.keep_up(context)
             _follow_texture(context)
@@ -52,7 +52,7 @@ def _follow_texture(context: Context) -> None:
 
 def _after_load() -> None:
     strokes.forget()
-    outside.forget()
+    external_editor.forget()
     focus.forget()
     workspace.resume()
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ...authoring.channels import CHANNELS
+from ...authoring.texels.channels import CHANNELS
 from ...scene import channel_images
 from ...stage.staging import Stage
 from ..base import Context, Sidebar, redraw

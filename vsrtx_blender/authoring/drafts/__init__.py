@@ -1,0 +1,1 @@
+"""First recipes, proposed for textures that have none."""

@@ -1,0 +1,1 @@
+"""The project folder: reading it, saving to it, and settling conflicts."""

@@ -1,0 +1,1 @@
+"""Selections, generators and the bake: arrays in, arrays out."""

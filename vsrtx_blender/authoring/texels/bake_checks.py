@@ -1,0 +1,59 @@
+"""What can be told about the bake of an _n map that arrives without its settings."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...game.formats.png import Pixels
+from .bake import MAX_STRENGTH, SLOPE_UNIT, BakeSettings, Island, bake_normals, slopes
+from .picture import Mask
+
+_CLEAR_STEP = 0.2 / SLOPE_UNIT  # texels of height
+_STALE_SHARE = 0.4
+_LIKELY = (BakeSettings(), *(BakeSettings("smooth", radius=radius) for radius in (1, 2, 0, 3)))
+
+
+def stale_texels(n: Pixels, base: Pixels | None = None, islands: tuple[Island, ...] = ()) -> Mask:
+    """Steps in height that the normals ignore. Hand-set normals explain a few, so a few give none."""
+    across, down = slopes(n, BakeSettings(wrap_x=False, wrap_y=False, islands=islands), base)
+    steps = np.abs(across) + np.abs(down) >= _CLEAR_STEP
+    downhill = across * (128 - n[..., 0].astype(np.int32)) + down * (n[..., 1].astype(np.int32) - 128)
+    ignored: Mask = steps & (downhill <= 0)
+    return ignored if np.count_nonzero(ignored) > _STALE_SHARE * np.count_nonzero(steps) else np.zeros_like(ignored)
+
+
+def infer_bake(n: Pixels, base: Pixels) -> tuple[BakeSettings, Mask]:
+    """The settings that best explain a map, and the tilted texels that they do not, which count as hand-set."""
+    tilted = (n[..., 0] != 128) | (n[..., 1] != 128)
+    if not tilted.any():
+        return BakeSettings(), tilted
+
+    def unexplained(settings: BakeSettings) -> Mask:
+        differs: Mask = (bake_normals(n, settings, base) != n).any(axis=-1)
+        return differs
+
+    best, fewest = BakeSettings(), tilted.size + 1
+    for likely in _LIKELY:
+        for strength in _likely_strengths(n, base, likely):
+            settings = replace(likely, strength=strength)
+            if (count := int(np.count_nonzero(unexplained(settings)))) < fewest:
+                best, fewest = settings, count
+        if fewest < np.count_nonzero(tilted) / 4:
+            break
+    if fewest:
+        edges = [replace(best, wrap_x=x, wrap_y=y) for x in (True, False) for y in (True, False)]
+        best = min(edges, key=lambda settings: int(np.count_nonzero(unexplained(settings))))
+    return best, unexplained(best) & tilted
+
+
+def _likely_strengths(n: Pixels, base: Pixels, settings: BakeSettings) -> list[float]:
+    """The measured ratio of tilt to slope, and the round numbers near it."""
+    steepness = np.maximum if settings.mode == "bevel" else np.hypot
+    slope = steepness(*np.abs(slopes(n, settings, base))) * SLOPE_UNIT
+    tilt = np.hypot(n[..., 0] - 128.0, n[..., 1] - 128.0) / np.maximum(n[..., 2] - 128.0, 1)
+    telling = (slope > 0) & (tilt > 0) & (tilt < 1.7)  # at 60 degrees the tilt was limited
+    if not telling.any():
+        return [1.0]
+    telling &= slope >= np.median(slope[telling])
+    ratio = min(float(np.median(tilt[telling] / slope[telling])), MAX_STRENGTH)
+    return list(dict.fromkeys([round(ratio, 1), round(ratio * 20) / 20, round(ratio, 2)]))

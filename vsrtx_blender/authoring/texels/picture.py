@@ -1,0 +1,135 @@
+"""What selections and ramps read from a base picture. It is worked in integers, so every numpy agrees on it."""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ...contract.colour import LINEAR_OF_BYTE, REC709_TO_XYZ, Floats, srgb_to_linear
+from ...game.formats.png import Pixels
+
+Mask = NDArray[np.bool_]  # height x width
+Grey = NDArray[np.uint8]  # height x width
+Integers = NDArray[np.integer[Any]]
+
+LINEAR_WHITE = 1 << 24
+LINEAR = np.rint(LINEAR_OF_BYTE * LINEAR_WHITE).astype(np.int64)
+_BYTE_LIMITS = np.rint(srgb_to_linear((np.arange(255) + 0.5) / 255) * LINEAR_WHITE).astype(np.int64)
+_RED, _GREEN, _BLUE = np.rint(np.outer(REC709_TO_XYZ[1], LINEAR_OF_BYTE) * LINEAR_WHITE).astype(np.int64)
+
+_SEE_THROUGH_SHARE = 0.1
+
+
+def encoded(linear: ArrayLike) -> NDArray[np.uint8]:
+    """Values on the scale of LINEAR as sRGB bytes."""
+    return np.asarray(_BYTE_LIMITS.searchsorted(np.asarray(linear)), np.uint8)
+
+
+def linear_luminance(pixels: Pixels) -> Integers:
+    total: Integers = _RED.take(pixels[..., 0]) + _GREEN.take(pixels[..., 1]) + _BLUE.take(pixels[..., 2])
+    return total
+
+
+def mean_luminance(pixels: Pixels) -> float:
+    return int(linear_luminance(pixels).sum()) / (pixels[..., 0].size * LINEAR_WHITE)
+
+
+def visible_texels(base: Pixels) -> Mask:
+    """A picture does not say its class, so one with much partial alpha is read as glass and any other as a cutout."""
+    alpha = base[..., 3]
+    solid = alpha >= 128
+    solid_count = np.count_nonzero(solid)
+    if solid_count == solid.size:
+        return solid
+    faint = alpha >= 6
+    faint_count = np.count_nonzero(faint)
+    if faint_count == 0:
+        return ~faint
+    return faint if faint_count - solid_count > _SEE_THROUGH_SHARE * faint_count else solid
+
+
+@lru_cache(maxsize=64)
+def _wrapped_indices(length: int, by: int) -> Integers:
+    return (np.arange(length) + by) % length
+
+
+def neighbour(values: NDArray[Any], axis: int, by: int) -> NDArray[Any]:
+    """At each texel, the value `by` texels further along an axis, wrapping round."""
+    return values.take(_wrapped_indices(values.shape[axis], by), axis)
+
+
+def components(below: Mask, right: Mask, wrap: bool = False) -> Integers:
+    """A label shared by texels that join, given which of them join the next one below, and the next to the right."""
+    starts = ~neighbour(right, 1, -1)
+    starts[:, 0] = True
+    runs = starts.cumsum().reshape(right.shape)  # union-find over runs, so a maze is no slower
+    stacked, sideways = below.copy(), right[:, -1] & wrap
+    stacked[-1] &= wrap
+    one = np.concatenate([runs[stacked], runs[sideways, 0]])
+    other = np.concatenate([neighbour(runs, 0, 1)[stacked], runs[sideways, -1]])
+    root = np.arange(runs[-1, -1] + 1)
+    while (apart := one != other).any():
+        one, other = one[apart], other[apart]
+        np.minimum.at(root, np.maximum(one, other), np.minimum(one, other))
+        while not np.array_equal(root, higher := root[root]):
+            root = higher
+        one, other = root[one], root[other]
+    labels: Integers = root[runs]
+    return labels
+
+
+def packed_colours(pixels: Pixels) -> Integers:
+    """0xRRGGBB"""
+    packed: Integers = np.ascontiguousarray(pixels).view(">u4")[..., 0] >> 8
+    return packed
+
+
+class Picture:
+    def __init__(self, pixels: Pixels) -> None:
+        self.pixels = pixels
+        self.shape: tuple[int, int] = (pixels.shape[0], pixels.shape[1])
+
+    @cached_property
+    def visible(self) -> Mask:
+        return visible_texels(self.pixels)
+
+    @cached_property
+    def painted(self) -> Mask:
+        return self.pixels[..., 3] > 0
+
+    @cached_property
+    def colours(self) -> Integers:
+        return packed_colours(self.pixels)
+
+    @cached_property
+    def lightness(self) -> Grey:
+        """The sRGB grey of the same luminance."""
+        return encoded(linear_luminance(self.pixels))
+
+    @cached_property
+    def tone(self) -> Floats:
+        """The share of visible texels that are darker, counting half of those that are as dark."""
+        counts = np.bincount(self.lightness[self.visible], minlength=256)
+        darker = counts.cumsum()
+        ranks: Floats = ((darker - counts / 2) / darker[-1]).take(self.lightness)
+        return ranks
+
+    @cached_property
+    def _chroma(self) -> Integers:
+        spread: Integers = np.ptp(self.pixels[..., :3], axis=-1).astype(np.int32)
+        return spread
+
+    @cached_property
+    def saturation(self) -> Floats:
+        share: Floats = self._chroma / np.maximum(self.pixels[..., :3].max(axis=-1), 1)
+        return share
+
+    @cached_property
+    def hue(self) -> Floats:
+        """HSV degrees, as pixel editors show them. Greys have none."""
+        red, green, blue = np.moveaxis(self.pixels[..., :3].astype(np.int32), -1, 0)
+        chroma = self._chroma
+        by_largest = [green - blue, blue - red + 2 * chroma, red - green + 4 * chroma]
+        sixths = np.choose(self.pixels[..., :3].argmax(axis=-1), by_largest)
+        return np.where(chroma > 0, 60 * sixths / np.maximum(chroma, 1) % 360, np.nan)

@@ -1,0 +1,170 @@
+"""Many blocks as one model: hidden faces left out, and each block varied by its position as the game varies it."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...problems import VsrtxError
+from ..formats.fields import as_number
+from ..formats.ragged import distinct
+from ..formats.trees import Tree, decode_tree
+from ..mods.assets import Assets
+from ..shapes.matrices import about, rotation
+from ..shapes.model import Model, Quads
+from ..shapes.primitives import NORMALS
+from ..types.blocks import SHAPED, DrawType
+from ..types.choices import Choices
+from ..types.classes import lanterns
+from .cells import OPPOSITE, Cells, Layer, cell_keys, position_hash
+from .chiselled import chiselled_quads
+from .culling import NEVER_HIDDEN, Culler, facing_sides, flush_sides
+from .decors import decor_quads
+from .instancing import Stamp, check_face_count, stamped
+from .layouts import Build, Decors
+from .liquids import levelled
+from .palette import AIR, Kind, Palette
+
+__all__ = ["Build", "build_model"]
+
+_STEP_KEYS = cell_keys(NORMALS)
+_RANDOM_TURNS = (-22.5, 22.5, 67.5, 112.5, 157.5, 202.5, 247.5, 292.5)
+_LANTERN_CHOICES = {"material": "metal", "lining": "lining", "glass": "glass"}
+
+
+def build_model(assets: Assets, build: Build, name: str, file: str = "") -> Model:
+    """`file` is what its problems name."""
+    try:
+        with assets.unchanging():
+            palette = Palette(assets, build.codes, file or name)
+            return palette.model(name, _Builder(palette, build).quads())
+    except VsrtxError as error:
+        raise VsrtxError(error.message, file=error.file or file or name, code=error.code) from error
+
+
+class _Builder:
+    def __init__(self, palette: Palette, build: Build) -> None:
+        self._palette = palette
+        self._build = build
+        self._damaged: list[str] = []
+        kinds = palette.kinds_of(build.ids)
+        fluid = np.array([bool(kind.block and kind.block.is_fluid) for kind in palette.kinds])[kinds]
+        solid = ~fluid & (kinds != AIR)
+        self._solids, self._fluids = (Layer(build.cells[rows], kinds[rows], AIR) for rows in (solid, fluid))
+        self._facts = palette.cull_facts()
+        self._culler = Culler(self._facts)
+
+    def quads(self) -> Quads:
+        solids, fluids, decors = self._solids, self._fluids, self._build.decors
+        parts = self._layer_quads(solids, self._visible(solids, solids))
+        wet = self._layer_quads(fluids, self._visible(fluids, fluids) & self._visible(fluids, solids))
+        parts += [levelled(quads, fluids, self._palette.kinds) for quads in wet]
+        parts.append(decor_quads(self._palette, decors, self._uncovered(decors)))
+        check_face_count(sum(map(len, parts)))
+        if self._damaged:
+            message = f"has {len(self._damaged)} damaged block(s), drawn plain. The first is at {self._damaged[0]}."
+            self._palette.warn("broken-tree", f"{message} Export it from WorldEdit again.")
+        return _tiled(Quads.joined(parts), self._palette)
+
+    def _visible(self, layer: Layer, beside: Layer) -> NDArray[np.bool_]:
+        sides = enumerate(_STEP_KEYS)
+        hidden = [self._culler.hidden(layer.blocks, beside.blocks_at(layer.keys + step), side) for side, step in sides]
+        return ~np.column_stack(hidden)
+
+    def _uncovered(self, decors: Decors) -> NDArray[np.bool_]:
+        beside = self._solids.blocks_at(cell_keys(decors.cells) + _STEP_KEYS[decors.sides])
+        covered = np.array([facts.opaque for facts in self._facts])[beside, np.take(OPPOSITE, decors.sides)]
+        return np.asarray(~covered)
+
+    def _layer_quads(self, layer: Layer, visible: NDArray[np.bool_]) -> list[Quads]:
+        kinds = self._palette.kinds
+        seen = visible.any(axis=1)
+        chiselled = np.array([kind.is_chiselled for kind in kinds])[layer.blocks]
+        rows = np.flatnonzero(seen & ~chiselled)
+        stamps, which = self._stamps(layer.cells[rows], layer.blocks[rows])
+        whole = _scattered(stamped(stamps, which, layer.cells[rows], visible[rows]), kinds)
+        rows = np.flatnonzero(seen & chiselled)
+        cells = layer.cells[rows]
+        return [whole, chiselled_quads(self._palette, cells, self._trees(cells), visible[rows])]
+
+    def _stamps(self, cells: Cells, blocks: NDArray[np.intp]) -> tuple[list[Stamp], NDArray[np.intp]]:
+        """Each different look among these blocks, and which one each has."""
+        kinds = self._palette.kinds
+        alternates, turns, by_height = np.array([_variety(kind) for kind in kinds]).T
+        seeds = cells.copy()
+        seeds[:, 1] *= by_height[blocks].astype(cells.dtype)
+        alternate = position_hash(seeds) % alternates[blocks]
+        turn = position_hash(seeds * (-1, 1, 1)) % turns[blocks]
+        sizes = (len(kinds), alternates.max(), len(_RANDOM_TURNS))
+        used, which = distinct(np.ravel_multi_index((blocks, alternate, turn), sizes))
+        looks = [
+            (kind, Choices(number), _RANDOM_TURNS[turn] if turns[kind] > 1 else 0.0)
+            for kind, number, turn in np.transpose(np.unravel_index(used, sizes)).tolist()
+        ]
+
+        is_lantern = np.array([bool(kind.block and lanterns.is_lantern(kind.block.variant)) for kind in kinds])
+        rows = np.flatnonzero(is_lantern[blocks])
+        numbers = {look: number for number, look in enumerate(looks)}
+        for row, tree in zip(rows, self._trees(cells[rows]), strict=True):
+            which[row] = numbers.setdefault((int(blocks[row]), *_lantern_look(tree)), len(numbers))
+        return [self._stamp(*look) for look in numbers], which
+
+    def _stamp(self, kind: int, choices: Choices, degrees: float) -> Stamp:
+        quads = self._palette.quads(kind, choices)
+        if degrees:
+            quads = quads.transformed(about((0.5, 0, 0.5), rotation((0, degrees, 0))))
+        if self._palette.kinds[kind].draw_type in SHAPED:
+            return quads, flush_sides(quads)
+        return quads, np.where(quads.shaded, quads.side, NEVER_HIDDEN).astype(np.intp)
+
+    def _trees(self, cells: Cells) -> list[Tree]:
+        trees: list[Tree] = []
+        for x, y, z in cells.tolist():
+            try:
+                trees.append(decode_tree(text) if (text := self._build.trees.get((x, y, z))) else {})
+            except VsrtxError as error:
+                self._damaged.append(f"{x}, {y}, {z}: {error.message}")
+                trees.append({})
+        return trees
+
+
+def _variety(kind: Kind) -> tuple[int, int, bool]:
+    """How many alternates and turns a block has, and whether its height helps to pick them."""
+    if (block := kind.block) is None:
+        return 1, 1, True
+    turns = len(_RANDOM_TURNS) if block.draw_type in SHAPED and block.fields.flag("randomizeRotations") else 1
+    return block.alternates, turns, block.fields.text("randomizeAxes").lower() not in ("xz", "1")
+
+
+def _lantern_look(tree: Tree) -> tuple[Choices, float]:
+    given = {choice: tree[key] for key, choice in _LANTERN_CHOICES.items() if isinstance(tree.get(key), str)}
+    return Choices.of(given), math.degrees(as_number(tree.get("meshAngle")) or 0)
+
+
+def _scattered(quads: Quads, kinds: list[Kind]) -> Quads:
+    """Plants with randomDrawOffset stand up to a third of a block off centre; a stack of them moves as one."""
+    movable = (*SHAPED, DrawType.CROSS)
+    moves = [kind.block and kind.draw_type in movable and kind.block.fields.flag("randomDrawOffset") for kind in kinds]
+    rows = np.flatnonzero(np.array(moves, np.bool_)[quads.element] & ~quads.anchored)
+    for axis in (0, 2):
+        steps = np.fmod(position_hash(quads.cell[rows] * (1, 0, 1) + (0, axis, 0)), 12)
+        quads.positions[rows, :, axis] += steps[:, None] / 36
+    return quads
+
+
+def _tiled(quads: Quads, palette: Palette) -> Quads:
+    """Gives each face of a connected texture the tile for its place."""
+    tiled = {kind.code: kind.block for kind in palette.kinds if kind.block and kind.block.has_tiles}
+    numbers = quads.surface.copy()
+    for number, surface in enumerate(palette.surfaces):
+        if block := tiled.get(surface.owner.code):
+            rows = np.flatnonzero(quads.surface == number)
+            sides = facing_sides(quads[rows])
+            for side in np.unique(sides).tolist():
+                facing = rows[sides == side]
+                if found := block.tiles(surface.code, side, quads.cell[facing]):
+                    pictures, which = found
+                    options = [palette.surface(replace(surface, texture=picture)) for picture in pictures]
+                    numbers[facing] = np.take(options, which)
+    return replace(quads, surface=numbers)

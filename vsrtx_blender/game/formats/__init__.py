@@ -1,0 +1,1 @@
+"""The game's file formats and names: its JSON, PNGs, attribute trees and typed fields."""

@@ -1,0 +1,221 @@
+"""Reads JSON objects as the game binds them: names in any case, loose types, ByType and placeholders."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, TypeVar
+
+from ...problems import Problem, VsrtxError
+from .patterns import matches
+
+_Enum = TypeVar("_Enum", bound=IntEnum)
+_BY_TYPE = "bytype"
+_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+LARGEST_NUMBER = 1e9
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """The file being read, the variant that it is read for, and what was wrong with it."""
+
+    file: str = ""
+    code: str = ""  # without its domain
+    parts: Mapping[str, str] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+
+    def warn(self, code: str, message: str) -> None:
+        if (problem := Problem("warning", code, self.file, message)) not in self.problems:
+            self.problems.append(problem)
+
+    def refuse(self, name: str, value: Any, wanted: str) -> None:
+        self.warn("bad-field", f"{name} is {value!r:.60}, so it is left at its default. Write {wanted}.")
+
+    def member(self, enum: type[_Enum], name: str, value: Any) -> _Enum | None:
+        member = as_member(enum, value)
+        if member is None and value is not None:
+            self.refuse(name, value, "one of " + ", ".join(map(_plain_name, enum.__members__)))
+        return member
+
+    def matches(self, pattern: str, code: str) -> bool:
+        try:
+            return matches(pattern, code)
+        except VsrtxError as error:
+            self.warn(error.code, error.message)
+            return False
+
+    def filled(self, text: str) -> str:
+        return _PLACEHOLDER.sub(self._part, text) if "{" in text else text
+
+    def _part(self, placeholder: re.Match[str]) -> str:
+        return next((self.parts[name] for name in placeholder[1].split("|") if name in self.parts), placeholder[0])
+
+
+class Fields:
+    """Objects that bind in turn to one record. Only what is asked for is resolved, as types can be very long."""
+
+    def __init__(self, layers: Iterable[Any], context: Context | None = None) -> None:
+        self.context = context or Context()
+        self._layers: list[dict[str, Any]] = [layer for layer in layers if isinstance(layer, dict)]
+        self._spellings = [_spellings(layer) for layer in self._layers]
+
+    def __bool__(self) -> bool:
+        return bool(self._layers)
+
+    def has(self, name: str) -> bool:
+        return self.raw(name) is not None
+
+    def sets(self, name: str) -> bool:
+        """Like `has`, but null counts."""
+        return bool(self._values(name))
+
+    def raw(self, name: str) -> Any:
+        """A field with nothing inside it resolved."""
+        values = self._values(name)
+        return values[-1] if values else None
+
+    def value(self, name: str) -> Any:
+        """A field as plain JSON, resolved all the way down."""
+        return self._resolved(self.raw(name))
+
+    def child(self, name: str) -> "Fields":
+        values = self._values(name)
+        if values and not isinstance(values[-1], dict | None):
+            self.context.refuse(name, values[-1], "an object in { }")
+        return Fields(values if values and values[-1] is not None else (), self.context)
+
+    def children(self, name: str) -> list["Fields"]:
+        return [Fields([item], self.context) for item in self._list(name, dict, "an object in { }")]
+
+    def entries(self, name: str) -> dict[str, Any]:
+        """A dictionary, whose keys keep their case. Values are left for `Fields` to resolve."""
+        layers = self.child(name)._layers
+        return {key: value for layer in layers for key, value in self._chosen(layer, layer).items()}
+
+    def last_of(self, *names: str) -> str:
+        """Which of several fields that set one thing binds last."""
+        order = [stem for spellings in self._spellings for stem in spellings]
+        return next((name for stem in reversed(order) for name in names if name.lower() == stem and self.has(name)), "")
+
+    def text(self, name: str, default: str = "") -> str:
+        value = self.raw(name)
+        if isinstance(value, dict | list):
+            self.context.refuse(name, value, "text")
+            return default
+        return default if value is None else self.context.filled(as_text(value))
+
+    def texts(self, name: str) -> list[str]:
+        return [self.context.filled(as_text(item)) for item in self._list(name, (str, int, float), "text")]
+
+    def number(self, name: str, default: float = 0.0) -> float:
+        value = self.value(name)
+        number = as_number(value)
+        if number is None and value is not None:
+            self.context.refuse(name, value, "a number")
+        return default if number is None else number
+
+    def integer(self, name: str, default: int = 0) -> int:
+        return round(self.number(name, default))
+
+    def flag(self, name: str, default: bool = False) -> bool:
+        value = self.value(name)
+        flag = as_flag(value)
+        if flag is None and value is not None:
+            self.context.refuse(name, value, "true or false")
+        return default if flag is None else flag
+
+    def choice(self, name: str, default: _Enum) -> _Enum:
+        member = self.context.member(type(default), name, self.value(name))
+        return default if member is None else member
+
+    def _list(self, name: str, kind: type | tuple[type, ...], wanted: str) -> list[Any]:
+        value = self.raw(name)
+        if not isinstance(value, list):
+            if value is not None:
+                self.context.refuse(name, value, "a list in [ ]")
+            return []
+        if strays := [item for item in value if item is not None and not isinstance(item, kind)]:
+            self.context.warn("bad-field", f"{name} holds {strays[0]!r:.60}, which is left out. Write {wanted}.")
+        return [item for item in value if isinstance(item, kind)]
+
+    def _values(self, name: str) -> list[Any]:
+        stem = name.lower()
+        values: list[Any] = []
+        for layer, spellings in zip(self._layers, self._spellings, strict=True):
+            keys = spellings.get(stem, ())
+            if len(keys) == 1 and len(keys[0]) == len(stem):
+                values.append(layer[keys[0]])
+            elif keys:
+                values += self._chosen(layer, keys).values()
+        return values
+
+    def _chosen(self, layer: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+        """These keys of an object, with each ByType key replaced by its first matching case."""
+        chosen = {key: layer[key] for key in keys}
+        for key in [key for key in chosen if key[-len(_BY_TYPE) :].lower() == _BY_TYPE]:
+            cases = chosen.pop(key)
+            if not isinstance(cases, dict | None):
+                self.context.refuse(key, cases, "an object of patterns in { }")
+            # What is read before there are variants, such as `enabled`, has no cases.
+            for pattern, value in cases.items() if isinstance(cases, dict) and self.context.code else ():
+                if self.context.matches(pattern, self.context.code):
+                    stem = key[: -len(_BY_TYPE)]
+                    chosen[stem] = merged(chosen[stem], value) if isinstance(chosen.get(stem), dict) else value
+                    break
+        return chosen
+
+    def _resolved(self, value: Any) -> Any:
+        if isinstance(value, str):
+            return self.context.filled(value)
+        if isinstance(value, list):
+            return [self._resolved(item) for item in value]
+        if isinstance(value, dict):
+            return {key: self._resolved(item) for key, item in self._chosen(value, value).items()}
+        return value
+
+
+def merged(target: Any, value: Any) -> Any:
+    """Newtonsoft's default merge, on a copy: objects recursively, lists appended, null ignored."""
+    if isinstance(target, dict) and isinstance(value, dict):
+        return target | {key: merged(target.get(key), item) for key, item in value.items()}
+    if isinstance(target, list) and isinstance(value, list):
+        return target + value
+    return target if value is None else value
+
+
+def as_text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def as_number(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) and abs(number) <= LARGEST_NUMBER else None
+
+
+def as_flag(value: Any) -> bool | None:
+    if isinstance(value, str):
+        return {"true": True, "false": False}.get(value.strip().lower())
+    return bool(value) if isinstance(value, int | float) else None
+
+
+def as_member(enum: type[_Enum], value: Any) -> _Enum | None:
+    """Takes a name in any case, a number or a number in quotes."""
+    if value is None:
+        return None
+    name, number = _plain_name(str(value)), as_number(value)
+    return next((member for member in enum if member == number or _plain_name(member.name) == name), None)
+
+
+def _plain_name(name: str) -> str:
+    return name.strip().lower().replace("_", "")
+
+
+def _spellings(layer: dict[str, Any]) -> dict[str, list[str]]:
+    spellings: dict[str, list[str]] = {}
+    for key in layer:
+        spellings.setdefault(key.lower().removesuffix(_BY_TYPE), []).append(key)
+    return spellings

@@ -1,0 +1,1 @@
+"""Where assets come from: the install, mod folders and zips, their load order and patches."""

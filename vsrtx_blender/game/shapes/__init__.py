@@ -1,0 +1,1 @@
+"""Shape files to quads, with their animations and rigs."""

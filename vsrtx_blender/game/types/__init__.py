@@ -1,0 +1,1 @@
+"""Blocks, items and entities: their variants, textures and tints."""

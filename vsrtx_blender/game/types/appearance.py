@@ -1,0 +1,155 @@
+"""How a block, item or entity dresses a shape: its textures, light and flags."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from ...problems import Problem
+from ..formats.fields import as_number
+from ..formats.locations import domain_of
+from ..mods.assets import Assets
+from ..shapes.assembly import Assembly, Dresser
+from ..shapes.model import SIDES, Gloss, Owner, Quads, RenderPass, Skeleton, Surface
+from ..shapes.primitives import cube_quads
+from ..shapes.shape_files import FaceLabel, Shape
+from .catalogue import Variant
+from .colour_maps import colour_map
+from .composite_shapes import CompositeShape, filtered_quads, shape_alternates, shape_or_none
+from .texture_codes import UNKNOWN, TextureCodes, TextureSet, plain_set
+
+_LIGHT_HSV_MOST = (63, 7, 31)
+_SIDE_LABELS = [FaceLabel(side) for side in SIDES]
+
+
+class Appearance:
+    def __init__(self, assets: Assets, variant: Variant) -> None:
+        self.assets = assets
+        self.variant = variant
+        self.code = variant.code
+        self.context = variant.fields.context
+        self.fields = variant.fields.child("client") if variant.kind == "entity" else variant.fields
+        self.render_pass: RenderPass | None = None
+        self.glow = self.fields.integer("glowLevel") if variant.kind == "entity" else 0
+        self.gloss = Gloss.NONE
+        self._unbound: dict[str, None] = {}
+
+    @property
+    def problems(self) -> list[Problem]:
+        """What has been found wrong so far."""
+        message = f"gives no texture for {', '.join(self._unbound)}. Add it, unless the mod's code chooses one."
+        unbound = [Problem("warning", "unbound-texture", self.context.file, message)] if self._unbound else []
+        return self.context.problems + unbound
+
+    @cached_property
+    def textures(self) -> TextureCodes:
+        return TextureCodes(self.assets, self.fields, domain_of(self.code))
+
+    @cached_property
+    def shapes(self) -> list[CompositeShape]:
+        return shape_alternates(self.assets, self.fields.child("shape"), domain_of(self.code))
+
+    @cached_property
+    def owner(self) -> Owner:
+        overrides = self.variant.fields.child("attributes").value("vsrtxMaterial")
+        is_keyed = isinstance(overrides, dict) and all(isinstance(scalars, dict) for scalars in overrides.values())
+        if overrides is not None and not is_keyed:
+            self.context.refuse("vsrtxMaterial", overrides, 'it by texture code, as {"all": {"roughness": 0.5}}')
+        return Owner(self.code, self._light_hsv(), "" if overrides is None else json.dumps(overrides))
+
+    @cached_property
+    def alternates(self) -> int:
+        sets = filter(None, map(self.textures.own, self.textures.codes))
+        return max([len(self.shapes), *(len(textures.alternates) for textures in sets if not textures.tiles)])
+
+    def texture_set(self, code: str, shapes: Sequence[Shape] = ()) -> TextureSet | None:
+        """What `#code` means on the first of these shapes."""
+        if own := self.textures.own(code):
+            return own
+        naming = next((shape for shape in shapes if code in shape.textures), None)
+        if naming and (inherited := self.textures.inheriting(code, naming.textures[code], naming.domain)):
+            return inherited
+        shared = None if self.variant.kind == "item" else self.textures.for_side(code) or self.textures.own("all")
+        if shared is None and naming:
+            return plain_set(self.assets, naming.textures[code], naming.domain)
+        return shared or self.textures.own("all")
+
+    def dress(self, label: FaceLabel, textures: TextureSet | None, alternate: int) -> Surface:
+        if textures is None:
+            self._unbound[f"#{label.code}"] = None
+        return Surface(
+            textures.pick(alternate) if textures else UNKNOWN,
+            label.code,
+            self.owner,
+            self.render_pass if label.render_pass is None else label.render_pass,
+            min(max(label.glow + self.glow, 0), 255),
+            label.gloss or self.gloss,
+            colour_map(self.assets, label.climate or self.fields.text("climateColorMap"), self.context),
+            colour_map(self.assets, label.season or self.fields.text("seasonColorMap"), self.context),
+        )
+
+    def surface(self, *codes: str, alternate: int = 0) -> Surface:
+        """A face with the first of these codes that the type names, else with its first texture."""
+        named = [code for code in codes if self.textures.own(code) or self.textures.for_side(code)]
+        fallback = [*codes[-1:], "all"] if self.textures.own("all") else [*self.textures.codes, "all"]
+        return self.surface_of((named + fallback)[0], alternate)
+
+    def surface_of(self, code: str, alternate: int) -> Surface:
+        """A face with exactly this code, which shows the unknown texture if the type does not bind it."""
+        return self.dress(FaceLabel(code), self.texture_set(code), alternate)
+
+    def dresser(self, shape: Shape, alternate: int) -> Dresser:
+        def dress(label: FaceLabel) -> Surface:
+            textures = self.texture_set(label.code, [shape]) or self.texture_set(label.code, self._related_shapes)
+            return self.dress(label, textures, alternate)
+
+        return dress
+
+    def add_shape(
+        self,
+        assembly: Assembly,
+        composite: CompositeShape,
+        alternate: int,
+        redress: Callable[[Dresser], Dresser] = lambda dress: dress,
+    ) -> None:
+        """A shape and its overlays, as blocks and items draw them. Like the game, a cube for a missing shape."""
+        for part in (composite, *composite.overlays):
+            if shape := shape_or_none(self.assets, part, self.context):
+                matrix, quads = part.matrix, filtered_quads(shape, part.filter)
+                assembly.skeleton = assembly.skeleton or Skeleton(shape.elements, shape.animations, matrix)
+                placed = quads if np.array_equal(matrix, np.eye(4)) else quads.transformed(matrix)
+                assembly.add(placed, shape.labels, shape.elements.names, redress(self.dresser(shape, alternate)))
+            elif part is composite:
+                self.add_missing_shape(assembly, cube_quads(), alternate)
+
+    def add_missing_shape(self, assembly: Assembly, cube: Quads, alternate: int) -> None:
+        unbound = dict(self._unbound)  # The textures may be in the shape, so their absence is no second problem.
+        add_by_side(assembly, cube, "Missing shape", partial(self.surface, alternate=alternate))
+        self._unbound = unbound
+
+    @cached_property
+    def _related_shapes(self) -> list[Shape]:
+        """The game pools the textures of a type's shapes, so one may lean on another's."""
+        quiet = replace(self.context, problems=[])
+        composites = [part for composite in self.shapes for part in (composite, *composite.overlays)]
+        return [shape for composite in composites if (shape := shape_or_none(self.assets, composite, quiet))]
+
+    def _light_hsv(self) -> tuple[int, int, int] | None:
+        given = self.variant.fields.value("lightHsv")
+        if given is None:
+            return None
+        numbers = [number for number in map(as_number, given if isinstance(given, list) else ()) if number is not None]
+        if len(numbers) < 3:
+            self.context.warn("bad-field", f"lightHsv is {given!r:.60}, so it gives no light. Write three numbers.")
+            return None
+        hue, saturation, level = (
+            min(max(round(n), 0), most) for n, most in zip(numbers, _LIGHT_HSV_MOST, strict=False)
+        )
+        return (hue, saturation, level)
+
+
+def add_by_side(assembly: Assembly, quads: Quads, name: str, surface_of_side: Callable[[str], Surface]) -> None:
+    quads = replace(quads, surface=quads.side.astype(np.int32))
+    assembly.add(quads, _SIDE_LABELS, [name], lambda label: surface_of_side(label.code))

@@ -1,0 +1,200 @@
+"""Blocks: what each draw type draws, and the facts that culling needs."""
+
+from dataclasses import replace
+from enum import IntEnum
+from functools import cached_property, partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..formats.fields import as_flag, as_member
+from ..formats.locations import GAME, domain_of, qualified
+from ..formats.textures import Composite
+from ..mods.assets import Assets
+from ..shapes.assembly import Assembly
+from ..shapes.model import SIDES, Gloss, Model, Quads, RenderPass, Surface
+from ..shapes.primitives import DOWN, UP, cross_quads, cube_quads, decor_quad
+from .appearance import Appearance, add_by_side
+from .catalogue import Catalogue, Variant
+from .choices import Choices
+from .classes import lanterns
+from .composite_shapes import shape_alternates
+
+
+class DrawType(IntEnum):
+    BLOCK_LAYER_1 = 1
+    BLOCK_LAYER_2 = 2
+    BLOCK_LAYER_3 = 3
+    BLOCK_LAYER_4 = 4
+    BLOCK_LAYER_5 = 5
+    BLOCK_LAYER_6 = 6
+    BLOCK_LAYER_7 = 7
+    JSON = 8
+    EMPTY = 9
+    CUBE = 10
+    CROSS = 11
+    TRANSPARENT = 12
+    LIQUID = 13
+    TOP_SOIL = 14
+    CROSS_AND_SNOW_LAYER = 15
+    JSON_AND_WATER = 16
+    JSON_AND_SNOW_LAYER = 17
+    CROSS_AND_SNOW_LAYER_2 = 18
+    CROSS_AND_SNOW_LAYER_3 = 19
+    CROSS_AND_SNOW_LAYER_4 = 20
+    SURFACE_LAYER = 21
+
+
+class CullMode(IntEnum):
+    DEFAULT = 0
+    NEVER_CULL = 1
+    MERGE = 2
+    COLLAPSE = 3
+    MERGE_MATERIAL = 4
+    COLLAPSE_MATERIAL = 5
+    LIQUID = 6
+    CALLBACK = 7
+    MERGE_SNOW_LAYER = 8
+    FLUSH_EXCEPT_TOP = 9
+    STAIRS = 10
+
+
+class _Wind(IntEnum):
+    NO_WIND = 0
+    WEAK_WIND = 1
+    NORMAL_WIND = 2
+    LEAVES = 3
+    BEND = 4
+    TALL_BEND = 5
+    WATER = 6
+    EXTRA_WEAK_WIND = 7
+    FRUIT = 8
+    WEAK_WIND_NO_BEND = 9
+    WEAK_WIND_INVERSE_BEND = 10
+    WATER_PLANT = 11
+
+
+SHAPED = (DrawType.JSON, DrawType.JSON_AND_WATER, DrawType.JSON_AND_SNOW_LAYER)
+_SNOW_EIGHTHS = {
+    DrawType.JSON_AND_SNOW_LAYER: 1,
+    DrawType.CROSS_AND_SNOW_LAYER: 1,
+    DrawType.CROSS_AND_SNOW_LAYER_2: 2,
+    DrawType.CROSS_AND_SNOW_LAYER_3: 3,
+    DrawType.CROSS_AND_SNOW_LAYER_4: 4,
+}
+_SNOW_BLOCK = "game:snowlayer-1"
+FULL_LIQUID_LEVEL = 7
+_FLUID_CLASSES = ("blockwater", "blocklava", "blocklakeice", "blockforfluidslayer")
+
+
+class Block(Appearance):
+    render_pass: RenderPass
+
+    def __init__(self, assets: Assets, variant: Variant) -> None:
+        super().__init__(assets, variant)
+        flags = self.fields.child("vertexFlags")
+        self.draw_type = self.fields.choice("drawtype", DrawType.JSON)
+        self.render_pass = self.fields.choice("renderpass", RenderPass.OPAQUE)
+        self.cull_mode = self.fields.choice("faceCullMode", CullMode.DEFAULT)
+        self.material = self.fields.text("blockmaterial", "stone").lower()
+        self.liquid_level = min(max(self.fields.integer("liquidLevel"), 0), FULL_LIQUID_LEVEL)
+        self.glow = flags.integer("glowLevel")
+        self.gloss = Gloss.WEAK if flags.flag("reflective") else Gloss.NONE
+        self.z_offset = min(max(flags.integer("zOffset"), 0), 7)
+        self._wind = as_member(_Wind, flags.value("windMode")) or _Wind.NO_WIND
+
+    @cached_property
+    def side_opaque(self) -> tuple[bool, ...]:
+        return self._side_flags("sideopaque")
+
+    @cached_property
+    def side_solid(self) -> tuple[bool, ...]:
+        return self._side_flags("sidesolid")
+
+    @property
+    def is_fluid(self) -> bool:
+        """Whether it lives in the fluid layer, where it can share a cell with a solid block."""
+        return self.draw_type is DrawType.LIQUID or self.fields.text("class").lower().startswith(_FLUID_CLASSES)
+
+    @cached_property
+    def has_tiles(self) -> bool:
+        return any(textures.tiles for textures in filter(None, map(self.textures.own, self.textures.codes)))
+
+    def tiles(
+        self, code: str, side: int, cells: NDArray[np.integer]
+    ) -> tuple[tuple[Composite, ...], NDArray[np.intp]] | None:
+        """A tiled code's pictures, and which one this side shows at each block position."""
+        textures = self.texture_set(code)
+        return (textures.tiles, textures.tile_indices(side, cells)) if textures and textures.tiles else None
+
+    def surface_of(self, code: str, alternate: int) -> Surface:
+        surface = super().surface_of(code, alternate)
+        return self._with_grass(surface, alternate) if self.draw_type is DrawType.TOP_SOIL else surface
+
+    def model(self, choices: Choices | None = None) -> Model:
+        choices = choices or Choices()
+        assembly = Assembly()
+        if self.draw_type in SHAPED:
+            self._add_shapes(assembly, choices)
+        elif self.draw_type is not DrawType.EMPTY:
+            # A decor has one picture, under whatever code.
+            of_side = self.surface if self.draw_type is DrawType.SURFACE_LAYER else self.surface_of
+            add_by_side(assembly, self._plain_quads(), "Block", partial(of_side, alternate=choices.alternate))
+        if self.draw_type in _SNOW_EIGHTHS and (snow := find_block(self.assets, _SNOW_BLOCK)):
+            layer = cube_quads(_SNOW_EIGHTHS[self.draw_type] / 8)
+            add_by_side(assembly, layer, "Snow", partial(snow.surface, alternate=choices.alternate))
+        model = assembly.model(self.code, self.problems)
+        z_offset = np.maximum(model.quads.z_offset, np.int8(self.z_offset))
+        return replace(model, quads=replace(model.quads, z_offset=z_offset, wind=self._with_wind(model.quads)))
+
+    def _add_shapes(self, assembly: Assembly, choices: Choices) -> None:
+        composites = [self.shapes[choices.alternate % len(self.shapes)]]
+        if (close_up := self.fields.child("lod0Shape")).has("base"):
+            alternates = shape_alternates(self.assets, close_up, domain_of(self.code))
+            composites.append(alternates[choices.alternate % len(alternates)])
+        for composite in composites:
+            if lanterns.is_lantern(self.variant):
+                self.add_shape(assembly, composite, choices.alternate, partial(lanterns.dresser, self, choices))
+            else:
+                self.add_shape(assembly, composite, choices.alternate)
+
+    def _plain_quads(self) -> Quads:
+        if self.draw_type is DrawType.CROSS or self.draw_type in _SNOW_EIGHTHS:
+            return cross_quads()
+        if self.draw_type is DrawType.SURFACE_LAYER:
+            return decor_quad()
+        if self.draw_type is DrawType.LIQUID:
+            return cube_quads((self.liquid_level or FULL_LIQUID_LEVEL) / 8)
+        return cube_quads(min(self.draw_type / 8, 1))
+
+    def _with_grass(self, soil: Surface, alternate: int) -> Surface:
+        """Only the grass is tinted, and there is none underneath."""
+        grass = self.textures.own("specialSecondTexture")
+        if grass is None or soil.code == SIDES[DOWN]:
+            return replace(soil, climate=None, season=None)
+        return replace(soil, grass=grass.pick(alternate), grass_half=int(soil.code == SIDES[UP]))
+
+    def _with_wind(self, quads: Quads) -> NDArray[np.int8]:
+        """The block's mode goes to faces with none of their own. All but leaves stay rooted in the ground."""
+        if not self._wind:
+            return quads.wind
+        moves = (quads.positions[..., 1] > 0.01) | (self._wind in (_Wind.LEAVES, _Wind.WATER))
+        return np.where(quads.wind.any(axis=1, keepdims=True), quads.wind, moves * int(self._wind)).astype(np.int8)
+
+    def _side_flags(self, name: str) -> tuple[bool, ...]:
+        given = self.fields.entries(name) or self.fields.entries("sideSolidOpaqueAo")
+        flags = {key.lower(): as_flag(value) for key, value in given.items()}
+        keys = [(side, "verticals" if side in SIDES[UP:] else "horizontals", "all") for side in SIDES]
+        return tuple(next((bool(flags[key]) for key in order if flags.get(key) is not None), True) for order in keys)
+
+
+def find_block(assets: Assets, code: str) -> Block | None:
+    blocks = assets.derived(_found_blocks)
+    if code not in blocks:
+        variant = assets.derived(Catalogue).find("block", qualified(code, GAME))
+        blocks[code] = Block(assets, variant) if variant else None
+    return blocks[code]
+
+
+def _found_blocks(_: Assets) -> dict[str, Block | None]:
+    return {}

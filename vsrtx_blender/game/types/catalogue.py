@@ -1,0 +1,191 @@
+"""Every block, item and entity that the loaded type files define."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ... import limits
+from ...problems import Problem, VsrtxError, unique
+from ..formats.fields import Context, Fields
+from ..formats.locations import domain_of, json_location, path_of, qualified
+from ..mods.assets import Assets
+from ..mods.patches import PatchIndex, read_document
+from .variants import Parts, expand_variants
+
+TYPE_FOLDERS = {"block": "blocktypes/", "item": "itemtypes/", "entity": "entities/"}
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    type: "ObjectType" = field(repr=False)
+    code: str
+    states: Parts
+
+    @property
+    def kind(self) -> str:
+        return self.type.kind
+
+    @property
+    def parts(self) -> dict[str, str]:
+        return dict(self.states)
+
+    @cached_property
+    def fields(self) -> Fields:
+        context = Context(self.type.file, path_of(self.code), self.parts, list(self.type.problems))
+        return Fields([self.type.document], context)
+
+
+@dataclass(eq=False)
+class ObjectType:
+    """One type file, patched and merged over its parents."""
+
+    assets: Assets = field(repr=False)
+    kind: str
+    code: str
+    file: str
+    document: dict[str, Any] = field(repr=False)
+    problems: list[Problem] = field(repr=False)
+
+    @cached_property
+    def variants(self) -> dict[str, Variant]:
+        fields = Fields([self.document], Context(self.file, problems=self.problems))
+        catalogue = self.assets.derived(Catalogue)
+        try:
+            expanded = expand_variants(self.code, fields, self._read_property, catalogue.variants_made)
+        except VsrtxError as error:
+            self.problems.append(error.as_problem())
+            return {}
+        catalogue.variants_made += len(expanded)
+        return {code: Variant(self, code, states) for code, states in expanded.items()}
+
+    @property
+    def failure(self) -> VsrtxError:
+        """Why it has no variants."""
+        return VsrtxError(self.problems[-1].message, file=self.file, code=self.problems[-1].code)
+
+    def _read_property(self, location: str) -> Fields:
+        try:
+            return self.assets.derived(Catalogue).world_property(location)
+        except VsrtxError as error:
+            message = f"takes variants from {location}, which {error.message} Those variants are left out."
+            self.problems.append(Problem("warning", "missing-property", self.file, message))
+            return Fields([])
+
+
+class Catalogue:
+    """Get one with `assets.derived(Catalogue)`. A kind's files are read when it is first asked for."""
+
+    def __init__(self, assets: Assets) -> None:
+        self.variants_made = 0
+        self._assets = assets
+        self._types: dict[str, dict[str, list[ObjectType]]] = {}
+        self._unreadable: dict[str, list[Problem]] = {}
+        self._variants: dict[str, dict[str, Variant]] = {}
+        self._properties: dict[str, Fields] = {}
+
+    def types(self, kind: str) -> list[ObjectType]:
+        return [found for sharing in self._types_by_code(kind).values() for found in sharing]
+
+    def variants(self, kind: str) -> dict[str, Variant]:
+        if kind not in self._variants:
+            codes = sorted({code for found in self.types(kind) for code in found.variants})
+            self._variants[kind] = {code: variant for code in codes if (variant := self.find(kind, code))}
+        return self._variants[kind]
+
+    def codes(self, kind: str) -> list[str]:
+        return list(self.variants(kind))
+
+    def find(self, kind: str, code: str) -> Variant | None:
+        return next((found.variants[code] for found in self.types_for(kind, code) if code in found.variants), None)
+
+    def types_for(self, kind: str, code: str) -> list[ObjectType]:
+        """The types that a code could be a variant of, the most particular first."""
+        by_code = self._types_by_code(kind)
+        types: list[ObjectType] = []
+        while code:
+            types += by_code.get(code, ())
+            code = code.rpartition("-")[0]
+        return types
+
+    def unreadable(self, kind: str) -> list[Problem]:
+        """One problem for each type file that defines nothing because it is broken."""
+        self._types_by_code(kind)
+        return self._unreadable[kind]
+
+    def problems(self, kind: str) -> list[Problem]:
+        """Why something may be missing from `codes`."""
+        self.variants(kind)
+        of_types = [problem for found in self.types(kind) for problem in found.problems]
+        lost_variants = [problem for problem in of_types if problem.code != "patch-failed"]
+        return unique(self.unreadable(kind) + lost_variants + self._assets.derived(PatchIndex).problems)
+
+    def world_property(self, location: str) -> Fields:
+        if location not in self._properties:
+            self._properties[location] = Fields([read_document(self._assets, location)[0]])
+        return self._properties[location]
+
+    def _types_by_code(self, kind: str) -> dict[str, list[ObjectType]]:
+        if kind not in self._types:
+            types: dict[str, list[ObjectType]] = {}
+            unreadable = []
+            for location in self._assets.under(TYPE_FOLDERS[kind]):
+                try:
+                    if location.endswith(".json") and (found := read_type(self._assets, kind, location)):
+                        types.setdefault(found.code, []).append(found)
+                except VsrtxError as error:
+                    unreadable.append(error.as_problem())
+            self._types[kind], self._unreadable[kind] = types, unique(unreadable)
+        return self._types[kind]
+
+
+def read_type(assets: Assets, kind: str, location: str) -> ObjectType | None:
+    """None for a file that is switched off or commented out."""
+    problems: list[Problem] = []
+    document = _inherited(assets, [location], problems)
+    file = _path(assets, location)
+    fields = Fields([document], Context(file, problems=problems))
+    if not document or not fields.flag("enabled", True):
+        return None
+    if not fields.text("code"):
+        folder = TYPE_FOLDERS[kind]
+        message = f"is in {folder} but has no code. Give it one, or move it if it is not a type."
+        raise VsrtxError(message, file=file, code="bad-type")
+    return ObjectType(assets, kind, qualified(fields.text("code"), domain_of(location)), file, document, problems)
+
+
+def _inherited(assets: Assets, chain: list[str], problems: list[Problem]) -> dict[str, Any]:
+    location = chain[-1]
+    document, failed_patches = read_document(assets, location)
+    problems += failed_patches
+    if not isinstance(document, dict | None):
+        raise VsrtxError("should hold one type, in { }.", file=_path(assets, location), code="bad-type")
+    reference = Fields([document]).text("inheritFrom")
+    if document is None or not reference:
+        return document or {}
+    parent = json_location(qualified(reference, domain_of(location)))
+    if parent in chain:
+        fault = f"inherits in a circle ({' → '.join([*chain, parent])}). Remove one inheritFrom."
+    elif len(chain) > limits.INHERITANCE_DEPTH:
+        fault = f"inherits through more than {limits.INHERITANCE_DEPTH} files. Shorten the chain."
+    elif assets.get(parent) is None:
+        fault = f"inherits from {parent}, which is not loaded. Add the game or the mod that has it."
+    else:
+        return _overridden(_inherited(assets, [*chain, parent], problems), document)
+    raise VsrtxError(fault, file=_path(assets, chain[0]), code="bad-inheritance")
+
+
+def _overridden(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
+    result = dict(parent)
+    spellings = {key.lower(): key for key in parent}
+    for key, value in child.items():
+        key = key if key in parent else spellings.get(key.lower(), key)
+        if isinstance(value, dict) and isinstance(result.get(key), dict):
+            result[key] = _overridden(result[key], value)
+        elif value is not None or key not in result:
+            result[key] = value
+    return result
+
+
+def _path(assets: Assets, location: str) -> str:
+    file = assets.get(location)
+    return file.path if file else location

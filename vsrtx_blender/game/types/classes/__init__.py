@@ -1,0 +1,1 @@
+"""One file for each block class that the game builds in C#."""

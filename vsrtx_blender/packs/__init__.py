@@ -1,0 +1,1 @@
+"""What ships, with no bpy: writing, validation, coverage and conversion."""

@@ -1,0 +1,88 @@
+"""How far each texture has got, with the ones that most blocks draw first."""
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from ...authoring.project.recipe_index import all_textures
+from ...contract.library import Library
+from ...contract.maps import MAP_KINDS
+from ...game.mods.assets import Assets
+from ...game.mods.origins import Origin
+from ...game.types.catalogue import Catalogue
+from ...game.usage import usage_of
+from ...problems import Problem, VsrtxError
+from ..storage.records import Record, Records, location_of, read_records
+from ..validation.pack_check import is_out_of_date
+
+Status = Literal["authored", "draft", "fallback", "out-of-date"]
+STATUSES: tuple[Status, ...] = ("authored", "draft", "fallback", "out-of-date")
+
+
+@dataclass(frozen=True)
+class Entry:
+    texture: str
+    status: Status
+    blocks: int  # block variants that draw it
+    others: int  # items and entities
+    problems: tuple[Problem, ...] = ()
+
+
+def coverage(assets: Assets, pattern: str = "", progress: Callable[[int, int], None] | None = None) -> list[Entry]:
+    """`pattern` is part of a texture's name, or a whole one with `*`."""
+    with assets.unchanging():
+        textures = all_textures(assets, pattern)
+        judge, usage = _Judge(assets), usage_of(assets)
+        blocks = set(assets.derived(Catalogue).codes("block"))
+        entries = []
+        for done, texture in enumerate(textures, 1):
+            targets = usage.targets(texture)
+            count = len(blocks.intersection(targets))
+            status, problems = judge.status(texture)
+            entries.append(Entry(texture, status, count, len(targets) - count, problems))
+            if progress:
+                progress(done, len(textures))
+    return sorted(entries, key=lambda entry: (-entry.blocks, -entry.others, entry.texture))
+
+
+def tally(entries: Iterable[Entry]) -> dict[Status, int]:
+    statuses = [entry.status for entry in entries]
+    return {status: statuses.count(status) for status in STATUSES}
+
+
+class _Judge:
+    def __init__(self, assets: Assets) -> None:
+        self._assets = assets
+        self._library = Library(assets)
+        self._records = functools.cache(_records_or_none)
+
+    def status(self, texture: str) -> tuple[Status, tuple[Problem, ...]]:
+        pictures, *maps = (self._assets.versions(location_of(texture, kind)) for kind in MAP_KINDS)
+        ranks = [rule.rank for rule in self._library.rules.matching(texture)]
+        ranks += [file.rank for files in maps for file in files]
+        if not ranks:
+            return "fallback", ()
+        material = self._library.material(texture)
+        if material.n is None and material.m is None and not material.scalars:
+            return "out-of-date" if material.dropped else "fallback", material.problems
+        author = max(ranks)
+        record: Record | None = self._records(self._assets.origins[author]).textures.get(texture)
+        if record is None:
+            return "authored", material.problems
+        under = [file for file in pictures if file.rank < author]
+        try:
+            original = under[-1].png().pixels if under and pictures[-1].rank >= author else None
+        except VsrtxError as error:
+            return "out-of-date", (error.as_problem(texture=texture),)
+        if is_out_of_date(record, original, material.base):
+            return "out-of-date", material.problems
+        return "draft" if record.draft else "authored", material.problems
+
+
+def _records_or_none(origin: Origin) -> Records:
+    """The validator reports damaged ones."""
+    try:
+        return read_records(origin)
+    except VsrtxError:
+        return Records()

@@ -1,0 +1,167 @@
+"""Converts a folder or a zip of textures from one format to another, by way of the contract's encoding."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...contract.library import Library
+from ...contract.scalars import FIELDS, Scalars
+from ...game.formats.textures import picture_location
+from ...game.mods.assets import Assets
+from ...problems import Problem, VsrtxError, has_errors
+from ..storage.files import opened_for_update
+from ..storage.records import check_name
+from . import bedrock, contract_packs, labpbr
+from .sets import Losses, MapSet, Readers, SourceFiles, note
+
+FORMATS = {"contract": "Vintage Story pack", "labpbr": "LabPBR 1.3", "bedrock": "Bedrock texture sets"}
+
+_SOUGHT = {"contract": "maps under materials/textures/", "labpbr": "_n.png or _s.png", "bedrock": ".texture_set.json"}
+
+
+@dataclass(frozen=True)
+class ConversionOptions:
+    nits: float | None = None  # neither other format says how bright an emitter is
+    domain: str = ""  # for imported textures; by default their namespace, else game
+    tint_metals: bool = False  # multiply LabPBR's preset metals into the base colour
+    heightmaps: bool = False  # give Bedrock height rather than normals
+    overwrite: bool = False
+
+
+@dataclass
+class Conversion:
+    textures: list[str] = field(default_factory=list)
+    lost: Losses = field(default_factory=lambda: defaultdict(list))
+    problems: list[Problem] = field(default_factory=list)
+
+    def losses(self) -> list[str]:
+        return [
+            f"Lost: {what}, on {names[0]}" + (f" and {len(names) - 1} more" if names[1:] else "")
+            for what, names in self.lost.items()
+        ]
+
+
+def convert(
+    assets: Assets,
+    source: Path,
+    out: Path,
+    formats: tuple[str, str],
+    options: ConversionOptions = ConversionOptions(),
+    progress: Callable[[int, int], None] | None = None,
+) -> Conversion:
+    """A texture with an error is reported and left out. `assets` supply the pictures that a pack of maps lacks."""
+    source, out, (given, wanted) = source.resolve(), out.resolve(), formats
+    _check_call(source, out, formats, options)
+    result, library = Conversion(), Library(assets)
+    readers = _readers(assets, source, given, options, result)
+    by_domain = len({name.partition(":")[0] for name in readers}) > 1
+    scalars: dict[str, Scalars] = {}
+    with opened_for_update(out) as (files, updates):
+        for done, (name, read) in enumerate(readers.items(), 1):
+            try:
+                check_name(name)
+                known = len(result.problems)
+                texture = read()
+                if has_errors(result.problems[known:]):
+                    continue
+                if texture.base is None and given != "contract":
+                    _fit_to_loaded_picture(texture, library, needed=wanted == "bedrock")
+                _adapt(texture, library, formats, options, result.problems)
+                contents = dict(_written(texture, wanted, by_domain, options))
+            except VsrtxError as error:
+                result.problems.append(error.as_problem(texture=name))
+                continue
+            for path, data in contents.items():
+                updates.put(path, data, files.read(path))
+            result.textures.append(name)
+            scalars |= {name: texture.scalars} if texture.scalars else {}
+            for what in texture.lost:
+                result.lost[what].append(name)
+            if progress:
+                progress(done, len(readers))
+        for path, data in _pack_files(source.stem, wanted, scalars, _covered(assets, result.textures)).items():
+            if path not in files or path.startswith("assets/"):  # a pack that is there keeps its own description
+                updates.put(path, data, files.read(path))
+        if not options.overwrite and (taken := [path for path in updates if path in files]):
+            message = f"and {len(taken) - 1} more " if taken[1:] else ""
+            message += "would be replaced. Choose an empty place, or Overwrite (--overwrite)."
+            raise VsrtxError(message, file=files.shown(taken[0]), code="changed-outside")
+        if result.textures:
+            files.update(updates)
+    result.lost = dict(sorted(result.lost.items()))
+    return result
+
+
+def _check_call(source: Path, out: Path, formats: tuple[str, str], options: ConversionOptions) -> None:
+    if formats[0] == formats[1]:
+        raise VsrtxError("would be converted to the format that it has. Choose another.", file=str(source))
+    if source == out:
+        raise VsrtxError("is the source, whose _n maps mean something else. Choose another place.", file=str(out))
+    try:
+        FIELDS["emissiveNits"].parse(options.nits or 0)
+    except ValueError:
+        raise VsrtxError(f"The brightness must be {FIELDS['emissiveNits'].expected}.", code="out-of-range") from None
+
+
+def _readers(assets: Assets, source: Path, given: str, options: ConversionOptions, result: Conversion) -> Readers:
+    if given == "contract":
+        readers = contract_packs.readers(assets, source, result.problems)
+    elif given == "labpbr":
+        readers = labpbr.readers(SourceFiles(source), options.domain.lower(), options.tint_metals, result.lost)
+    else:
+        readers = bedrock.readers(SourceFiles(source), options.domain.lower(), result.lost)
+    if not readers:
+        message = f"has no {_SOUGHT[given]}, so it is not in that format. Choose the one that it is in."
+        raise VsrtxError(message, file=str(source), code="nothing-to-convert")
+    return readers
+
+
+def _fit_to_loaded_picture(texture: MapSet, library: Library, needed: bool) -> None:
+    """Many resource packs hold only maps, for pictures that are the game's."""
+    if not (loaded := library.material(texture.name)).found:
+        return
+    if any(pixels is not None and pixels.shape != loaded.base.shape for pixels in (texture.n, texture.m)):
+        height, width = loaded.base.shape[:2]
+        message = f"is {width} x {height}, and its maps are not. Make them that size, or add a picture of theirs."
+        raise VsrtxError(message, file=texture.name, code="map-size")
+    texture.base = loaded.base if needed else None
+
+
+def _adapt(
+    texture: MapSet, library: Library, formats: tuple[str, str], options: ConversionOptions, problems: list[Problem]
+) -> None:
+    texture.lost |= texture.scalars.keys() - {"roughness", "metalness"}
+    if (m := texture.m) is None:
+        return
+    if m[..., 3].min() < 255:
+        into_glass = formats[1] == "contract" and contract_packs.is_glass(
+            library.assets, library.material(texture.name)
+        )
+        if texture.is_glass or into_glass:
+            note(texture.lost, "translucency on glass", True)
+            m[..., 3] = 255
+    if formats[1] == "contract" and m[..., 2].any():
+        if options.nits is None:
+            message = "emits, but its format does not say how brightly. Give the brightness in nits (--nits)."
+            problems.append(Problem("warning", "mask-without-nits", texture.name, message, texture.name))
+        else:
+            texture.scalars["emissiveNits"] = FIELDS["emissiveNits"].parse(options.nits)
+
+
+def _written(texture: MapSet, wanted: str, by_domain: bool, options: ConversionOptions) -> Iterator[tuple[str, bytes]]:
+    if wanted == "bedrock":
+        return bedrock.written(texture, by_domain, options.heightmaps)
+    return labpbr.written(texture) if wanted == "labpbr" else contract_packs.written(texture)
+
+
+def _covered(assets: Assets, textures: list[str]) -> list[str]:
+    """The mods that must load first, or their pictures would replace ours and drop the maps."""
+    origins = {file.origin for texture in textures for file in assets.versions(picture_location(texture))}
+    return sorted({origin.info.id for origin in origins if origin.info and origin.info.id})
+
+
+def _pack_files(name: str, wanted: str, scalars: dict[str, Scalars], covered: list[str]) -> dict[str, bytes]:
+    if wanted == "contract":
+        return contract_packs.pack_files(name, scalars, covered)
+    return labpbr.pack_files(name) if wanted == "labpbr" else bedrock.pack_files(name)

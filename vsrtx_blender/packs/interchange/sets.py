@@ -1,0 +1,120 @@
+"""What every format is read into and written from: one texture in the contract's own encoding."""
+
+import io
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from ... import limits
+from ...authoring.texels.picture import Grey
+from ...contract.colour import Floats
+from ...contract.scalars import Scalars
+from ...game.formats import png
+from ...game.formats.png import Pixels, Png
+from ...game.mods.origins import open_container
+from ...problems import VsrtxError
+
+
+@dataclass
+class MapSet:
+    name: str  # domain:path
+    base: Pixels | None = None
+    n: Pixels | None = None
+    m: Pixels | None = None
+    scalars: Scalars = field(default_factory=dict)
+    is_glass: bool = False  # where translucency would mean scattering
+    lost: set[str] = field(default_factory=set)
+
+
+Readers = dict[str, Callable[[], MapSet]]  # by texture, so that one bad file stops no other
+Losses = dict[str, list[str]]  # what was lost -> on which textures
+
+
+class SourceFiles:
+    """A folder or a zip, by lower-case path."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._container = open_container(path)
+        tops = self._container.top_names()
+        names = [name for top in tops for name in self._listed(top)]
+        self.names = {name.lower(): name for name in sorted(names)}
+
+    def shown(self, name: str) -> str:
+        return str(self.path / self.names.get(name, name))
+
+    def read(self, name: str) -> bytes:
+        return self._container.read(self.names[name])
+
+    def picture(self, name: str, like: Pixels | None = None) -> Png:
+        file, data = self.shown(name), self.read(name)
+        picture = png.decode(data, file) if name.endswith(".png") else _decode_other(data, file)
+        if like is not None and like.shape != picture.pixels.shape:
+            (height, width), (own_height, own_width) = like.shape[:2], picture.pixels.shape[:2]
+            message = f"is {own_width} x {own_height} but its texture is {width} x {height}. Make them the same size."
+            raise VsrtxError(message, file=file, code="map-size")
+        return picture
+
+    def _listed(self, top: str) -> list[str]:
+        return [top] if (self.path / top).is_file() else self._container.names_under(top) or [top]
+
+
+def name_textures(stems: Iterable[str], domain: str, lost: Losses) -> dict[str, str]:
+    """The stem for each texture. A resource pack's own textures/ counts, and not its overlays, subpacks or extras."""
+    ordered = sorted(stems, key=lambda stem: (len(_split(stem)[0]), stem))
+    in_pack = any(_split(stem)[0] for stem in ordered)
+    named: dict[str, str] = {}
+    for stem in ordered:
+        above, path = _split(stem)
+        namespace = above[-1] if above[-2:-1] == ["assets"] else "minecraft"
+        name = f"{domain or ('game' if namespace == 'minecraft' else namespace)}:{path}"
+        if in_pack and not above:
+            lost["maps outside textures/"].append(stem)
+        elif named.setdefault(name, stem) != stem:
+            lost["another version of the same texture"].append(stem)
+    return dict(sorted(named.items()))
+
+
+def _split(stem: str) -> tuple[list[str], str]:
+    """The folders down to textures/, of which there are none without it, and the path from there."""
+    before, textures, path = f"/{stem}".partition("/textures/")
+    return (before.split("/"), path) if textures else ([], stem)
+
+
+def _decode_other(data: bytes, file: str) -> Png:
+    try:
+        image = Image.open(io.BytesIO(data), formats=["TGA", "JPEG"])
+        if max(image.size) > limits.IMAGE_SIDE:
+            raise ValueError(image.size)
+        return Png(np.array(image.convert("RGBA")), image.has_transparency_data)
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        message = f"is damaged, or past {limits.IMAGE_SIDE} a side. Save it again as PNG."
+        raise VsrtxError(message, file=file, code="unreadable-png") from error
+
+
+def rounded(values: ArrayLike) -> Grey:
+    """Half goes up, even where floats land a hair under it."""
+    return np.asarray(np.clip(np.floor(np.asarray(values) + (0.5 + 1e-9)), 0, 255), np.uint8)
+
+
+def channels(*values: ArrayLike) -> Pixels:
+    return np.stack(np.broadcast_arrays(*map(rounded, values)), axis=-1)
+
+
+def xy_from_y_down(pixels: Pixels) -> Floats:
+    """Both other formats centre on 127.5, so 127 and 128 are the two ways to write flat."""
+    stored = pixels[..., :2]
+    return np.where((stored == 127) | (stored == 128), 0, (stored / 127.5 - 1) * (1, -1))
+
+
+def xy_to_y_down(normals: Floats) -> tuple[Floats, Floats]:
+    return 127.5 * (1 + normals[..., 0]), 127.5 * (1 - normals[..., 1])
+
+
+def note(lost: set[str], what: str, where: ArrayLike) -> None:
+    if np.any(where):
+        lost.add(what)

@@ -1,0 +1,115 @@
+"""The problems that have one right answer, and that answer."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ...authoring.json_patching import Patch, Renamed, patched
+from ...authoring.recipes.canvas import Canvas
+from ...contract.maps import FLAT, MIN_NORMAL_Z, MapKind, decode_normals, encode_normals, stored_normals
+from ...contract.rules import material_files
+from ...contract.scalars import CONTRACT_VERSION, FIELDS, MAX_FLICKER_HZ
+from ...game.formats import relaxed_json
+from ...game.formats.png import Pixels
+from ...game.mods.assets import Assets
+from ...game.mods.origins import open_origin
+from ...problems import Problem, VsrtxError, did_you_mean
+from ..interchange.labpbr import normals_in
+from ..storage.files import opened_for_update
+from ..storage.records import path_in_pack
+
+TEXTURE_FIXES = {
+    "steep-normals": "Limit to 60°",
+    "labpbr-normals": "Convert from LabPBR",
+    "full-height": "Reset Height",
+    "stale-bake": "Bake Again",
+    "part-metal": "Snap to Metal or Not",
+    "stray-scattering": "Make Them Clear",
+    "dark-metal": "Apply Metal Gain",
+    "holes-in-opaque": "Set Class Cutout",
+}
+FILE_FIXES = {
+    "map-beside-art": "Move the Map",
+    "unknown-field": "Correct the Spelling",
+    "no-contract-version": "Add the Version",
+    "flicker-too-fast": "Slow It Down",
+}
+
+
+def fix_label(problem: Problem) -> str:
+    """Empty where the answer takes judgement."""
+    if problem.code == "unknown-field" and "Did you mean" not in problem.message:
+        return ""
+    return FILE_FIXES.get(problem.code) or (TEXTURE_FIXES.get(problem.code, "") if problem.texture else "")
+
+
+def fixed_canvas(canvas: Canvas, problem: Problem) -> Canvas:
+    match problem.code:
+        case "stale-bake":
+            return canvas.apply({"normal": "baked"}).baked() if not canvas.stale else canvas.baked()
+        case "dark-metal":
+            return canvas.apply({"metal_gain": True})
+        case "holes-in-opaque":
+            return canvas.with_scalars({"class": "cutout"})
+    kind: MapKind = "m" if problem.code in ("part-metal", "stray-scattering") else "n"
+    return canvas.with_map(kind, _fixed_map(canvas.map(kind).copy(), problem))
+
+
+def _fixed_map(pixels: Pixels, problem: Problem) -> Pixels:
+    match problem.code:
+        case "steep-normals":
+            steep = stored_normals(pixels)[..., 2] < MIN_NORMAL_Z
+            pixels[steep, :3] = encode_normals(decode_normals(pixels[steep]))
+        case "labpbr-normals":
+            return normals_in(pixels, set())
+        case "full-height":
+            pixels[..., 3] = FLAT[3]
+        case "part-metal":
+            pixels[..., 1] = np.where(pixels[..., 1] >= 128, 255, 0)
+        case "stray-scattering":
+            columns, rows = np.array(problem.texels, int).reshape(-1, 2).T
+            pixels[rows, columns, 3] = 255
+    return pixels
+
+
+def fix_file(pack: Path, problem: Problem) -> None:
+    """Changes the one file of `pack` that the problem is about, as safely as an export does."""
+    origin = open_origin(pack.resolve())
+    assets = Assets([origin])
+    with opened_for_update(origin.path) as (files, updates):
+        if problem.code == "map-beside-art":
+            name = Path(problem.file).relative_to(origin.path).as_posix()
+            place = name.lower().replace("/textures/", "/materials/textures/", 1)
+            if place in files:
+                raise VsrtxError(f"cannot move, as {place} exists. Delete one.", file=problem.file, code=problem.code)
+            updates.put(place, files.read(name), None)
+            updates[name] = None
+        for file in material_files(assets):
+            if file.path == problem.file:
+                data = file.read()
+                patch = _rule_patch(relaxed_json.loads(data, file.path), problem.code)
+                updates.put(path_in_pack(file.location), patched(data, patch, file.path), data)
+        files.update(updates)
+
+
+def _rule_patch(document: dict[str, dict[str, object]], code: str) -> Patch:
+    if code == "no-contract-version":
+        return Patch(contract=CONTRACT_VERSION)
+    rules = next(value for key, value in document.items() if key.lower() == "materials")
+    fix = _respelt if code == "unknown-field" else _slowed
+    return Patch(materials=Patch({key: fix(rule) for key, rule in rules.items() if isinstance(rule, dict)}))
+
+
+def _respelt(rule: dict[str, object]) -> Patch:
+    given = {key.lower() for key in rule}
+    hints = {key: did_you_mean(key, FIELDS, most=1) for key in rule}
+    likely = {key: hint.split()[-1].rstrip("?") for key, hint in hints.items() if hint}
+    return Patch({key: Renamed(name) for key, name in likely.items() if name.lower() not in given})
+
+
+def _slowed(rule: dict[str, object]) -> Patch:
+    try:
+        flicker = FIELDS["emissiveFlicker"].parse({key.lower(): rule[key] for key in rule}.get("emissiveflicker"))
+    except ValueError:
+        return Patch()
+    return Patch(emissiveFlicker=Patch(hz=int(MAX_FLICKER_HZ))) if flicker["hz"] > MAX_FLICKER_HZ else Patch()

@@ -1,0 +1,1 @@
+"""What a .blend stores, with its upgrades."""
