@@ -10,7 +10,7 @@ from ...contract.material import Edit, Material
 from ...contract.scalars import EMITTER_COLOURS, Scalars, merged
 from ...game.formats.png import Pixels
 from .channels import Channel
-from .picture import Grey, Mask, Picture
+from .picture import Grey, Mask, picture_of
 
 Seed = Callable[[MapKind, "Layers"], Pixels]  # what a map holds before it is first written
 
@@ -22,7 +22,7 @@ class Layers:
 
     def __init__(self, source: Material, edit: Edit, seed: Seed, hand_set: Mask) -> None:
         self.source = source
-        self.picture = Picture(source.base)
+        self.picture = picture_of(source.base)
         self.maps = dict(edit.maps)
         self.scalars = {name: value for name, value in edit.scalars.items() if value is not None}
         self.own_colours = len(self.scalars) < len(edit.scalars)  # emitters shine in their base colours

@@ -1,7 +1,8 @@
 """What selections and ramps read from a base picture. It is worked in integers, so every numpy agrees on it."""
 
+from collections.abc import Callable, Hashable
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +20,8 @@ _BYTE_LIMITS = np.rint(srgb_to_linear((np.arange(255) + 0.5) / 255) * LINEAR_WHI
 _RED, _GREEN, _BLUE = np.rint(np.outer(REC709_TO_XYZ[1], LINEAR_OF_BYTE) * LINEAR_WHITE).astype(np.int64)
 
 _SEE_THROUGH_SHARE = 0.1
+_REMEMBERED_TEXELS = 512 * 512
+_Found = TypeVar("_Found")
 
 
 def encoded(linear: ArrayLike) -> NDArray[np.uint8]:
@@ -59,6 +62,36 @@ def neighbour(values: NDArray[Any], axis: int, by: int) -> NDArray[Any]:
     return values.take(_wrapped_indices(values.shape[axis], by), axis)
 
 
+def windowed(join: np.ufunc, values: NDArray[Any], reach: int) -> NDArray[Any]:
+    """The minimum, maximum or sum over the square that reaches so far from each texel, wrapping round."""
+    for axis in (0, 1):
+        line = values
+        for by in range(1, reach + 1):
+            values = join(join(values, neighbour(line, axis, by)), neighbour(line, axis, -by))
+    return values
+
+
+def best_cut(counts: Integers) -> tuple[int, int]:
+    """Otsu's cut of a histogram: the last value of the lower class, and the percentage of the variance explained."""
+    used = np.flatnonzero(counts)
+    pairs = list(zip(used.tolist(), counts[used].tolist(), strict=True))  # Python's integers cannot overflow
+    count, total = sum(n for _, n in pairs), sum(value * n for value, n in pairs)
+    cut, best, below, below_total = pairs[0][0] if pairs else 0, 0, 0, 0
+    for value, n in pairs[:-1]:
+        below, below_total = below + n, below_total + value * n
+        between = 100 * (total * below - below_total * count) ** 2 // (below * (count - below))
+        if between > best:
+            cut, best = value, between
+    return cut, best // max(count * sum(value * value * n for value, n in pairs) - total * total, 1)
+
+
+def scrambled(values: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """A hash of each value. numpy does not promise that its random generators keep their streams."""
+    for factor in (0x7FEB352D, 0x846CA68B):
+        values = (values ^ values >> np.uint32(16)) * np.uint32(factor)
+    return values ^ values >> np.uint32(16)
+
+
 def components(below: Mask, right: Mask, wrap: bool = False) -> Integers:
     """A label shared by texels that join, given which of them join the next one below, and the next to the right."""
     starts = ~neighbour(right, 1, -1)
@@ -89,6 +122,15 @@ class Picture:
     def __init__(self, pixels: Pixels) -> None:
         self.pixels = pixels
         self.shape: tuple[int, int] = (pixels.shape[0], pixels.shape[1])
+        self._derived: dict[Hashable, Any] = {}
+
+    def derived(self, work: Callable[..., _Found], *arguments: Hashable) -> _Found:
+        """`work(picture, *arguments)`, done once. The result is shared, so it must not be changed."""
+        key = (work, *arguments)
+        if key not in self._derived:
+            self._derived[key] = work(self, *arguments)
+        found: _Found = self._derived[key]
+        return found
 
     @cached_property
     def visible(self) -> Mask:
@@ -117,12 +159,19 @@ class Picture:
 
     @cached_property
     def _chroma(self) -> Integers:
-        spread: Integers = np.ptp(self.pixels[..., :3], axis=-1).astype(np.int32)
+        red, green, blue = np.moveaxis(self.pixels[..., :3], -1, 0)
+        spread: Integers = (self.value - np.minimum(np.minimum(red, green), blue)).astype(np.int32)
         return spread
 
     @cached_property
+    def value(self) -> Grey:
+        """The largest of red, green and blue."""
+        largest: Grey = np.maximum(np.maximum(self.pixels[..., 0], self.pixels[..., 1]), self.pixels[..., 2])
+        return largest
+
+    @cached_property
     def saturation(self) -> Floats:
-        share: Floats = self._chroma / np.maximum(self.pixels[..., :3].max(axis=-1), 1)
+        share: Floats = self._chroma / np.maximum(self.value, 1)
         return share
 
     @cached_property
@@ -133,3 +182,15 @@ class Picture:
         by_largest = [green - blue, blue - red + 2 * chroma, red - green + 4 * chroma]
         sixths = np.choose(self.pixels[..., :3].argmax(axis=-1), by_largest)
         return np.where(chroma > 0, 60 * sixths / np.maximum(chroma, 1) % 360, np.nan)
+
+
+def picture_of(pixels: Pixels) -> Picture:
+    """The same object for a picture that was seen lately, so that a slider does not analyse it at every move."""
+    if pixels.size > 4 * _REMEMBERED_TEXELS:
+        return Picture(pixels)
+    return _recent_picture(pixels.shape, pixels.tobytes())
+
+
+@lru_cache(maxsize=8)
+def _recent_picture(shape: tuple[int, ...], values: bytes) -> Picture:
+    return Picture(np.frombuffer(values, np.uint8).reshape(shape))

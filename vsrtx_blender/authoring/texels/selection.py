@@ -9,14 +9,16 @@ import numpy as np
 from ...contract.colour import LINEAR_OF_BYTE, Floats
 from ...game.formats.png import Pixels
 from .. import json_values
-from . import rows
-from .picture import Integers, Mask, Picture, components, linear_luminance, neighbour
+from . import rows, structure
+from .colour_groups import MAX_GROUPS, colour_groups
+from .picture import Integers, Mask, Picture, components, linear_luminance, neighbour, picture_of
 
 Selector = Callable[[Picture], Mask]
 
 SIMILAR = 0.08  # Oklab distance; black to white is 1
 _MOST_LISTED_COLOURS = 32
-_TESTS = ("colour", "similar", "region", "rect", "texels", "rows", "tone", "hue", "saturation", "opacity", "not")
+_FIXED_TESTS = ("colour", "similar", "region", "rect", "texels", "rows")
+_TESTS = (*_FIXED_TESTS, "tone", "hue", "saturation", "opacity", "joints", "spots", "group", "rim", "not")
 _WHERE_FIELDS = (*_TESTS, "tolerance", "wrap", "at")
 
 # Björn Ottosson's Oklab, from linear sRGB.
@@ -43,7 +45,7 @@ def palette(picture: Pixels) -> list[Swatch]:
 
 
 def select(picture: Pixels, where: Any) -> Mask:
-    return read_where(where)(Picture(picture))
+    return np.array(read_where(where)(picture_of(picture)))
 
 
 def similar(picture: Pixels, colour: str, tolerance: float = SIMILAR) -> Mask:
@@ -120,6 +122,15 @@ def _read_test(name: str, given: dict[str, Any]) -> Selector:
         case "not":
             inverse = read_where(value)
             return lambda picture: ~inverse(picture)
+        case "joints" | "spots":
+            return _read_marks(name, value)
+        case "group":
+            wanted = np.zeros(MAX_GROUPS + 1, np.bool_)
+            wanted[[json_values.whole(name, one, 1, MAX_GROUPS) for one in json_values.one_or_more(value)]] = True
+            return lambda picture: wanted[colour_groups(picture).numbers]
+        case "rim":
+            width = json_values.whole(name, value, 1, structure.MAX_RIM)
+            return lambda picture: structure.rim(picture, width)
         case "hue":
             start, end = json_values.numbers(name, value, 2, 0, 360)
             join = np.logical_and if start <= end else np.logical_or  # reds lie either side of 0
@@ -128,6 +139,16 @@ def _read_test(name: str, given: dict[str, Any]) -> Selector:
     if name == "opacity":
         return lambda picture: _between(picture.pixels[..., 3], round(low * 255), round(high * 255))
     return lambda picture: _between(picture.tone if name == "tone" else picture.saturation, low, high) & picture.painted
+
+
+def _read_marks(name: str, value: Any) -> Selector:
+    word = json_values.choice(name, value, ("true", "false", *structure.KINDS))
+    kind = word if word in structure.KINDS else ""
+
+    def marks(picture: Picture) -> Mask:
+        return structure.joints(picture, kind).mask if name == "joints" else structure.spots(picture, kind)
+
+    return (lambda picture: picture.painted & ~marks(picture)) if word == "false" else marks
 
 
 def _between(values: Floats | Integers, low: float, high: float) -> Mask:
