@@ -142,9 +142,9 @@ def test_ctrl_c_stops_in_the_middle_of_a_shot(tmp_path):
         [*command, *endless], cwd=Path(__file__).parents[2], stderr=subprocess.PIPE, text=True
     ) as run:
         try:
-            assert any("shots" in line for line in run.stderr)
+            assert any(" shots " in line for line in run.stderr)
             run.send_signal(signal.SIGINT)
-            assert run.wait(30) == 130
+            assert run.wait(30) == -signal.SIGINT  # which a shell reports as 130
         finally:
             run.kill()
     assert not list(tmp_path.iterdir())

@@ -14,7 +14,7 @@ from vsrtx_blender.shots.job import Job, Side, Subject, look_sides
 from vsrtx_blender.shots.page import write_page
 from vsrtx_blender.shots.screenshots import from_game_camera, read_screenshot, shaped_like
 from vsrtx_blender.shots.sheets import draw_sheet
-from vsrtx_blender.shots.shot_files import Row, Take
+from vsrtx_blender.shots.shot_files import Row, Shot
 from vsrtx_blender.shots.style import fitted, length, write
 from vsrtx_blender.stage.options import Options
 
@@ -29,7 +29,7 @@ def shot(folder, subjects, sides, size=(40, 30), name="m:block{}", **fields):
         paths = [folder / f"{subject}-{side}.png" for side in range(sides)]
         for side, path in enumerate(paths):
             Image.new("RGB", size, colour_of(subject, side)).save(path)
-        rows.append(Row(name.format(subject), tuple(Take((path,), 1000.0) for path in paths)))
+        rows.append(Row(name.format(subject), tuple(Shot((path,), 1000.0) for path in paths)))
     fields = {"sides": tuple(Side(name.format(side)) for side in range(sides)), "output": "x.png"} | fields
     return Job(subjects=tuple(Subject(row.name) for row in rows), options=Options(size=size), **fields), rows
 
@@ -55,7 +55,7 @@ def test_sheets_are_landscape(tmp_path, subjects, sides):
 @pytest.mark.parametrize("size", [(4, 4), (300, 4), (4, 300)])
 def test_any_shape_name_or_failure_can_be_laid_out(tmp_path, layout, size):
     job, rows = shot(tmp_path, 2, 2, size, name="m:\n\udcffжא{}" + "x" * 5000, layout=layout)
-    rows[1] = Row("", (Take(failure="word" * 999), Take(failure="no")))
+    rows[1] = Row("", (Shot(failure="word" * 999), Shot(failure="no")))
     assert area(draw_sheet(job, rows), colour_of(0, 1)) or layout == "wipe"
 
 

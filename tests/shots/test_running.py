@@ -42,8 +42,8 @@ def shoot(tmp_path, monkeypatch):
     return lambda job, **fields: (run(replace(job, keep_in=str(tmp_path / "kept"), **fields)), rows[-1])
 
 
-def pixels(take, index=0):
-    return np.asarray(take.picture(TINY.size, index)).astype(int)
+def pixels(shot, index=0):
+    return np.asarray(shot.picture(TINY.size, index)).astype(int)
 
 
 def hue(take):
@@ -59,15 +59,15 @@ def blue_pack(folder):
 def test_only_the_authored_look_gets_the_pack(job, shoot, tmp_path):
     sides = look_sides(LOOKS, (str(blue_pack(tmp_path).path),))
     _, (row,) = shoot(job, subjects=job.subjects[:1], sides=sides)
-    assert list(map(hue, row.takes)) == ["red", "red", "blue"]
-    assert len({take.lux for take in row.takes}) == 1
+    assert list(map(hue, row.shots)) == ["red", "red", "blue"]
+    assert len({shot.lux for shot in row.shots}) == 1
 
 
 def test_a_block_that_only_the_pack_has_shows_in_every_look(job, shoot, tmp_path):
     pack = blue_pack(tmp_path)
     subject = Subject(pack.cube("own", "test:green"))
     _, (row,) = shoot(job, subjects=(subject,), sides=look_sides(["vanilla", "authored"], (str(pack.path),)))
-    assert list(map(hue, row.takes)) == ["green", "green"]
+    assert list(map(hue, row.shots)) == ["green", "green"]
 
 
 def test_sides_share_camera_seed_and_exposure(job, shoot):
@@ -84,7 +84,7 @@ def test_a_pack_that_changes_the_shape_keeps_the_camera(job, shoot, tmp_path):
     block = {"code": "red", "shape": {"base": "pack:big"}, "textures": {"all": {"base": "test:red"}}}
     pack.write("test:blocktypes/red.json", block)
     _, (row,) = shoot(job, subjects=job.subjects[:1], sides=pack_sides([str(pack.path)]))
-    small, big = ((each[..., 0] > each[..., 1] + 50).sum() for each in map(pixels, row.takes))
+    small, big = ((each[..., 0] > each[..., 1] + 50).sum() for each in map(pixels, row.shots))
     assert 0 < small < big / 4
 
 
@@ -92,7 +92,7 @@ def test_a_pack_that_changes_the_shape_keeps_the_camera(job, shoot, tmp_path):
 def test_stages_are_metered_apart_unless_told_otherwise(job, shoot, one_exposure):
     sides = stage_sides(["cave", "studio"])
     _, (row,) = shoot(job, subjects=job.subjects[:1], sides=sides, one_exposure=one_exposure)
-    cave, studio = row.takes
+    cave, studio = row.shots
     assert (cave.lux == pytest.approx(studio.lux)) == one_exposure
     assert not np.array_equal(pixels(cave), pixels(studio))
 
@@ -101,14 +101,14 @@ def test_a_screenshot_is_a_side_and_wants_its_camera(job, shoot, tmp_path):
     Image.new("RGB", (32, 32), PAINTS["green"][:3]).save(tmp_path / "game.jpg")
     sides = screenshot_side(str(tmp_path / "game.jpg")), Side("Ours")
     outcome, (row,) = shoot(job, subjects=job.subjects[:1], sides=sides)
-    assert list(map(hue, row.takes)) == ["green", "red"]
+    assert list(map(hue, row.shots)) == ["green", "red"]
     assert [problem.code for problem in outcome.problems] == ["no-camera"]
 
 
 def test_a_failed_subject_is_marked_and_the_rest_go_on(job, shoot):
     outcome, rows = shoot(job, subjects=(Subject("test:gren"), job.subjects[2]))
-    assert "test:green" in rows[0].takes[0].failure
-    assert hue(rows[1].takes[0]) == "blue"
+    assert "test:green" in rows[0].shots[0].failure
+    assert hue(rows[1].shots[0]) == "blue"
     assert [(problem.severity, problem.code) for problem in outcome.problems] == [("error", "unknown-target")]
 
 
@@ -195,7 +195,7 @@ def test_in_the_dark_only_a_lamp_gets_its_own_exposure(job, shoot, mod):
     mod.texture("green", m=solid((200, 0, 255, 255)))
     mod.rules({"green": {"emissiveNits": 500}})
     _, rows = shoot(job, options=TINY.changed(studio_lux=1))
-    red, green, blue = (row.takes[0].lux for row in rows)
+    red, green, blue = (row.shots[0].lux for row in rows)
     assert red == pytest.approx(blue)
     assert green > 50 * red
 

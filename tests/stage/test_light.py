@@ -7,7 +7,7 @@ import pytest
 
 from tests.stage.props import FROM_ABOVE, card, cube, lux_on_card, middle, nits, staged, thing
 from vsrtx_blender.contract import blackbody
-from vsrtx_blender.stage.environment.atmosphere import luminary
+from vsrtx_blender.stage.environment.atmosphere import sun_or_moon
 from vsrtx_blender.stage.environment.water import ABSORPTION, SCATTERING
 from vsrtx_blender.stage.exposure import adapted, lux_text
 from vsrtx_blender.stage.options import Options
@@ -32,7 +32,7 @@ def test_daylight_is_in_lux(blender, options, low, high):
 
 
 def test_the_sun_crosses_from_east_to_west_and_reddens(blender):
-    morning, noon, evening = map(luminary, (6.5, 12, 17.5))
+    morning, noon, evening = map(sun_or_moon, (6.5, 12, 17.5))
     assert (noon.bearing, noon.elevation) == pytest.approx((180, 90 - 35))
     assert 90 < morning.bearing < 100 and 260 < evening.bearing < 270
     assert evening.lux[0] / evening.lux[2] > 2 * noon.lux[0] / noon.lux[2]

@@ -1,5 +1,9 @@
 import itertools
+import os
+import subprocess
+import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -60,21 +64,21 @@ def test_packs_and_unsaved_edits_side_by_side_leave_the_file_alone(panel, addon,
 def test_cancelling_keeps_finished_shots_for_the_next_run(panel, addon, tmp_path):
     panel.result, addon.context.scene.vsrtx.stage.seconds = "turntable", 600
     running_job.start(job := panel_job.job_of(addon.context))
-    errand = running_job.state.errand
-    while errand.is_running() and not errand.status.done:
+    background = running_job.state.background_job
+    while background.is_running() and not background.status.done:
         time.sleep(0.02)
     assert not addon.ops.vsrtx.render_shots.poll()
     assert "vsrtx.cancel_shots" in drawn(panels.VSRTX_PT_shots).operators
     addon.ops.vsrtx.cancel_shots()
-    assert not errand.is_running()
+    assert not background.is_running()
     assert not list((tmp_path / "shots").glob("*.mp4"))
 
     assert panel_job.job_of(addon.context) == job
     running_job.start(job)
-    errand = running_job.state.errand
-    while errand.is_running() and not errand.status.done:
+    background = running_job.state.background_job
+    while background.is_running() and not background.status.done:
         time.sleep(0.02)
-    assert errand.status.reused
+    assert background.status.reused
 
 
 def test_a_job_takes_the_stage_panels_settings(panel, addon):
@@ -95,3 +99,29 @@ def test_trouble_in_the_second_blender_reaches_the_artist(panel, addon, tmp_path
     with pytest.raises(RuntimeError, match="cannot be written"):
         addon.ops.vsrtx.render_shots()
     assert addon.ops.vsrtx.render_shots.poll()
+
+
+def test_the_second_blender_ends_when_the_first_is_killed(mod, tmp_path):
+    mod.cube("red", mod.texture("red", solid((200, 20, 20, 255))))
+    script = """
+import sys, time, bpy
+from vsrtx_blender.shots.background import BackgroundJob
+from vsrtx_blender.shots.job import Job, Side, Subject
+from vsrtx_blender.stage.options import Options
+options = Options(size=(16, 16), samples=1, denoise=False, seconds=600, lux=1000)
+job = Job(subjects=(Subject("test:red"),), sides=(Side(""),), output="x.mp4", origins=(sys.argv[1],), options=options)
+background = BackgroundJob(job)
+while background.is_running() and not background.status.done:
+    time.sleep(0.05)
+print("rendering", flush=True)
+time.sleep(600)
+"""
+    variables = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "TMPDIR": str(tmp_path)}
+    command = [sys.executable, "-c", script, mod.path]
+    with subprocess.Popen(command, cwd=tmp_path, env=variables, stdout=subprocess.PIPE, text=True) as first:
+        assert "rendering\n" in first.stdout
+        first.kill()
+    time.sleep(1.5)
+    shots = set(tmp_path.glob(".x.mp4*/*"))
+    time.sleep(1.5)
+    assert shots and set(tmp_path.glob(".x.mp4*/*")) == shots

@@ -36,7 +36,7 @@ show_sidebar()
 _PREVIEW = """
 from vsrtx_blender.ui.stage import live, wishes
 wishes.set_options(bpy.context.scene, wishes.options_of(bpy.context.scene).changed(samples={samples}))
-live.catch_up(bpy.context.scene)
+live.update_stage(bpy.context.scene)
 bpy.context.scene.render.preview_pixel_size = "{pixel_size}"
 bpy.ops.ed.undo_push(message="Preview Quality")
 """

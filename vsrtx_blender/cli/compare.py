@@ -12,7 +12,7 @@ from ..shots.patterns import subjects_of
 from ..shots.screenshots import from_game_camera, shaped_like
 from ..stage.options import MAX_METRES, STAGES
 from .common import Commands, note
-from .shooting import add_shot_flags, carry_out, job_from, open_with_packs
+from .shooting import add_shot_flags, job_from, open_with_packs, run_job
 
 _WIPE_AZIMUTH = 342  # so that the split crosses one face, and not the edge between two
 _FEW = 4  # subjects; more get smaller tiles
@@ -85,7 +85,7 @@ def _run(args: argparse.Namespace) -> int:
     )
     if args.layout == "wipe" and args.azimuth is None:
         job = replace(job, options=job.options.changed(azimuth=_WIPE_AZIMUTH))
-    return carry_out(_with_game_view(job, args), args)
+    return run_job(_with_game_view(job, args), args)
 
 
 def _sides(args: argparse.Namespace, packs: tuple[str, ...]) -> tuple[Side, ...]:

@@ -10,7 +10,7 @@ from ..problems import has_errors
 from ..shots.job import Job, Subject, look_sides
 from ..stage.options import Options
 from .common import Commands, add_json_flag, note, report
-from .shooting import add_option_flags, carry_out, options_from, start_blender
+from .shooting import add_option_flags, options_from, run_job, start_blender
 
 _BLOCKS = ("granite", "brick", "planks", "rusty-iron", "gold", "leaves", "glass", "torch")
 _OPTIONS = Options(stage="sunset", size=(160, 176), samples=8, quality="draft")
@@ -47,7 +47,7 @@ def _run(args: argparse.Namespace) -> int:
         options=options_from(args, **_OPTIONS.as_json() | view),
         title="The sample mod: the same pixels, three ways",
     )
-    return carry_out(job, args, problems, pack=str(pack))
+    return run_job(job, args, problems, pack=str(pack))
 
 
 def _edit(assets: api.Assets) -> None:

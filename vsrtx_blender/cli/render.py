@@ -7,7 +7,7 @@ from ..shots.job import Side
 from ..shots.patterns import is_pattern, subjects_of
 from ..stage.options import Options
 from .common import Commands
-from .shooting import add_shot_flags, carry_out, job_from, open_with_packs
+from .shooting import add_shot_flags, job_from, open_with_packs, run_job
 
 _CONTACT_SIZE = (192, 192)
 
@@ -34,4 +34,4 @@ def _run(args: argparse.Namespace) -> int:
         labelled=is_sheet,
         title=args.title or (args.targets[0] if len(args.targets) == 1 else ""),
     )
-    return carry_out(job, args)
+    return run_job(job, args)

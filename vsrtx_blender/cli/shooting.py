@@ -1,11 +1,8 @@
 """What `render`, `compare` and `demo` share: the stage's flags, and running a job at a terminal."""
 
 import argparse
-import os
 import re
 import signal
-import socket
-import threading
 import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -117,7 +114,7 @@ def start_blender() -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 
 
-def carry_out(job: Job, args: argparse.Namespace, earlier: Collection[Problem] = (), **data: Any) -> int:
+def run_job(job: Job, args: argparse.Namespace, earlier: Collection[Problem] = (), **data: Any) -> int:
     try:
         job.check()
     except VsrtxError as error:  # a wrong call
@@ -129,7 +126,7 @@ def carry_out(job: Job, args: argparse.Namespace, earlier: Collection[Problem] =
 
     device = find_device(job.options.device).label
     if job.suffix != ".blend":
-        note(f"Rendering on the {device}.")
+        note(f"Rendering on the {device}. After Ctrl+C, the same command takes up from the last finished shot.")
     with _stopping_at_once():
         outcome = run(job, _Notes())
     if outcome.reused:
@@ -156,24 +153,8 @@ class _Notes:
 @contextmanager
 def _stopping_at_once() -> Iterator[None]:
     """Python would hear Ctrl+C only after the render, and Blender would pass a half-made one off as finished."""
-    if threading.current_thread() is not threading.main_thread():
+    handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
         yield
-        return
-    listener, bell = socket.socketpair()
-
-    def listen() -> None:
-        with listener:
-            while heard := listener.recv(1):
-                if heard[0] == signal.SIGINT:
-                    note("Stopped. The same command takes up from the last finished shot.")
-                    os._exit(130)
-
-    with bell:
-        bell.setblocking(False)
-        threading.Thread(target=listen, daemon=True).start()
-        handler, wakeup = signal.signal(signal.SIGINT, lambda *_: None), signal.set_wakeup_fd(bell.fileno())
-        try:
-            yield
-        finally:
-            signal.set_wakeup_fd(wakeup)
-            signal.signal(signal.SIGINT, signal.SIG_DFL if handler is None else handler)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL if handler is None else handler)

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ..game.shapes.model import Quads
 
@@ -32,35 +32,41 @@ def to_game(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.stack([vectors[..., 0], vectors[..., 2], -vectors[..., 1]], axis=-1)
 
 
-def fill(mesh: bpy.types.Mesh, quads: Quads) -> None:
-    """Replaces the geometry. The `surface` column holds material slots."""
-    count = len(quads)
+def set_faces(mesh: bpy.types.Mesh, positions: ArrayLike, slots: ArrayLike) -> None:
+    """Replaces the geometry with flat, loose quads, in Blender's axes."""
+    points = np.asarray(positions, np.float32).reshape(-1, 3)
+    corners, count = np.arange(len(points), dtype=np.int32), len(points) // 4
     mesh.clear_geometry()
-    mesh.vertices.add(4 * count)
-    mesh.edges.add(4 * count)
-    mesh.loops.add(4 * count)
+    for elements in (mesh.vertices, mesh.edges, mesh.loops):
+        elements.add(len(points))
     mesh.polygons.add(count)
     if not count:
         return
-    corners = np.arange(4 * count, dtype=np.int32)
-    positions, uvs = to_blender(quads.positions), _flipped(quads.uvs)
     mesh.polygons.foreach_set("loop_start", corners[::4].copy())
-    write(mesh, "position", "FLOAT_VECTOR", "POINT", positions)
+    write(mesh, "position", "FLOAT_VECTOR", "POINT", points)
     write(mesh, ".edge_verts", "INT32_2D", "EDGE", corners.reshape(-1, 4)[:, [0, 1, 1, 2, 2, 3, 3, 0]])
     write(mesh, ".corner_vert", "INT", "CORNER", corners)
     write(mesh, ".corner_edge", "INT", "CORNER", corners)
+    write(mesh, "material_index", "INT", "FACE", np.full(count, slots, np.int32))
+    write(mesh, "sharp_face", "BOOLEAN", "FACE", np.ones(count, np.bool_))
+    mesh.update()
+
+
+def fill(mesh: bpy.types.Mesh, quads: Quads) -> None:
+    """Replaces the geometry. The `surface` column holds material slots."""
+    positions, uvs = to_blender(quads.positions), _flipped(quads.uvs)
+    set_faces(mesh, positions, quads.surface)
+    if not len(quads):
+        return
     write(mesh, UV_LAYER, "FLOAT2", "CORNER", uvs)
     mesh.uv_layers.active = mesh.uv_layers[0]
     mesh.uv_layers[0].active_render = True
-    write(mesh, "material_index", "INT", "FACE", quads.surface.astype(np.int32))
     write(mesh, ELEMENT, "INT", "FACE", quads.element.astype(np.int32))
     write(mesh, TO_BLOCK, "FLOAT_VECTOR", "POINT", to_blender(quads.cell + _INSIDE_BLOCK)[:, None] - positions)
     for name, vectors in zip((TANGENT, BITANGENT), tangents(positions, uvs), strict=True):
         write(mesh, name, "FLOAT_VECTOR", "FACE", vectors)
     if quads.wind.any():
         write(mesh, WIND, "INT", "POINT", quads.wind.astype(np.int32))
-    write(mesh, "sharp_face", "BOOLEAN", "FACE", np.ones(count, np.bool_))
-    mesh.update()
 
 
 def can_refill(mesh: bpy.types.Mesh) -> bool:

@@ -1,9 +1,12 @@
 """Runs a job in a second Blender, on a copy of what it needs, so that the artist's own stays free and untouched."""
 
 import json
+import logging
+import os
 import subprocess
 import tempfile
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
 import bpy
@@ -18,7 +21,7 @@ from .progress import Status
 from .running import Outcome
 
 
-class Errand:
+class BackgroundJob:
     """Starts at once. Ask `status` while `is_running`, then take the `outcome`; or `cancel`."""
 
     def __init__(self, job: Job) -> None:
@@ -28,15 +31,11 @@ class Errand:
         self._scratch = tempfile.TemporaryDirectory(prefix="vsrtx-", ignore_cleanup_errors=True)
         self._folder = Path(self._scratch.name)
         try:
-            self._hand_over()
+            self._write_request()
+            self._held = (self._folder / worker.HELD).open("wb")
             with (self._folder / "log").open("wb") as log:
-                self._process = subprocess.Popen(
-                    command("shots.worker"),
-                    stdin=subprocess.PIPE,
-                    stdout=log,
-                    stderr=log,
-                    env=environment(self._folder),
-                )
+                arguments, variables = command("shots.worker"), environment(self._folder)
+                self._process = subprocess.Popen(arguments, env=variables, stdin=DEVNULL, stdout=log, stderr=log)
         except OSError as error:
             self._scratch.cleanup()
             message = f"A second Blender could not be started ({error}). Free some memory and disk space."
@@ -55,7 +54,7 @@ class Errand:
         try:
             self._process.wait()
             if not (file := self._folder / worker.RESULT).exists():
-                raise VsrtxError(self._last_words(), code="render-failed")
+                raise VsrtxError(self._failure_message(), code="render-failed")
             result = json.loads(file.read_text(encoding="utf-8"))
         finally:
             self.cancel()
@@ -64,12 +63,13 @@ class Errand:
         return from_plain(Outcome, result["outcome"])
 
     def cancel(self) -> None:
-        """Finished shots stay on the shelf."""
+        """Finished shots stay in the cache."""
         self._process.kill()
-        self._process.communicate()
+        self._process.wait()
+        self._held.close()
         self._scratch.cleanup()
 
-    def _hand_over(self) -> None:
+    def _write_request(self) -> None:
         names = {name for subject in self.job.subjects for name in subject.objects}
         objects = [thing for thing in bpy.data.objects if thing.name_full in names]
         for thing in objects:
@@ -80,10 +80,12 @@ class Errand:
         )
         context: Any = bpy.context
         cycles = context.preferences.addons.get("cycles")
-        request = {"job": to_plain(self.job), "backend": cycles.preferences.compute_device_type if cycles else "NONE"}
+        backend = cycles.preferences.compute_device_type if cycles else "NONE"
+        request = {"job": to_plain(self.job), "backend": backend, "parent": os.getpid()}
         (self._folder / worker.REQUEST).write_text(json.dumps(request), encoding="utf-8")
 
-    def _last_words(self) -> str:
+    def _failure_message(self) -> str:
         lines = (self._folder / "log").read_text(encoding="utf-8", errors="replace").strip().splitlines()
+        logging.getLogger(__name__).error("The rendering Blender stopped:\n%s", "\n".join(lines[-30:]))
         cause = lines[-1][:300] if lines else f"exit code {self._process.returncode}"
         return f"The rendering Blender stopped ({cause}). Try again, or a smaller size: finished shots are kept."

@@ -75,11 +75,11 @@ def _page(job: Job, rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _figure(job: Job, row: Row) -> Iterator[str]:
-    takes = row.takes if any(take.frames for take in row.takes) else row.takes[-1:]  # a failure needs no slider
-    labels = [side.label for side in job.sides[-len(takes) :]]
-    pictures = [take.picture(job.options.size) for take in takes]
+    shots = row.shots if any(shot.frames for shot in row.shots) else row.shots[-1:]  # a failure needs no slider
+    labels = [side.label for side in job.sides[-len(shots) :]]
+    pictures = [shot.picture(job.options.size) for shot in shots]
     last = len(labels) - 1
-    notes = list(dict.fromkeys(take.failure for take in row.takes if take.failure))
+    notes = list(dict.fromkeys(shot.failure for shot in row.shots if shot.failure))
     for place in range(1, last + 1) if job.layout == "difference" and not notes else ():
         difference = Difference.between(pictures[0], pictures[place])
         notes.append(f"{labels[place]} against {labels[0]}: {difference.summary}")

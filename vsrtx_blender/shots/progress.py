@@ -31,17 +31,17 @@ class Status:
 Watcher = Callable[[Status], None]
 
 
-class Tally:
+class Progress:
     def __init__(self, total: int, watcher: Watcher) -> None:
         self.status = Status(total=total)
         self._watcher = watcher
 
-    def tell(self, **changes: Any) -> None:
+    def update(self, **changes: Any) -> None:
         self.status = replace(self.status, **changes)
         self._watcher(self.status)
 
     def count(self, reused: bool = False) -> None:
-        self.tell(done=self.status.done + 1, reused=self.status.reused + reused, sampled=0.0)
+        self.update(done=self.status.done + 1, reused=self.status.reused + reused, sampled=0.0)
 
     @contextmanager
     def following_cycles(self) -> Iterator[None]:
@@ -49,7 +49,7 @@ class Tally:
 
         def on_stats(text: str, *_: object) -> None:
             if found := _SAMPLE.search(text):
-                self.tell(sampled=int(found[1]) / max(int(found[2]), 1))
+                self.update(sampled=int(found[1]) / max(int(found[2]), 1))
 
         handlers: Any = bpy.app.handlers.render_stats
         handlers.append(on_stats)

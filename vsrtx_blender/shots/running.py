@@ -16,17 +16,17 @@ from ..stage.staging import Stage
 from .difference import Difference
 from .job import Job
 from .page import write_page
-from .progress import Tally, Watcher
+from .progress import Progress, Watcher
 from .sheets import draw_sheet
-from .shooting import Shoot
-from .shot_cache import Shelf
+from .shooting import ShotRenderer
+from .shot_cache import ShotCache
 from .shot_files import Row
-from .subjects import Wings
+from .subjects import SubjectLoader
 from .video import check_encoder, write_video
 
 
 @dataclass(frozen=True)
-class Measure:
+class SideDifference:
     """How far one side is from the first."""
 
     subject: str
@@ -39,7 +39,7 @@ class Measure:
 @dataclass(frozen=True)
 class Outcome:
     problems: tuple[Problem, ...] = ()
-    differences: tuple[Measure, ...] = ()
+    differences: tuple[SideDifference, ...] = ()
     reused: int = 0  # shots from an earlier run
 
 
@@ -49,43 +49,43 @@ def run(job: Job, watcher: Watcher = lambda _: None) -> Outcome:
     find_device(job.options.device)
     if job.suffix == ".mp4":
         check_encoder()
-    shelf, tally = Shelf(job), Tally(len(job.subjects) * len(job.rendered_sides) * len(job.frames), watcher)
+    cache, progress = ShotCache(job), Progress(len(job.subjects) * len(job.rendered_sides) * len(job.frames), watcher)
     switch_to_rec2020()
     if not job.labelled and job.suffix != ".mp4":
-        return Outcome(tuple(unique(_render_bare(job, tally))))
+        return Outcome(tuple(unique(_render_bare(job, progress))))
 
-    problems = _cautions(job)
+    problems = _warnings(job)
     job = replace(job, options=job.options.changed(hdr=False))
     with ExitStack() as cleanup:
-        shoot = Shoot(job, shelf, tally, cleanup)
-        rows = [shoot.row(subject) for subject in job.subjects]
-        problems = unique([*shoot.problems, *problems])
-    if not any(take.frames for row in rows for take in row.takes):
+        renderer = ShotRenderer(job, cache, progress, cleanup)
+        rows = [renderer.row(subject) for subject in job.subjects]
+        problems = unique([*renderer.problems, *problems])
+    if not any(shot.frames for row in rows for shot in row.shots):
         raise VsrtxError(problems[0].message, file=problems[0].file, code=problems[0].code)
-    tally.tell(doing=f"Writing {Path(job.output).name}")
+    progress.update(doing=f"Writing {Path(job.output).name}")
     _write(job, rows)
-    outcome = Outcome(tuple(problems), _measures(job, rows), tally.status.reused)
-    shelf.clear()
+    outcome = Outcome(tuple(problems), _differences(job, rows), progress.status.reused)
+    cache.clear()
     return outcome
 
 
-def _render_bare(job: Job, tally: Tally) -> list[Problem]:
-    tally.tell(doing=job.subjects[0].name)
+def _render_bare(job: Job, progress: Progress) -> list[Problem]:
+    progress.update(doing=job.subjects[0].name)
     with ExitStack() as cleanup:
-        wings = Wings(job, cleanup)
-        shown = cleanup.enter_context(wings.showing(job.subjects[0], job.sides[0]))
+        loader = SubjectLoader(job, cleanup)
+        shown = cleanup.enter_context(loader.showing(job.subjects[0], job.sides[0]))
         stage = cleanup.enter_context(Stage.build(shown.objects, shown.options))
         # Elsewhere at first, so that a process that is stopped leaves no draft among the user's files.
         result = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), f"render{job.suffix}")
-        with tally.following_cycles():
+        with progress.following_cycles():
             problems = render(stage, result)
         with replacing(Path(job.output)) as draft:
             shutil.copyfile(result, draft)
-    tally.count()
-    return [*wings.problems, *problems]
+    progress.count()
+    return [*loader.problems, *problems]
 
 
-def _cautions(job: Job) -> list[Problem]:
+def _warnings(job: Job) -> list[Problem]:
     found = []
     if job.options.hdr:
         message = "is in sRGB, as sheets, pages and videos always are. Render a single PNG for HDR."
@@ -101,7 +101,7 @@ def _write(job: Job, rows: Sequence[Row]) -> None:
         write_page(job, rows)
     elif job.suffix == ".mp4":
         pictures = (
-            draw_sheet(job, rows, index) if job.labelled else rows[0].takes[0].picture(job.options.size, index)
+            draw_sheet(job, rows, index) if job.labelled else rows[0].shots[0].picture(job.options.size, index)
             for index in range(len(job.frames))
         )
         write_video(Path(job.output), pictures, job.options.fps)
@@ -110,12 +110,12 @@ def _write(job: Job, rows: Sequence[Row]) -> None:
             draw_sheet(job, rows).save(draft, "PNG")
 
 
-def _measures(job: Job, rows: Sequence[Row]) -> tuple[Measure, ...]:
+def _differences(job: Job, rows: Sequence[Row]) -> tuple[SideDifference, ...]:
     found, size = [], job.options.size
     for row in rows if job.layout == "difference" else ():
-        for side, take in list(zip(job.sides, row.takes, strict=True))[1:]:
-            if not (take.failure or row.takes[0].failure):
-                difference = Difference.between(row.takes[0].picture(size), take.picture(size))
+        for side, shot in list(zip(job.sides, row.shots, strict=True))[1:]:
+            if not (shot.failure or row.shots[0].failure):
+                difference = Difference.between(row.shots[0].picture(size), shot.picture(size))
                 numbers = round(difference.mean, 3), round(difference.noticeable_share, 4)
-                found.append(Measure(row.name, side.label, job.sides[0].label, *numbers))
+                found.append(SideDifference(row.name, side.label, job.sides[0].label, *numbers))
     return tuple(found)

@@ -42,20 +42,20 @@ def _panels(job: Job, rows: Sequence[Row], index: int) -> list[_Panel]:
         return [_Panel("", "", partial(_wipe, job, index))]
 
     def shot(place: int, row: Row) -> Image.Image:
-        return row.takes[place].picture(size, index)
+        return row.shots[place].picture(size, index)
 
     def heat(place: int, row: Row) -> Image.Image:
-        if row.takes[0].failure or row.takes[place].failure:
+        if row.shots[0].failure or row.shots[place].failure:
             return failure_tile(size, "There is nothing to compare.")
         return _heat_tile(Difference.between(shot(0, row), shot(place, row)))
 
     def note(place: int, side: Side) -> str:
-        take = rows[0].takes[place]
-        if len(rows) > 1 or not take.frames:
+        shot = rows[0].shots[place]
+        if len(rows) > 1 or not shot.frames:
             return side.note
         if side.stage:
-            return f"Exposed for {lux_text(take.lux)}"
-        is_repeat = place > 0 and take.picture(size) == rows[0].takes[place - 1].picture(size)
+            return f"Exposed for {lux_text(shot.lux)}"
+        is_repeat = place > 0 and shot.picture(size) == rows[0].shots[place - 1].picture(size)
         return f"No different from {job.sides[place - 1].label}" if is_repeat else side.note
 
     panels = [
@@ -74,13 +74,13 @@ def _badge_size(width: int) -> int:
 
 def _wipe(job: Job, index: int, row: Row) -> Image.Image:
     size = width, height = job.options.size
-    count, lean, lettering = len(row.takes), height * _WIPE_LEAN / 2, _badge_size(width)
-    picture = row.takes[0].picture(size, index)
-    for place, take in enumerate(row.takes[1:], start=1):
+    count, lean, lettering = len(row.shots), height * _WIPE_LEAN / 2, _badge_size(width)
+    picture = row.shots[0].picture(size, index)
+    for place, shot in enumerate(row.shots[1:], start=1):
         edge = [(width * place / count + lean, 0), (width * place / count - lean, height)]
         mask = Image.new("1", size)
         ImageDraw.Draw(mask).polygon([*edge, (width + lean, height), (width + lean, 0)], 1)
-        picture.paste(take.picture(size, index), mask=mask)
+        picture.paste(shot.picture(size, index), mask=mask)
         seam = Image.new("L", (width * 3, height * 3))
         ImageDraw.Draw(seam).line([(x * 3, y * 3) for x, y in edge], 255, max(lettering // 3, 3))
         picture.paste(INK, mask=seam.reduce(3))

@@ -15,18 +15,18 @@ from ..stage.output import render_picture
 from ..stage.staging import Stage
 from . import fingerprints
 from .job import Job, Side, Subject
-from .progress import Tally
-from .shot_cache import Shelf
-from .shot_files import Row, Take
-from .subjects import Shown, Wings
+from .progress import Progress
+from .shot_cache import ShotCache
+from .shot_files import Row, Shot
+from .subjects import Shown, SubjectLoader
 
 _OUTSHINES_LAMPS = 500.0  # lux; in less, a subject that emits needs a reading of its own
 
 
-class Shoot:
-    def __init__(self, job: Job, shelf: Shelf, tally: Tally, cleanup: ExitStack) -> None:
-        self._job, self._shelf, self._tally, self._cleanup = job, shelf, tally, cleanup
-        self._wings = Wings(job, cleanup)
+class ShotRenderer:
+    def __init__(self, job: Job, cache: ShotCache, progress: Progress, cleanup: ExitStack) -> None:
+        self._job, self._cache, self._progress, self._cleanup = job, cache, progress, cleanup
+        self._loader = SubjectLoader(job, cleanup)
         self._failures: list[Problem] = []
         self._rendered: set[str] = set()  # keys, since two sides or subjects may be one shot
         self._stage: Stage | None = None
@@ -35,27 +35,27 @@ class Shoot:
 
     @property
     def problems(self) -> list[Problem]:
-        return [*self._failures, *self._wings.problems, *(self._stage.problems if self._stage else ())]
+        return [*self._failures, *self._loader.problems, *(self._stage.problems if self._stage else ())]
 
     def row(self, subject: Subject) -> Row:
-        takes: dict[Side, Take] = {}
+        shots: dict[Side, Shot] = {}
         locked: Options | None = None
         for side in self._job.rendered_sides:
-            self._tally.tell(doing=subject.name + (f", {side.label}" if len(self._job.sides) > 1 else ""))
-            due = self._tally.status.done + len(self._job.frames)
+            self._progress.update(doing=subject.name + (f", {side.label}" if len(self._job.sides) > 1 else ""))
+            due = self._progress.status.done + len(self._job.frames)
             try:
-                with self._wings.showing(subject, side) as shown:
+                with self._loader.showing(subject, side) as shown:
                     stage = self._follow(shown, side, locked) if locked else self._set_up(shown, side)
                     locked = locked or stage.locked()
-                    takes[side] = self._take(stage, shown)
+                    shots[side] = self._shot(stage, shown)
             except VsrtxError as error:
                 if error.code == "unwritable":
                     raise
                 file = error.file or ("" if subject.name in error.message else subject.name)
                 self._failures.append(Problem("error", error.code, file, error.message))
-                takes[side] = Take(failure=error.message)
-                self._tally.tell(done=due)
-        return Row(subject.name, tuple(takes.get(side) or Take(screenshot=side.screenshot) for side in self._job.sides))
+                shots[side] = Shot(failure=error.message)
+                self._progress.update(done=due)
+        return Row(subject.name, tuple(shots.get(side) or Shot(screenshot=side.screenshot) for side in self._job.sides))
 
     def _set_up(self, shown: Shown, side: Side) -> Stage:
         """A contact sheet's stage is built on a plain block, so that it owes nothing to the first subject."""
@@ -88,19 +88,19 @@ class Shoot:
             self._stage.update(options, objects)
         return self._stage
 
-    def _take(self, stage: Stage, shown: Shown) -> Take:
+    def _shot(self, stage: Stage, shown: Shown) -> Shot:
         options = stage.options
         setting = repr((options, stage.view, f"{stage.lux:.4g}", find_device(options.device)))
         paths = []
         for frame in self._job.frames:
             key = store.key_of(fingerprints.of_program(), shown.fingerprint, setting, str(frame))
-            if not self._shelf.has(key):
-                with self._tally.following_cycles():
-                    self._shelf.put(key, render_picture(stage, frame))
+            if not self._cache.has(key):
+                with self._progress.following_cycles():
+                    self._cache.put(key, render_picture(stage, frame))
                 self._rendered.add(key)
-            self._tally.count(reused=key not in self._rendered)
-            paths.append(self._shelf.path(key))
-        return Take(tuple(paths), stage.lux)
+            self._progress.count(reused=key not in self._rendered)
+            paths.append(self._cache.path(key))
+        return Shot(tuple(paths), stage.lux)
 
 
 def _is_lamp(thing: Any) -> bool:

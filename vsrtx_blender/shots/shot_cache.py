@@ -12,7 +12,7 @@ from ..problems import VsrtxError
 from .job import Job
 
 
-class Shelf:
+class ShotCache:
     def __init__(self, job: Job) -> None:
         output = Path(job.output)
         self._own = output.with_name(f".{output.name[-100:]}.vsrtx-shots")

@@ -1,4 +1,4 @@
-"""What a shoot leaves for the layouts: paths, so that pictures are in memory only while they are placed."""
+"""What rendering leaves for the layouts: paths, so that pictures are in memory only while they are placed."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from .style import failure_tile
 
 
 @dataclass(frozen=True)
-class Take:
+class Shot:
     """One subject on one side."""
 
     frames: tuple[Path, ...] = ()
@@ -31,7 +31,7 @@ class Take:
 @dataclass(frozen=True)
 class Row:
     name: str
-    takes: tuple[Take, ...]  # one for each side
+    shots: tuple[Shot, ...]  # one for each side
 
 
 def shared_domain(job: Job) -> str:

@@ -26,15 +26,15 @@ class Shown:
     options: Options
 
 
-class Wings:
-    """Where subjects wait for the stage. It changes the file's preview settings, so the file must be a spare one."""
+class SubjectLoader:
+    """It changes the file's preview settings, so the file must be a spare one."""
 
     def __init__(self, job: Job, cleanup: ExitStack) -> None:
         self.problems: list[Problem] = []
         self._job, self._cleanup = job, cleanup
         self._assets: dict[tuple[str, ...], Assets] = {}
         self._has_own_materials = any(bindings.bound_materials())
-        self._collection: Any = bpy.data.collections.new("Wings")
+        self._collection: Any = bpy.data.collections.new("Subjects")
         cleanup.callback(bpy.data.collections.remove, self._collection)
 
     @contextmanager

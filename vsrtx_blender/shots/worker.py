@@ -1,9 +1,9 @@
-"""The second Blender's side of an errand. The two talk through files in one folder."""
+"""The second Blender's side of a background job. The two talk through files in one folder."""
 
 import json
 import os
 import sys
-import threading
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -16,11 +16,10 @@ from .job import Job
 from .progress import Status
 from .running import run
 
-REQUEST, COPY, STATUS, RESULT = "request.json", "copy.blend", "status.jsonl", "result.json"
+REQUEST, COPY, STATUS, RESULT, HELD = "request.json", "copy.blend", "status.jsonl", "result.json", "held"
 
 
 def main() -> None:
-    threading.Thread(target=_end_with_the_first_blender, daemon=True).start()
     if sys.platform != "win32":
         os.nice(5)  # the artist's brush comes first
     folder = shared_folder()
@@ -28,19 +27,26 @@ def main() -> None:
     bpy.ops.wm.open_mainfile(filepath=str(folder / COPY), load_ui=False, use_scripts=False)
     context: Any = bpy.context
     context.preferences.addons["cycles"].preferences.compute_device_type = request["backend"]
-    with (folder / STATUS).open("w", encoding="utf-8") as statuses:
+    with (folder / STATUS).open("w", buffering=1, encoding="utf-8") as statuses:
 
-        def tell(status: Status) -> None:
-            print(json.dumps(to_plain(status)), file=statuses, flush=True)
+        def report(status: Status) -> None:
+            if _is_orphaned(folder, request["parent"]):
+                os._exit(1)  # an exception would not stop Cycles
+            statuses.write(json.dumps(to_plain(status)) + "\n")
 
         try:
-            result = {"outcome": to_plain(run(from_plain(Job, request["job"]), tell))}
+            result = {"outcome": to_plain(run(from_plain(Job, request["job"]), report))}
         except VsrtxError as error:
             result = {"error": {"message": error.message, "file": error.file, "code": error.code}}
     write_atomically(folder / RESULT, json.dumps(result).encode())
 
 
-def _end_with_the_first_blender() -> None:
-    """Its end of our input closes when it quits, even by a crash."""
-    os.read(0, 1)
-    os._exit(1)
+def _is_orphaned(folder: Path, parent: int) -> bool:
+    """Whether the first Blender has gone, even by a crash."""
+    if sys.platform != "win32":
+        return os.getppid() != parent
+    try:
+        (folder / HELD).unlink(missing_ok=True)  # Windows refuses while the first Blender has it open
+    except PermissionError:
+        return False
+    return True

@@ -25,31 +25,31 @@ class Device:
         return f"{', '.join(self.names)} ({_BACKENDS[self.backend]})" if self.backend else "CPU"
 
 
-def find_device(wish: str) -> Device:
-    return choose_device(wish, () if wish == "cpu" else _gpus(), _preferences().compute_device_type)
+def find_device(requested: str) -> Device:
+    return choose_device(requested, () if requested == "cpu" else _gpus(), _preferences().compute_device_type)
 
 
-def choose_device(wish: str, gpus: tuple[Device, ...], preferred: str) -> Device:
+def choose_device(requested: str, gpus: tuple[Device, ...], preferred: str) -> Device:
     """The backend that the user set in Blender's preferences wins over our own order."""
-    if wish == "gpu" and not gpus:
+    if requested == "gpu" and not gpus:
         message = f"Cycles finds no GPU ({', '.join(_BACKENDS.values())}). Update its driver, or use the device auto."
         raise VsrtxError(message, code="no-gpu")
-    if wish == "cpu" or not gpus:
+    if requested == "cpu" or not gpus:
         return Device()
     return min(gpus, key=lambda gpu: (gpu.backend != preferred, list(_BACKENDS).index(gpu.backend)))
 
 
 @contextmanager
-def using_device(scene: Any, wish: str) -> Iterator[Device]:
-    """Blender's preferences are lent for the render and then put back."""
-    device, preferences = find_device(wish), _preferences()
-    with ExitStack() as lent:
-        lent.enter_context(overriding(scene.cycles, device="GPU" if device.backend else "CPU"))
+def using_device(scene: Any, requested: str) -> Iterator[Device]:
+    """Blender's preferences change for the render only."""
+    device, preferences = find_device(requested), _preferences()
+    with ExitStack() as overrides:
+        overrides.enter_context(overriding(scene.cycles, device="GPU" if device.backend else "CPU"))
         if device.backend:
-            lent.enter_context(overriding(preferences, compute_device_type=device.backend))
+            overrides.enter_context(overriding(preferences, compute_device_type=device.backend))
             cards = [card for card in preferences.get_devices_for_type(device.backend) if card.type != "CPU"]
             for card in [] if any(card.use for card in cards) else cards:
-                lent.enter_context(overriding(card, use=True))
+                overrides.enter_context(overriding(card, use=True))
         yield device
 
 

@@ -95,8 +95,8 @@ def adapted(readings: Sequence[float], options: Options) -> Floats:
     stops = np.interp(frames, np.linspace(0, 1, len(readings)), np.log2(readings))
     kept = math.exp(-1 / (options.adaptation * options.fps)) if options.adaptation else 0.0
     # Every motion is a loop, so the eye arrives at the first frame from the last.
-    memory = kept ** np.arange(options.frames)
-    return np.asarray(2 ** np.fft.irfft(np.fft.rfft(stops) * np.fft.rfft(memory / memory.sum()), options.frames))
+    weights = kept ** np.arange(options.frames)
+    return np.asarray(2 ** np.fft.irfft(np.fft.rfft(stops) * np.fft.rfft(weights / weights.sum()), options.frames))
 
 
 def set_exposure(scene: Any, readings: Sequence[float], options: Options) -> None:

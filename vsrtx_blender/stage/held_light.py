@@ -20,15 +20,15 @@ _SWEEP_DEGREES = 80  # either side of the camera
 _FLICKER = ((0.11, 2.3), (0.09, 5.9), (0.06, 9.7))
 
 
-def add_held_light(kit: SetBuilder, view: Viewpoint) -> None:
-    options = kit.options
+def add_held_light(builder: SetBuilder, view: Viewpoint) -> None:
+    options = builder.options
     kind, placed = options.chosen("held_light"), options.held_position
     if kind == "none":
         return
     sweeps = options.motion == "sweep"
-    lamp = kit.lamp(
+    lamp = builder.lamp(
         HELD_LIGHT,
-        placed or kit.towards(180 + (0 if sweeps else _TURN), 0) * _REACH + kit.at(0, 0, _HEIGHT),
+        placed or builder.towards(180 + (0 if sweeps else _TURN), 0) * _REACH + builder.at(0, 0, _HEIGHT),
         options.held_lumens,
         kelvin(_TORCH_KELVIN if kind == "torch" else _BEAM_KELVIN),
         _FLAME_RADIUS,
@@ -37,10 +37,10 @@ def add_held_light(kit: SetBuilder, view: Viewpoint) -> None:
     )
     lamp.hide_select, lamp.show_in_front = False, True
     lamp[_PLACED] = lamp.location
-    pivot = kit.object("Held Light Target", None)
+    pivot = builder.object("Held Light Target", None)
     pivot.location, pivot.empty_display_size = (0, 0, 0.4), 0.01
     if placed:
-        kit.unscale(lamp)
+        builder.unscale(lamp)
         pivot.parent, pivot.location = None, as_point(view.target)
     if kind == "beam":
         lamp.constraints.new("DAMPED_TRACK").target = pivot

@@ -15,6 +15,7 @@ from mathutils import Vector
 from numpy.typing import ArrayLike
 
 from ..contract.colour import WHITE, Floats, Rgb
+from ..scene.meshes import set_faces
 from .framing import UP, Bounds, as_point, direction
 from .options import Options
 from .scenery_nodes import SUBJECT_SIZE, SceneryNodes
@@ -28,10 +29,10 @@ _Block = TypeVar("_Block", bound=bpy.types.ID)
 
 
 class Parts:
-    """The data that one side of a stage owns, listed on its scene so that the list survives undo and saving."""
+    """One kind of data that a stage owns, listed on its scene so that the list survives undo and saving."""
 
-    def __init__(self, scene: Any, side: str) -> None:
-        self._scene, self._key = scene, f"{_PARTS}_{side}"
+    def __init__(self, scene: Any, kind: str) -> None:
+        self._scene, self._key = scene, f"{_PARTS}_{kind}"
 
     def own(self, block: _Block, role: str = "") -> _Block:
         if self._key not in self._scene:
@@ -167,20 +168,10 @@ class SetBuilder:
 
 
 def quad_mesh(name: str, quads: ArrayLike, materials: Any, slots: ArrayLike = 0) -> Any:
-    corners = np.asarray(quads, np.float32).reshape(-1, 3)
-    count = len(corners) // 4
-    mesh: Any = bpy.data.meshes.new(name)
-    mesh.vertices.add(count * 4)
-    mesh.loops.add(count * 4)
-    mesh.polygons.add(count)
-    mesh.vertices.foreach_set("co", corners.ravel())
-    mesh.loops.foreach_set("vertex_index", np.arange(count * 4, dtype=np.int32))
-    mesh.polygons.foreach_set("loop_start", np.arange(0, count * 4, 4, dtype=np.int32))
-    mesh.polygons.foreach_set("material_index", np.full(count, slots, np.int32))
+    mesh = bpy.data.meshes.new(name)
     for material in materials:
         mesh.materials.append(material)
-    mesh.update()
-    mesh.shade_flat()
+    set_faces(mesh, quads, slots)
     return mesh
 
 

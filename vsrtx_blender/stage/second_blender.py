@@ -6,7 +6,7 @@ from pathlib import Path
 
 import bpy
 
-_FOLDER = "VSRTX_ERRAND"
+_FOLDER = "VSRTX_SHARED_FOLDER"
 _PACKAGE = Path(__file__).parents[1]
 
 

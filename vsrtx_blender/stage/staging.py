@@ -26,8 +26,8 @@ from .sets import SETS
 from .subject import SHOWN, set_subject, staged_objects, subject_of
 
 _STORED, _FORMAT = "vsrtx_stage", 1
-_SIDES = ("scenery", "subject", "camera", "post")
-_LEAVE_THE_LIGHT = {
+_PART_KINDS = ("scenery", "subject", "camera", "post")
+_NOT_LIGHT_OPTIONS = {
     *(name for name, option in OPTIONS.items() if option.group in ("Post", "Quality")),
     *("compensation", "adaptation", "zoom", "fov", "f_stop", "motion_blur", "frame"),
 }
@@ -96,16 +96,16 @@ class Stage:
         find_device(options.device)
         before = self.options
         changes = {name for name in OPTIONS if getattr(options, name) != getattr(before, name)}
-        if objects is not None or changes - _LEAVE_THE_LIGHT:
+        if objects is not None or changes - _NOT_LIGHT_OPTIONS:
             self._rebuild(self.objects if objects is None else list(objects), options)
         else:
             self._fit(self._bounds, options)
-            self._develop(options, self._stored["readings"])
+            self._set_picture(options, self._stored["readings"])
 
     def meter(self) -> float:
         """Takes a new reading, for when a light has moved or the subject's own has changed."""
         options = self.options
-        self._develop(options, self._readings(options))
+        self._set_picture(options, self._readings(options))
         return self.lux
 
     def locked(self) -> Options:
@@ -120,8 +120,8 @@ class Stage:
 
     def remove(self) -> None:
         self._clear_exposure_keys()
-        for side in _SIDES:
-            Parts(self.scene, side).remove()
+        for kind in _PART_KINDS:
+            Parts(self.scene, kind).remove()
         bpy.data.scenes.remove(self.scene)
 
     @property
@@ -145,13 +145,15 @@ class Stage:
         bounds = set_subject(scene, objects, options)
         view = viewpoint(bounds, options)
         self._clear_scenery()
-        kit = SetBuilder(scene, options, view.azimuth, has_ground=options.ground and not is_from_below(bounds, options))
-        SETS[options.stage](kit)
-        add_fog(kit)
-        add_water(kit, bounds)
-        add_held_light(kit, view)
+        builder = SetBuilder(
+            scene, options, view.azimuth, has_ground=options.ground and not is_from_below(bounds, options)
+        )
+        SETS[options.stage](builder)
+        add_fog(builder)
+        add_water(builder, bounds)
+        add_held_light(builder, view)
         self._fit(bounds, options)
-        self._develop(options, self._readings(options))
+        self._set_picture(options, self._readings(options))
 
     def _clear_scenery(self) -> None:
         """Whatever the user has added among it stays in the scene."""
@@ -193,7 +195,7 @@ class Stage:
             place[2] = level + 0.05 * bounds.size
         return place
 
-    def _develop(self, options: Options, readings: list[float]) -> None:
+    def _set_picture(self, options: Options, readings: list[float]) -> None:
         self._store(options=options.as_json(), readings=readings)
         white = exposure.white_nits(self.lux, options)
         self._clear_exposure_keys()

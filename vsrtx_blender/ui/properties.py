@@ -8,10 +8,10 @@ from . import browser, packs, shots, stage, view, workbench
 
 class VSRTX_Scene(bpy.types.PropertyGroup):
     browser: PointerProperty(type=browser.SceneSettings)  # type: ignore[valid-type]
-    shots: PointerProperty(type=shots.SceneSettings)  # type: ignore[valid-type]
-    stage: PointerProperty(type=stage.SceneSettings)  # type: ignore[valid-type]
+    shots: PointerProperty(type=shots.ShotSettings)  # type: ignore[valid-type]
+    stage: PointerProperty(type=stage.StageSettings)  # type: ignore[valid-type]
     workbench: PointerProperty(type=workbench.SceneSettings)  # type: ignore[valid-type]
-    view: PointerProperty(type=view.SceneSettings)  # type: ignore[valid-type]
+    view: PointerProperty(type=view.ViewSettings)  # type: ignore[valid-type]
     packs: PointerProperty(type=packs.SceneSettings)  # type: ignore[valid-type]
 
 

@@ -23,7 +23,7 @@ _END_OF_TWILIGHT = -14.0
 
 
 @dataclass(frozen=True)
-class Luminary:
+class SunOrMoon:
     """The sun by day and the moon by night."""
 
     bearing: float
@@ -38,16 +38,16 @@ class Luminary:
         return np.array(working(above * np.exp(-_DEPTH * air_mass)))
 
 
-def luminary(hour: float) -> Luminary:
+def sun_or_moon(hour: float) -> SunOrMoon:
     angle, latitude = math.radians((hour - 12) * 15), math.radians(LATITUDE)
     elevation = math.degrees(math.asin(math.cos(latitude) * math.cos(angle)))
     bearing = 180 + math.degrees(math.atan2(math.sin(angle), math.sin(latitude) * math.cos(angle)))
     is_moon = elevation < -1e-6
-    return Luminary((bearing + 180 * is_moon) % 360, abs(elevation), is_moon)
+    return SunOrMoon((bearing + 180 * is_moon) % 360, abs(elevation), is_moon)
 
 
-def clear_sky(light: Luminary) -> Floats:
-    """Nits. Rows rise from the horizon to the zenith; columns turn from the luminary to the side opposite it."""
+def clear_sky(light: SunOrMoon) -> Floats:
+    """Nits. Rows rise from the horizon to the zenith; columns turn from the light to the side opposite it."""
     lit = _scattered(light.elevation, is_rec2020())
     if not light.is_moon:
         return lit

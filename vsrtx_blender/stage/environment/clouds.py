@@ -44,11 +44,11 @@ def clouded(
     return shader.mix(_density(shader, body, cover, 0.13) * shader.ramp(height, 0.0, 0.07), behind, nits)
 
 
-def add_cloud_shadows(kit: SetBuilder, sun: Floats, cover: float) -> None:
+def add_cloud_shadows(builder: SetBuilder, sun: Floats, cover: float) -> None:
     """A screen across the sun's rays. The subject keeps a gap in it, so that two shots can be compared."""
     if not cover or not sun_let_through(cover):
         return
-    with kit.material("Cloud Shadows") as (material, shader):
+    with builder.material("Cloud Shadows") as (material, shader):
         place = shader.place() * (1, 1 / max(float(sun[2]), 0.25), 0)  # as it falls on level ground
         reach = shader.place().apply("LENGTH")
         noise = shader.noise(place * 0.09 + shader.seconds() * (0.02, 0.01, 0), detail=2, dimensions=2)
@@ -57,7 +57,7 @@ def add_cloud_shadows(kit: SetBuilder, sun: Floats, cover: float) -> None:
         )
         is_sunlight = shader.geometry("Incoming").dot(sun.tolist()).apply("ABSOLUTE") > 0.99
         shader.finish(shader.mix(is_sunlight, shader.clear(), shader.clear(1 - 0.85 * shadow)))
-    screen = kit.mesh("Cloud Shadows", sheet(_SHADOW_REACH, 0), material)
+    screen = builder.mesh("Cloud Shadows", sheet(_SHADOW_REACH, 0), material)
     screen.location, screen.display_type = as_point(sun * _SHADOW_DISTANCE), "BOUNDS"
     aim(screen, sun)
     show_only_to(screen, "shadow")

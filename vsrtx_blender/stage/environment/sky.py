@@ -12,7 +12,7 @@ from ...shading.builder import Socket
 from ..framing import direction
 from ..parts import SetBuilder
 from ..scenery_nodes import SceneryNodes, brightness, working
-from .atmosphere import SKY_COLUMNS, SKY_ROWS, Luminary, clear_sky, luminary
+from .atmosphere import SKY_COLUMNS, SKY_ROWS, SunOrMoon, clear_sky, sun_or_moon
 from .clouds import add_cloud_shadows, clouded, sun_let_through
 from .stars import starlight
 
@@ -23,7 +23,7 @@ _GROUND_ALBEDO = 0.15
 
 @dataclass(frozen=True, eq=False)
 class Sky:
-    light: Luminary
+    light: SunOrMoon
     towards: Floats
     nits: Floats
     image: Any
@@ -50,33 +50,35 @@ class Sky:
         return shader.mix(1 - sun_let_through(self.cover), clear, self.overcast_nits.tolist())
 
 
-def add_sky(kit: SetBuilder, turn: float) -> Sky:
+def add_sky(builder: SetBuilder, turn: float) -> Sky:
     """At the stage's own hour the sun stands `turn` degrees right of the view; at other hours it has moved on."""
-    options = kit.options
-    light, usual = luminary(options.chosen("hour")), luminary(options.presets["hour"])
+    options = builder.options
+    light, usual = sun_or_moon(options.chosen("hour")), sun_or_moon(options.presets["hour"])
     bearing = options.sun_azimuth
     if bearing is None:
-        bearing = kit.azimuth + 180 + turn + light.bearing - usual.bearing
-    light = Luminary(bearing, light.elevation, light.is_moon)
+        bearing = builder.azimuth + 180 + turn + light.bearing - usual.bearing
+    light = SunOrMoon(bearing, light.elevation, light.is_moon)
     nits = clear_sky(light)
-    sky = Sky(light, direction(bearing, light.elevation), nits, _image(kit, nits), options.chosen("weather"))
+    sky = Sky(light, direction(bearing, light.elevation), nits, _image(builder, nits), options.chosen("weather"))
     lux = float(brightness(light.lux))
     name, width = "Moon" if light.is_moon else "Sun", _DISC_DEGREES + 12 * (1 - sun_let_through(sky.cover))
-    kit.sun(name, sky.towards, lux * sun_let_through(sky.cover), width, as_rgb(light.lux / lux))
-    _add_world(kit, sky)
-    add_cloud_shadows(kit, sky.towards, sky.cover)
+    builder.sun(name, sky.towards, lux * sun_let_through(sky.cover), width, as_rgb(light.lux / lux))
+    _add_world(builder, sky)
+    add_cloud_shadows(builder, sky.towards, sky.cover)
     return sky
 
 
-def _image(kit: SetBuilder, nits: Floats) -> Any:
-    image: Any = kit.parts.own(bpy.data.images.new("Stage Sky", SKY_COLUMNS, SKY_ROWS, float_buffer=True, is_data=True))
+def _image(builder: SetBuilder, nits: Floats) -> Any:
+    image: Any = builder.parts.own(
+        bpy.data.images.new("Stage Sky", SKY_COLUMNS, SKY_ROWS, float_buffer=True, is_data=True)
+    )
     image.pixels.foreach_set(np.pad(nits, ((0, 0), (0, 0), (0, 1)), constant_values=1).astype(np.float32).ravel())
     image.pack()
     return image
 
 
-def _add_world(kit: SetBuilder, sky: Sky) -> None:
-    with kit.world() as shader:
+def _add_world(builder: SetBuilder, sky: Sky) -> None:
+    with builder.world() as shader:
         way = shader.place()
         height = way.split()[2]
         air = sky.air(shader, way)

@@ -27,11 +27,11 @@ def surface_height(bounds: Bounds, options: Options) -> float:
     return float(bounds.low[2] + bounds.size * (2.6 if options.stage == "underwater" else 0.14))
 
 
-def add_water(kit: SetBuilder, bounds: Bounds) -> None:
-    options = kit.options
+def add_water(builder: SetBuilder, bounds: Bounds) -> None:
+    options = builder.options
     if not options.chosen("water"):
         return
-    with kit.material("Water") as (water, shader):
+    with builder.material("Water") as (water, shader):
         metre = shader.metre(options.ground)
         place, seconds = shader.geometry("Position") / metre, shader.seconds()
         slope = _slope(shader, place, seconds) * options.waves
@@ -48,7 +48,7 @@ def add_water(kit: SetBuilder, bounds: Bounds) -> None:
         body = shader.node("ShaderNodeVolumeCoefficients", coefficients)[0]
         shader.finish(shader.mix(shader.seen(), through, bent), body)
     level = (surface_height(bounds, options) - bounds.low[2]) / bounds.size
-    lake = kit.mesh("Water", box((-_REACH, -_REACH, min(level, 0) - _DEPTH), (_REACH, _REACH, level)), water)
+    lake = builder.mesh("Water", box((-_REACH, -_REACH, min(level, 0) - _DEPTH), (_REACH, _REACH, level)), water)
     lake.display_type = "WIRE"
     if options.water_level is not None:  # a level in metres stays, whatever subject comes next
         lake.parent, lake.location, lake.scale = None, as_point(bounds.foot), (bounds.size,) * 3

@@ -14,29 +14,29 @@ _LIGHTS = (
 _FLOOR, _FAR_FLOOR = 0.14, 0.016  # albedo under the subject and away from it
 
 
-def build_studio(kit: SetBuilder) -> None:
-    lux = kit.options.studio_lux
+def build_studio(builder: SetBuilder) -> None:
+    lux = builder.options.studio_lux
     white = lux / math.pi
     for name, turn, elevation, share, width in _LIGHTS:
-        kit.sun(name, kit.towards(turn, elevation), lux * share, width)
-    with kit.world() as shader:
+        builder.sun(name, builder.towards(turn, elevation), lux * share, width)
+    with builder.world() as shader:
         way = shader.place()
         # A flat top mirrors the far wall, so a graded panel hangs there. Without a floor, the sides mirror the rest.
-        panel = shader.ramp(way.dot(kit.towards(-14, 32).tolist()), 0.88, 1.0) * 0.9
+        panel = shader.ramp(way.dot(builder.towards(-14, 32).tolist()), 0.88, 1.0) * 0.9
         room = 0.2 + 0.14 * way.split()[2] + panel
         shader.finish(shader.emission(1.0, shader.mix(shader.ray("Camera"), room, _FAR_FLOOR * 1.2) * white))
-    if kit.has_ground:
-        _add_floor(kit)
+    if builder.has_ground:
+        _add_floor(builder)
 
 
-def _add_floor(kit: SetBuilder) -> None:
-    with kit.material("Floor") as (floor, shader):
+def _add_floor(builder: SetBuilder) -> None:
+    with builder.material("Floor") as (floor, shader):
         place = shader.place()
-        pool = shader.ramp((place - kit.at(0, 0.5, 0).tolist()).apply("LENGTH"), 3.2, 0.3) ** 2
+        pool = shader.ramp((place - builder.at(0, 0.5, 0).tolist()).apply("LENGTH"), 3.2, 0.3) ** 2
         chequer = shader.node("ShaderNodeTexChecker", {"Vector": place * (1, 1, 0) + (0, 0, 0.1), "Scale": 4.0})[1]
         pattern = 1 + (chequer - 0.5) * 0.6 * pool.apply("SQRT")
         # Upright metal mirrors the floor and would be as dark, so it alone is shown the photographer's white cards.
         cards = shader.ramp(shader.noise(place * 0.9, detail=0, dimensions=2), 0.3, 0.7) * 0.55 + 0.08
         mirrored = shader.ray("Glossy") * (1 - shader.ray("Singular"))  # not glass, which they would cloud
         shader.finish(shader.diffuse(shader.mix(mirrored, shader.mix(pool, _FAR_FLOOR, _FLOOR), cards) * pattern))
-    kit.mesh("Floor", sheet(400, -0.001), floor)
+    builder.mesh("Floor", sheet(400, -0.001), floor)

@@ -21,7 +21,7 @@ TEXELS = 16  # per stage unit
 class Grid:
     """Cubes lined up with the world, as the subject is, but described as the camera sees them."""
 
-    kit: SetBuilder
+    builder: SetBuilder
     cell: float
     reach: float
     bottom: float
@@ -37,7 +37,7 @@ class Grid:
     def axes(self) -> tuple[Floats, Floats, Floats]:
         """Right, away and up, of each cube's centre; they broadcast."""
         x, y, z = self._centres
-        right, away = self.kit.at(1, 0, 0), self.kit.at(0, 1, 0)
+        right, away = self.builder.at(1, 0, 0), self.builder.at(0, 1, 0)
         return x * right[0] + y * right[1], x * away[0] + y * away[1], z
 
     def build(self, name: str, layers: list[tuple[NDArray[np.bool_], Any]]) -> None:
@@ -47,7 +47,7 @@ class Grid:
             cells[np.broadcast_to(filled, cells.shape)] = number
         quads, numbers = voxel_faces(cells, sealed=False)
         quads = quads * self.cell + (-self.reach, -self.reach, self.bottom - _CLEARANCE)
-        self.kit.mesh(name, quads, *(material for _, material in layers), slots=numbers - 1)
+        self.builder.mesh(name, quads, *(material for _, material in layers), slots=numbers - 1)
 
 
 def speckled(shader: SceneryNodes, dark: Rgb, light: Rgb, patches: float = 1.6) -> Socket:

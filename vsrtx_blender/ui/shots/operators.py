@@ -21,7 +21,7 @@ class VSRTX_OT_render_shots(Action):
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
-        return "Shots are being rendered" if state.errand else what_is_missing(context)
+        return "Shots are being rendered" if state.background_job else what_is_missing(context)
 
     def run(self, context: Context) -> str:
         running_job.start(job := job_of(context))
@@ -41,7 +41,7 @@ class VSRTX_OT_cancel_shots(Action):
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
-        return "" if state.errand else "Nothing is being rendered"
+        return "" if state.background_job else "Nothing is being rendered"
 
     def run(self, context: Context) -> None:
         running_job.cancel()

@@ -26,7 +26,7 @@ class VSRTX_PT_shots(Sidebar):
         if panel.sides != "nothing":
             layout.prop(panel, "layout")
         layout.prop(panel, "result")
-        if state.errand is None:
+        if state.background_job is None:
             _draw_start(context, layout, panel)
         else:
             _draw_progress(layout)
@@ -76,8 +76,8 @@ def _draw_start(context: Context, layout: Layout, panel: Any) -> None:
 
 
 def _draw_progress(layout: Layout) -> None:
-    assert state.errand is not None
-    status = state.errand.status
+    assert state.background_job is not None
+    status = state.background_job.status
     row = layout.row(align=True)
     row.scale_y = 1.4
     row.progress(factor=status.share, text=status.summary)

@@ -41,7 +41,7 @@ class VSRTX_ShotPack(bpy.types.PropertyGroup):
     }
 
 
-class SceneSettings(bpy.types.PropertyGroup):
+class ShotSettings(bpy.types.PropertyGroup):
     __annotations__ = {
         "subjects": EnumProperty(name="Shoot", items=_SUBJECTS, **_FIXED),
         "pattern": StringProperty(name="Pattern", description="Codes with *, such as mymod:* or item:mymod:knife-*"),

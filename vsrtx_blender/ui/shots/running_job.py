@@ -1,4 +1,4 @@
-"""The one errand that is running, and what came of the last. It outlives undo and the opening of another file."""
+"""The one job that is running, and what came of the last. It outlives undo and the opening of another file."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ...problems import VsrtxError
-from ...shots.background import Errand
+from ...shots.background import BackgroundJob
 from ...shots.job import Job
 from .. import session
 
@@ -16,47 +16,47 @@ _RESULT_IMAGE = "VSRTX Shot"
 
 
 @dataclass
-class State:
-    errand: Errand | None = None
+class JobState:
+    background_job: BackgroundJob | None = None
     result: Path | None = None
     message: str = ""
     is_trouble: bool = False
 
 
-state = State()
+state = JobState()
 
 
 def start(job: Job) -> None:
-    state.errand, state.message, state.is_trouble = Errand(job), "", False
+    state.background_job, state.message, state.is_trouble = BackgroundJob(job), "", False
     bpy.app.timers.register(_check, first_interval=_POLL_SECONDS, persistent=True)
 
 
 def cancel() -> None:
-    if (errand := _release()) is not None:
-        errand.is_running()
-        errand.cancel()
-        kept = f" Render again to take up after shot {errand.status.done} of {errand.status.total}."
-        state.message = "Cancelled." + (kept if errand.status.done else "")
+    if (background := _release()) is not None:
+        background.is_running()
+        background.cancel()
+        kept = f" Render again to take up after shot {background.status.done} of {background.status.total}."
+        state.message = "Cancelled." + (kept if background.status.done else "")
 
 
 def finish() -> bool:
-    """Waits for the errand, and tells whether it wrote its file."""
-    if (errand := _release()) is None:
+    """Waits for the job, and tells whether it wrote its file."""
+    if (background := _release()) is None:
         return False
     try:
-        outcome = errand.outcome()
+        outcome = background.outcome()
     except VsrtxError as error:
         state.message, state.is_trouble = str(error), True
         return False
     if outcome.problems:
         session.show_problems(outcome.problems)
     notes = [f"Mean ΔE {each.mean_delta_e:.1f} for {each.side}." for each in outcome.differences[:3]]
-    notes = notes if len(errand.job.subjects) == 1 else []
+    notes = notes if len(background.job.subjects) == 1 else []
     if outcome.reused:
         notes.append(f"Shots reused from an earlier run: {outcome.reused}.")
     if outcome.problems:
         notes.append("See the Problems panel.")
-    state.result, state.message, state.is_trouble = Path(errand.job.output), " ".join(notes), bool(outcome.problems)
+    state.result, state.message, state.is_trouble = Path(background.job.output), " ".join(notes), bool(outcome.problems)
     return True
 
 
@@ -106,19 +106,19 @@ def _viewer() -> Any:
     return area
 
 
-def _release() -> Errand | None:
-    errand, state.errand = state.errand, None
+def _release() -> BackgroundJob | None:
+    background, state.background_job = state.background_job, None
     if bpy.app.timers.is_registered(_check):
         bpy.app.timers.unregister(_check)
-    return errand
+    return background
 
 
 def _check() -> float | None:
-    if state.errand is None:
+    if state.background_job is None:
         return None
-    before = state.errand.status
-    running = state.errand.is_running()
-    if not running or state.errand.status != before:
+    before = state.background_job.status
+    running = state.background_job.is_running()
+    if not running or state.background_job.status != before:
         _redraw_sidebars()
     if running:
         return _POLL_SECONDS

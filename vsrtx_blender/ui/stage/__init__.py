@@ -2,8 +2,8 @@
 
 from . import operators, panels, saving
 from .live import register, unregister
-from .properties import SceneSettings
+from .properties import StageSettings
 
-__all__ = ["CLASSES", "SceneSettings", "register", "unregister"]
+__all__ = ["CLASSES", "StageSettings", "register", "unregister"]
 
-CLASSES = (SceneSettings, *operators.CLASSES, *saving.CLASSES, *panels.CLASSES)
+CLASSES = (StageSettings, *operators.CLASSES, *saving.CLASSES, *panels.CLASSES)

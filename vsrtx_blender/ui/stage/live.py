@@ -25,26 +25,26 @@ def wanted(scene: Any) -> Options:
     return options.changed(held_position=place)
 
 
-def catch_up(scene: Any) -> None:
+def update_stage(scene: Any) -> None:
     if Stage.is_stage(scene) and options_of(scene) != Stage(scene).options:
         set_options(scene, wanted(scene))
         Stage(scene).update(options_of(scene))
 
 
-def catch_up_soon() -> None:
+def update_stages_soon() -> None:
     if bpy.app.background:  # where no timer runs
-        _catch_up_all()
+        _update_stages()
         return
     _cancel()
-    bpy.app.timers.register(_catch_up_all, first_interval=_PAUSE)
+    bpy.app.timers.register(_update_stages, first_interval=_PAUSE)
 
 
-def _catch_up_all() -> float | None:
+def _update_stages() -> float | None:
     if bpy.app.is_job_running("RENDER"):
         return 1.0
     for scene in list(bpy.data.scenes):
         try:
-            catch_up(scene)
+            update_stage(scene)
         except VsrtxError as error:
             set_options(scene, Stage(scene).options)
             session.show_problems([error.as_problem()])
@@ -53,14 +53,15 @@ def _catch_up_all() -> float | None:
 
 
 def _cancel() -> None:
-    if bpy.app.timers.is_registered(_catch_up_all):
-        bpy.app.timers.unregister(_catch_up_all)
+    if bpy.app.timers.is_registered(_update_stages):
+        bpy.app.timers.unregister(_update_stages)
 
 
 @persistent  # type: ignore[untyped-decorator]
 def _after_undo(*_: object) -> None:
     """An undo step is taken when a value changes, a moment before the stage follows it."""
-    catch_up_soon()
+    if any(map(Stage.is_stage, bpy.data.scenes)):
+        update_stages_soon()
 
 
 def register() -> None:

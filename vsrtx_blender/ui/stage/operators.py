@@ -18,7 +18,7 @@ from ...stage.parts import is_part, scenery_of
 from ...stage.staging import Stage
 from .. import session
 from ..base import Action, Context
-from .live import catch_up, wanted
+from .live import update_stage, wanted
 from .stored_options import on_stage, options_of, set_options
 
 _HOME, _VIEWPORT = "vsrtx_stage_home", "vsrtx_stage_viewport"
@@ -76,7 +76,7 @@ class VSRTX_OT_open_stage(Action):
             scene = Stage.build(objects, options).scene
             scene[_HOME] = here
         else:
-            _send_home(scene, objects)
+            _link_to_home_scene(scene, objects)
             Stage(scene).update(options, objects)
         set_options(scene, options)
         if not staged:
@@ -89,7 +89,7 @@ class VSRTX_OT_open_stage(Action):
         return f"{options.stage.title()} stage, on the {find_device(options.device).label}"
 
 
-def _send_home(scene: Any, objects: list[Any]) -> None:
+def _link_to_home_scene(scene: Any, objects: list[Any]) -> None:
     """Blocks that were opened while on the stage join the user's own scene, so that they outlive their turn."""
     for thing in objects:
         if scene.get(_HOME) is not None and thing.name in scene.collection.objects:
@@ -177,7 +177,7 @@ class VSRTX_OT_stage_camera_from_view(OnStage):
         set_options(
             context.scene, options_of(context.scene).changed(elevation=None, fov=min(max(fov, 1), 150), **place)
         )
-        catch_up(context.scene)
+        update_stage(context.scene)
         view.view_perspective = "CAMERA"
 
 

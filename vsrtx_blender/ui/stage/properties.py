@@ -11,7 +11,7 @@ from ...stage.framing import as_point
 from ...stage.held_light import held_at
 from ...stage.options import OPTIONS, Option, Options
 from ...stage.staging import Stage
-from .live import catch_up_soon
+from .live import update_stages_soon
 from .stored_options import on_stage, options_of, set_options
 
 # Options with no preset get a tick box, `use_<name>`, and start from these where no stage is open to ask.
@@ -52,7 +52,7 @@ def _change(scene: Any, name: str, value: Any) -> None:
     options = options_of(scene)
     with contextlib.suppress(VsrtxError):  # such as a camera on its own target: the control keeps its last value
         set_options(scene, on_stage(options, value) if name == "stage" else options.changed(**{name: value}))
-        catch_up_soon()
+        update_stages_soon()
 
 
 def _property(option: Option) -> Any:
@@ -103,7 +103,7 @@ def _tick_box(option: Option) -> Any:
     return props.BoolProperty(name=option.label, description=description, get=read, set=write, options=set())
 
 
-class SceneSettings(bpy.types.PropertyGroup):
+class StageSettings(bpy.types.PropertyGroup):
     __annotations__ = {
         **{name: _property(option) for name, option in OPTIONS.items()},
         **{f"use_{name}": _tick_box(OPTIONS[name]) for name in OPTIONAL},

@@ -11,7 +11,7 @@ from ...problems import VsrtxError
 from ...stage.output import render, writing
 from ...stage.staging import Stage
 from ..base import Context, Result
-from .live import catch_up
+from .live import update_stage
 from .operators import OnStage
 
 _KINDS = (
@@ -61,7 +61,7 @@ class VSRTX_OT_save_stage(OnStage):
             return super().execute(context)
         self._saving, self._completed = ExitStack(), list[object]()
         try:
-            catch_up(context.scene)
+            update_stage(context.scene)
             self._saving.enter_context(writing(Stage(context.scene), self._path))
         except VsrtxError as error:
             self.report({"ERROR"}, str(error))

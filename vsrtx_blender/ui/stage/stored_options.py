@@ -7,7 +7,7 @@ from typing import Any
 from ...stage.options import OPTIONS, Options
 from ...stage.staging import Stage
 
-_STORED, _FORMAT = "vsrtx_stage_wishes", 1
+_STORED, _FORMAT = "vsrtx_stage_wishes", 1  # the key that saved files hold
 
 
 def options_of(scene: Any) -> Options:

@@ -55,32 +55,29 @@ def _draw_key(layout: Layout, view: str) -> None:
         grid.label(text=meaning, icon=f"STRIP_COLOR_{_SWATCHES[colour]:02}")
 
 
-class _Section(Sidebar):
+class _FieldsPanel(Sidebar):
     bl_parent_id = VSRTX_PT_view.__name__
     bl_options = {"DEFAULT_CLOSED"}
     fields: tuple[str, ...] = ()
 
-    def draw_fields(self, context: Context) -> None:
+    def draw(self, context: Context) -> None:
         layout: Layout = self.layout
         column = layout.column()
         for field in self.fields:
             column.prop(context.scene.vsrtx.view, field)
 
-    def draw(self, context: Context) -> None:
-        self.draw_fields(context)
 
-
-class VSRTX_PT_view_renderer(_Section):
+class VSRTX_PT_view_renderer(_FieldsPanel):
     bl_label = "Renderer"
     fields = ("solid_glass", "minification", "planned_rules", "soften_steep_facets")
 
 
-class VSRTX_PT_view_climate(_Section):
+class VSRTX_PT_view_climate(_FieldsPanel):
     bl_label = "Climate"
     fields = ("celsius", "rainfall", "grass_weight")
 
     def draw(self, context: Context) -> None:
-        self.draw_fields(context)
+        _FieldsPanel.draw(self, context)
         layout: Layout = self.layout
         view = context.scene.vsrtx.view
         row = layout.row(align=True)
@@ -90,18 +87,18 @@ class VSRTX_PT_view_climate(_Section):
         year.prop(view, "year_fraction")
 
 
-class VSRTX_PT_view_lights(_Section):
+class VSRTX_PT_view_lights(_FieldsPanel):
     bl_label = "Block Lights"
     fields = ("torch_lumens", "lanterns", "mask_only_textures")
 
 
-class VSRTX_PT_view_object(_Section):
+class VSRTX_PT_view_object(_FieldsPanel):
     bl_label = "Glow and Heat"
     fields = ("glow", "kelvin")
 
     def draw(self, context: Context) -> None:
         if context.object:
-            self.draw_fields(context)
+            _FieldsPanel.draw(self, context)
         else:
             paragraph(context, self.layout, "Select an object to make it glow.")
 
