@@ -2,6 +2,7 @@ import ast
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from vsrtx_blender.problems import VsrtxError
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ["game", "contract", "authoring", "packs", "shading", "scene", "stage", "shots", "api", "cli", "ui"]
+GAME_ROOMS = ["formats", "mods", "shapes", "types", "builds"]
 BLENDER_MODULES = {"bpy", "bmesh", "mathutils", "gpu", "gpu_extras", "bpy_extras", "blf"}
 
 
@@ -40,13 +42,35 @@ def test_each_layer_imports_only_earlier_ones_and_relatively():
     ] == []
 
 
+def test_imports_inside_game_flow_one_way():
+    def room(name):
+        return GAME_ROOMS.index(name) if name in GAME_ROOMS else len(GAME_ROOMS)
+
+    inside = [(file, name) for file, layer, _, name in imports() if layer == "game" and ".game." in name]
+    homes = [(file, file.relative_to(ROOT).parts[2], name) for file, name in inside]
+    assert [(file, name) for file, home, name in homes if room(name.split(".")[2]) > room(home)] == []
+
+
+def test_there_are_no_import_cycles():
+    def module(file):
+        return ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+    graph = {module(file): set() for file, *_ in imports()}
+    for file, _, _, name in imports():
+        imported = name if name in graph else name.rpartition(".")[0]
+        if not all(each.startswith("vsrtx_blender.ui.workbench") for each in (module(file), imported)):
+            graph[module(file)].add(imported)
+    del graph["vsrtx_blender"]  # It holds VERSION for all, and reaches the rest only when Blender calls `register`.
+    TopologicalSorter(graph).prepare()
+
+
 def test_the_core_is_free_of_blender():
     core = [(file, name) for file, layer, _, name in imports() if rank(layer) < LAYERS.index("shading")]
     assert [(file, name) for file, name in core if name.split(".")[0] in BLENDER_MODULES] == []
 
 
 def test_only_declared_packages_are_imported():
-    allowed = {*sys.stdlib_module_names, *BLENDER_MODULES, "vsrtx_blender", "numpy", "PIL", "pyjson5"}
+    allowed = {*sys.stdlib_module_names, *BLENDER_MODULES, "vsrtx_blender", "numpy", "PIL", "pyjson5", "regex"}
     assert {name.split(".")[0] for *_, name in imports()} <= allowed
 
 

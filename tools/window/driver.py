@@ -105,12 +105,12 @@ def blender_command(args: argparse.Namespace) -> list[str]:
 
 def _install(blender: Sequence[str], scripts: Path) -> None:
     """The packages that the add-on needs, for Blender's own Python."""
-    if (scripts / "modules" / "PIL").exists():
+    if (scripts / "modules" / "regex").exists():
         return
     ask = ["-b", "--factory-startup", "--python-expr", "import sys; print('python=%d.%d' % sys.version_info[:2])"]
     version = subprocess.check_output([*blender, *ask], text=True).split("python=")[1].split()[0]
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--only-binary=:all:", "--python-version", version]
-    subprocess.run([*pip, "--target", str(scripts / "modules"), "pillow", "pyjson5"], check=True)
+    subprocess.run([*pip, "--target", str(scripts / "modules"), "pillow", "pyjson5", "regex"], check=True)
 
 
 @contextmanager

@@ -12,8 +12,9 @@ from .builds import build_model
 from .builds.cells import Cells
 from .builds.layouts import Build, Decors
 from .formats.fields import Fields
-from .formats.locations import GAME, qualified
+from .formats.locations import GAME, path_of, qualified
 from .mods.assets import Assets
+from .mods.modinfo import version_key
 from .mods.patches import read_document
 from .shapes.model import Model
 
@@ -116,18 +117,9 @@ def _renamed(assets: Assets, codes: dict[int, str], saved_by: str) -> tuple[dict
             problems.append(error.as_problem("warning"))
             continue
         for group, commands in groups.items() if isinstance(groups, dict) else ():
-            if isinstance(commands, list) and not _version(saved_by) >= _version(group) > ():
+            if isinstance(commands, list) and version_key(saved_by) < version_key(path_of(group) or group):
                 words = (str(command).split() for command in commands)
                 renames = [command[2:4] for command in words if len(command) > 3 and command[0] == "/bir"]
                 new_codes = {qualified(old, GAME): qualified(new, GAME) for new, old in renames}
                 codes = {number: new_codes.get(code, code) for number, code in codes.items()}
     return codes, problems
-
-
-def _version(text: str) -> tuple[int, ...]:
-    """Of `1.19.0-rc.2` or `game:v1.19`; a release comes after its trial versions. Empty if there is none."""
-    found = re.search(r"([0-9]{1,4})\.([0-9]{1,4})(?:\.([0-9]{1,4}))?(?:-(dev|pre|rc)\.?([0-9]{1,4}))?", text)
-    if found is None:
-        return ()
-    major, minor, patch, stage, trial = found.groups("0")
-    return (int(major), int(minor), int(patch), ("dev", "pre", "rc", "0").index(stage), int(trial))

@@ -48,12 +48,11 @@ def test_many_wildcards_cannot_run_away():
     assert not matches("*a" * 40 + "b", "a" * 200)
 
 
-@pytest.mark.parametrize(
-    "pattern", ["@(a+)+b", "@(a|a)*b", "@(.*)*b", "@" + ".*" * 20 + "b", "@" + "a?" * 40 + "a" * 40, "@(?=(a*)*b)"]
-)
-def test_a_runaway_expression_is_refused(pattern):
+@pytest.mark.parametrize("pattern", ["@(a|a)*[bc]", "@(a|aa)+(a|aa)+(a|aa)+\\1[bc]"])
+def test_a_runaway_expression_is_refused(pattern, monkeypatch):
+    monkeypatch.setattr("vsrtx_blender.limits.PATTERN_SECONDS", 0.02)
     with pytest.raises(VsrtxError) as error:
-        matches(pattern, "a" * 40)
+        matches(pattern, "a" * 60)
     assert error.value.code == "runaway-pattern"
 
 

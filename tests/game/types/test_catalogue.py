@@ -131,7 +131,7 @@ def test_a_broken_type_gives_one_problem_and_the_rest_loads(mod, content, words)
 
 
 def test_a_runaway_pattern_is_reported_and_the_next_case_is_taken(mod):
-    cases = {"@(x+)+y": {"all": {"base": "no"}}, "*": {"all": {"base": "yes"}}}
+    cases = {"@(x|x)*[yz]": {"all": {"base": "no"}}, "*": {"all": {"base": "yes"}}}
     code = mod.cube("x" * 40, "a", texturesByType=cases)
     model = open_target(mod.open(), code)
     assert model.surfaces[0].texture.base == "test:yes"

@@ -17,14 +17,14 @@ from ..shapes.primitives import NORMALS
 from ..types.blocks import SHAPED, DrawType
 from ..types.choices import Choices
 from ..types.classes import lanterns
+from .block_table import AIR, BlockTable, Kind
 from .cells import OPPOSITE, Cells, Layer, cell_keys, position_hash
 from .chiselled import chiselled_quads
 from .culling import NEVER_HIDDEN, Culler, facing_sides, flush_sides
 from .decors import decor_quads
-from .instancing import Stamp, check_face_count, stamped
+from .instancing import Prototype, check_face_count, instanced
 from .layouts import Build, Decors
 from .liquids import levelled
-from .palette import AIR, Kind, Palette
 
 __all__ = ["Build", "build_model"]
 
@@ -37,35 +37,35 @@ def build_model(assets: Assets, build: Build, name: str, file: str = "") -> Mode
     """`file` is what its problems name."""
     try:
         with assets.unchanging():
-            palette = Palette(assets, build.codes, file or name)
-            return palette.model(name, _Builder(palette, build).quads())
+            table = BlockTable(assets, build.codes, file or name)
+            return table.model(name, _Builder(table, build).quads())
     except VsrtxError as error:
         raise VsrtxError(error.message, file=error.file or file or name, code=error.code) from error
 
 
 class _Builder:
-    def __init__(self, palette: Palette, build: Build) -> None:
-        self._palette = palette
+    def __init__(self, table: BlockTable, build: Build) -> None:
+        self._table = table
         self._build = build
         self._damaged: list[str] = []
-        kinds = palette.kinds_of(build.ids)
-        fluid = np.array([bool(kind.block and kind.block.is_fluid) for kind in palette.kinds])[kinds]
+        kinds = table.kinds_of(build.ids)
+        fluid = np.array([bool(kind.block and kind.block.is_fluid) for kind in table.kinds])[kinds]
         solid = ~fluid & (kinds != AIR)
         self._solids, self._fluids = (Layer(build.cells[rows], kinds[rows], AIR) for rows in (solid, fluid))
-        self._facts = palette.cull_facts()
+        self._facts = table.cull_facts()
         self._culler = Culler(self._facts)
 
     def quads(self) -> Quads:
         solids, fluids, decors = self._solids, self._fluids, self._build.decors
         parts = self._layer_quads(solids, self._visible(solids, solids))
         wet = self._layer_quads(fluids, self._visible(fluids, fluids) & self._visible(fluids, solids))
-        parts += [levelled(quads, fluids, self._palette.kinds) for quads in wet]
-        parts.append(decor_quads(self._palette, decors, self._uncovered(decors)))
+        parts += [levelled(quads, fluids, self._table.kinds) for quads in wet]
+        parts.append(decor_quads(self._table, decors, self._uncovered(decors)))
         check_face_count(sum(map(len, parts)))
         if self._damaged:
             message = f"has {len(self._damaged)} damaged block(s), drawn plain. The first is at {self._damaged[0]}."
-            self._palette.warn("broken-tree", f"{message} Export it from WorldEdit again.")
-        return _tiled(Quads.joined(parts), self._palette)
+            self._table.warn("broken-tree", f"{message} Export it from WorldEdit again.")
+        return _tiled(Quads.joined(parts), self._table)
 
     def _visible(self, layer: Layer, beside: Layer) -> NDArray[np.bool_]:
         sides = enumerate(_STEP_KEYS)
@@ -78,19 +78,19 @@ class _Builder:
         return np.asarray(~covered)
 
     def _layer_quads(self, layer: Layer, visible: NDArray[np.bool_]) -> list[Quads]:
-        kinds = self._palette.kinds
+        kinds = self._table.kinds
         seen = visible.any(axis=1)
         chiselled = np.array([kind.is_chiselled for kind in kinds])[layer.blocks]
         rows = np.flatnonzero(seen & ~chiselled)
-        stamps, which = self._stamps(layer.cells[rows], layer.blocks[rows])
-        whole = _scattered(stamped(stamps, which, layer.cells[rows], visible[rows]), kinds)
+        prototypes, which = self._prototypes(layer.cells[rows], layer.blocks[rows])
+        whole = _scattered(instanced(prototypes, which, layer.cells[rows], visible[rows]), kinds)
         rows = np.flatnonzero(seen & chiselled)
         cells = layer.cells[rows]
-        return [whole, chiselled_quads(self._palette, cells, self._trees(cells), visible[rows])]
+        return [whole, chiselled_quads(self._table, cells, self._trees(cells), visible[rows])]
 
-    def _stamps(self, cells: Cells, blocks: NDArray[np.intp]) -> tuple[list[Stamp], NDArray[np.intp]]:
+    def _prototypes(self, cells: Cells, blocks: NDArray[np.intp]) -> tuple[list[Prototype], NDArray[np.intp]]:
         """Each different look among these blocks, and which one each has."""
-        kinds = self._palette.kinds
+        kinds = self._table.kinds
         alternates, turns, by_height = np.array([_variety(kind) for kind in kinds]).T
         seeds = cells.copy()
         seeds[:, 1] *= by_height[blocks].astype(cells.dtype)
@@ -108,13 +108,13 @@ class _Builder:
         numbers = {look: number for number, look in enumerate(looks)}
         for row, tree in zip(rows, self._trees(cells[rows]), strict=True):
             which[row] = numbers.setdefault((int(blocks[row]), *_lantern_look(tree)), len(numbers))
-        return [self._stamp(*look) for look in numbers], which
+        return [self._prototype(*look) for look in numbers], which
 
-    def _stamp(self, kind: int, choices: Choices, degrees: float) -> Stamp:
-        quads = self._palette.quads(kind, choices)
+    def _prototype(self, kind: int, choices: Choices, degrees: float) -> Prototype:
+        quads = self._table.quads(kind, choices)
         if degrees:
             quads = quads.transformed(about((0.5, 0, 0.5), rotation((0, degrees, 0))))
-        if self._palette.kinds[kind].draw_type in SHAPED:
+        if self._table.kinds[kind].draw_type in SHAPED:
             return quads, flush_sides(quads)
         return quads, np.where(quads.shaded, quads.side, NEVER_HIDDEN).astype(np.intp)
 
@@ -153,11 +153,11 @@ def _scattered(quads: Quads, kinds: list[Kind]) -> Quads:
     return quads
 
 
-def _tiled(quads: Quads, palette: Palette) -> Quads:
+def _tiled(quads: Quads, table: BlockTable) -> Quads:
     """Gives each face of a connected texture the tile for its place."""
-    tiled = {kind.code: kind.block for kind in palette.kinds if kind.block and kind.block.has_tiles}
+    tiled = {kind.code: kind.block for kind in table.kinds if kind.block and kind.block.has_tiles}
     numbers = quads.surface.copy()
-    for number, surface in enumerate(palette.surfaces):
+    for number, surface in enumerate(table.surfaces):
         if block := tiled.get(surface.owner.code):
             rows = np.flatnonzero(quads.surface == number)
             sides = facing_sides(quads[rows])
@@ -165,6 +165,6 @@ def _tiled(quads: Quads, palette: Palette) -> Quads:
                 facing = rows[sides == side]
                 if found := block.tiles(surface.code, side, quads.cell[facing]):
                     pictures, which = found
-                    options = [palette.surface(replace(surface, texture=picture)) for picture in pictures]
+                    options = [table.surface(replace(surface, texture=picture)) for picture in pictures]
                     numbers[facing] = np.take(options, which)
     return replace(quads, surface=numbers)

@@ -11,10 +11,10 @@ from ..formats.trees import Tree
 from ..shapes.model import SIDES, Quads, RenderPass
 from ..shapes.primitives import DECOR_GAP, NORMALS, UP, box_faces
 from ..types.blocks import find_block
+from .block_table import AIR, PLACEHOLDER, BlockTable
 from .cells import Cells, position_hash
 from .decors import turned_uvs
 from .instancing import check_face_count, placed
-from .palette import AIR, PLACEHOLDER, Palette
 from .voxels import VOXELS, Rectangles, visible_rectangles
 
 _FULL_CUBE = 0xFFF000
@@ -27,35 +27,35 @@ _QUARTER_TURN = {"north": "east", "east": "south", "south": "west", "west": "nor
 @dataclass(frozen=True)
 class _Form:
     cuboids: list[int]
-    materials: list[int]  # kinds in the palette
+    materials: list[int]  # kinds in the table
     outline: int  # the cuboid that it was cut from
     decors: list[int]  # a kind for each side
     decor_turns: int  # three bits a side
 
 
-def chiselled_quads(palette: Palette, cells: Cells, trees: Sequence[Tree], visible: NDArray[np.bool_]) -> Quads:
+def chiselled_quads(table: BlockTable, cells: Cells, trees: Sequence[Tree], visible: NDArray[np.bool_]) -> Quads:
     """`visible` is cells x sides."""
-    forms = [_form(palette, tree) for tree in trees]
+    forms = [_form(table, tree) for tree in trees]
     parts = []
     for start in range(0, len(forms), _BATCH):
         batch = slice(start, start + _BATCH)
-        parts += _batch_quads(palette, forms[batch], cells[batch], visible[batch])
+        parts += _batch_quads(table, forms[batch], cells[batch], visible[batch])
         check_face_count(sum(map(len, parts)))
     return Quads.joined(parts)
 
 
-def _form(palette: Palette, tree: Tree) -> _Form:
+def _form(table: BlockTable, tree: Tree) -> _Form:
     quarters = ((_integer(tree.get("rotation"), 360 << 10) >> 10 & 1023) - 360) // 90
     given = tree.get("materials")
     names = [name for name in given if isinstance(name, int | str)] if isinstance(given, list) else []
-    codes = [name if isinstance(name, str) else palette.code_of(name) for name in names] or [_DEFAULT_MATERIAL]
+    codes = [name if isinstance(name, str) else table.code_of(name) for name in names] or [_DEFAULT_MATERIAL]
     decor_ids = [*_integers(tree.get("decorIds")), *[0] * 6]
     decor_ids[:UP] = [decor_ids[(side + quarters) % 4] for side in range(UP)]
     return _Form(
         _integers(tree.get("cuboids")) or [_FULL_CUBE],
-        [palette.kind(_turned_code(palette, code, quarters)) for code in codes],
+        [table.kind(_turned_code(table, code, quarters)) for code in codes],
         (_integers(tree.get("originalCuboids")) or [_FULL_CUBE])[0],
-        [palette.kind(palette.code_of(number)) for number in decor_ids[:6]],
+        [table.kind(table.code_of(number)) for number in decor_ids[:6]],
         _integer(tree.get("decorRot"), 0),
     )
 
@@ -68,13 +68,13 @@ def _integers(values: Any) -> list[int]:
     return [value & 0xFFFFFFFF for value in values if isinstance(value, int)] if isinstance(values, list) else []
 
 
-def _turned_code(palette: Palette, code: str, quarters: int) -> str:
+def _turned_code(table: BlockTable, code: str, quarters: int) -> str:
     """The cuboids are stored already turned, but a log's grain has to follow them."""
     parts = code.split("-")
     for _ in range(quarters % 4):
         parts = [_QUARTER_TURN.get(part, part) for part in parts]
     turned = "-".join(parts)
-    return turned if turned != code and find_block(palette.assets, turned) else code
+    return turned if turned != code and find_block(table.assets, turned) else code
 
 
 def _corners(cuboids: Sequence[int]) -> NDArray[np.int64]:
@@ -83,9 +83,9 @@ def _corners(cuboids: Sequence[int]) -> NDArray[np.int64]:
     return np.asarray(nibbles + np.repeat((0, 1), 3))
 
 
-def _voxels(palette: Palette, forms: Sequence[_Form]) -> NDArray[np.int16]:
+def _voxels(table: BlockTable, forms: Sequence[_Form]) -> NDArray[np.int16]:
     """Each voxel's kind, negative where it can be seen through."""
-    signs = [-1 if kind.block and kind.block.render_pass not in _HIDING_PASSES else 1 for kind in palette.kinds]
+    signs = [-1 if kind.block and kind.block.render_pass not in _HIDING_PASSES else 1 for kind in table.kinds]
     voxels = np.zeros((len(forms), VOXELS, VOXELS, VOXELS), np.int16)
     for block, form in zip(voxels, forms, strict=True):
         for cuboid, (x1, y1, z1, x2, y2, z2) in zip(form.cuboids, _corners(form.cuboids).tolist(), strict=True):
@@ -94,8 +94,8 @@ def _voxels(palette: Palette, forms: Sequence[_Form]) -> NDArray[np.int16]:
     return voxels
 
 
-def _batch_quads(palette: Palette, forms: Sequence[_Form], cells: Cells, visible: NDArray[np.bool_]) -> list[Quads]:
-    faces = visible_rectangles(_voxels(palette, forms))
+def _batch_quads(table: BlockTable, forms: Sequence[_Form], cells: Cells, visible: NDArray[np.bool_]) -> list[Quads]:
+    faces = visible_rectangles(_voxels(table, forms))
     outlines = _corners([form.outline for form in forms])[faces.block]
     inner = ~_on_outline(faces, outlines)
     shown = visible[faces.block, faces.side] | ~_on_outline(faces, _corners([_FULL_CUBE]))
@@ -110,8 +110,8 @@ def _batch_quads(palette: Palette, forms: Sequence[_Form], cells: Cells, visible
     for turn in np.unique(turns).tolist():
         over.uvs[turns == turn] = turned_uvs(over.uvs[turns == turn], turn)
     return [
-        _dressed(palette, quads, np.abs(faces.value[shown]), inner[shown]),
-        _dressed(palette, over, decors[rows], np.zeros(len(over), np.bool_)),
+        _dressed(table, quads, np.abs(faces.value[shown]), inner[shown]),
+        _dressed(table, over, decors[rows], np.zeros(len(over), np.bool_)),
     ]
 
 
@@ -121,15 +121,15 @@ def _on_outline(faces: Rectangles, outlines: NDArray[np.int64]) -> NDArray[np.bo
     return np.asarray(((faces.low - walls) * normals).sum(axis=1) == 0)
 
 
-def _dressed(palette: Palette, quads: Quads, kinds: NDArray[np.intp], inner: NDArray[np.bool_]) -> Quads:
+def _dressed(table: BlockTable, quads: Quads, kinds: NDArray[np.intp], inner: NDArray[np.bool_]) -> Quads:
     """Cut faces prefer the material's `inside-` textures."""
-    counts = np.array([kind.block.alternates if kind.block else 1 for kind in palette.kinds])
+    counts = np.array([kind.block.alternates if kind.block else 1 for kind in table.kinds])
     sizes = (len(counts), counts.max(), 6, 2)
     keys = np.ravel_multi_index((kinds, position_hash(quads.cell) % counts[kinds], quads.side, inner), sizes)
     used, which = np.unique(keys, return_inverse=True)
     surfaces = []
     for kind, alternate, side, is_inner in np.transpose(np.unravel_index(used, sizes)).tolist():
-        block = palette.kinds[kind].block
+        block = table.kinds[kind].block
         codes = [f"inside-{SIDES[side]}"] * is_inner + [SIDES[side]]
-        surfaces.append(palette.surface(block.surface(*codes, alternate=alternate) if block else PLACEHOLDER))
+        surfaces.append(table.surface(block.surface(*codes, alternate=alternate) if block else PLACEHOLDER))
     return replace(quads, surface=np.array(surfaces, np.int32)[which], element=kinds.astype(np.int32))

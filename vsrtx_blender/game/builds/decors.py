@@ -11,11 +11,11 @@ from ..shapes.model import SIDES, Quads
 from ..shapes.primitives import DECOR_GAP, NORMALS, UP, cube_quads
 from ..types.blocks import SHAPED, Block
 from ..types.choices import Choices
+from .block_table import AIR, PLACEHOLDER, BlockTable
 from .cells import OPPOSITE, position_hash
 from .culling import NEVER_HIDDEN
-from .instancing import stamped
+from .instancing import instanced
 from .layouts import Decors
-from .palette import AIR, PLACEHOLDER, Palette
 
 _MIDDLE = (0.5, 0.5, 0.5)
 _FROM_UP = [rotation((0, turn, 0)) @ rotation((270, 0, 0)) for turn in (0, 270, 180, 90)]
@@ -26,17 +26,17 @@ _ART_SIZE = 0.5  # metres
 _SPOT_AXES = ((-1, -2), (-3, -2), (1, -2), (3, -2), (1, 3), (1, -3))
 
 
-def decor_quads(palette: Palette, decors: Decors, shown: NDArray[np.bool_]) -> Quads:
+def decor_quads(table: BlockTable, decors: Decors, shown: NDArray[np.bool_]) -> Quads:
     """Like the game, draws each in the cell beside its host."""
-    kinds = palette.kinds_of(decors.ids)
+    kinds = table.kinds_of(decors.ids)
     cells = decors.cells + NORMALS[decors.sides]
-    counts = np.array([kind.block.alternates if kind.block else 1 for kind in palette.kinds])
+    counts = np.array([kind.block.alternates if kind.block else 1 for kind in table.kinds])
     columns = (kinds, position_hash(cells) % counts[kinds], decors.sides, decors.spots, decors.turns)
     rows = np.flatnonzero(shown & (kinds != AIR))
     forms, which = distinct_rows(np.column_stack(columns)[rows])
-    parts = [_decor(palette, *form) for form in forms.tolist()]
-    stamps = [(quads, np.full(len(quads), NEVER_HIDDEN)) for quads in parts]
-    return stamped(stamps, which, cells[rows], np.ones((len(rows), 6), np.bool_))
+    parts = [_decor(table, *form) for form in forms.tolist()]
+    prototypes = [(quads, np.full(len(quads), NEVER_HIDDEN)) for quads in parts]
+    return instanced(prototypes, which, cells[rows], np.ones((len(rows), 6), np.bool_))
 
 
 def turned_uvs(uvs: NDArray[np.float32], turns: int) -> NDArray[np.float32]:
@@ -46,20 +46,20 @@ def turned_uvs(uvs: NDArray[np.float32], turns: int) -> NDArray[np.float32]:
     return np.stack([1 - u if turns & 4 else u, v], axis=-1)
 
 
-def _decor(palette: Palette, kind: int, alternate: int, side: int, spot: int, turns: int) -> Quads:
-    block = palette.kinds[kind].block
+def _decor(table: BlockTable, kind: int, alternate: int, side: int, spot: int, turns: int) -> Quads:
+    block = table.kinds[kind].block
     if block and block.draw_type in SHAPED:
         facing = _FROM_UP[UP if _has_a_variant_per_side(block) else side]
         matrix = about(_MIDDLE, facing @ rotation((0, -90 * turns, 0)))
-        return palette.quads(kind, Choices(alternate)).transformed(matrix)
+        return table.quads(kind, Choices(alternate)).transformed(matrix)
 
     # The game draws the inside of the next cell's wall, so the picture is the mirror image of a cube's.
     wall = OPPOSITE[side]
     inside = cube_quads()[[wall]]
     positions, uvs = inside.positions[:, ::-1] + NORMALS[side] * DECOR_GAP, turned_uvs(inside.uvs[:, ::-1], turns)
     if spot:
-        positions, uvs = _at_spot(positions, side, spot), _art_uvs(uvs, palette.kinds[kind].code)
-    surface = palette.surface(block.surface(SIDES[wall], alternate=alternate) if block else PLACEHOLDER)
+        positions, uvs = _at_spot(positions, side, spot), _art_uvs(uvs, table.kinds[kind].code)
+    surface = table.surface(block.surface(SIDES[wall], alternate=alternate) if block else PLACEHOLDER)
     return Quads.of(positions, uvs, surface=surface, element=kind, side=side, z_offset=block.z_offset if block else 0)
 
 

@@ -14,7 +14,7 @@ from .culling import NEVER_HIDDEN
 
 BUILD_FACES = 4_000_000
 
-Stamp = tuple[Quads, NDArray[np.intp]]  # faces in the unit cell, and the side that hides each
+Prototype = tuple[Quads, NDArray[np.intp]]  # faces in the unit cell, and the side that hides each
 
 
 def check_face_count(faces: int) -> None:
@@ -23,14 +23,16 @@ def check_face_count(faces: int) -> None:
         raise VsrtxError(message, code="too-large")
 
 
-def stamped(stamps: Sequence[Stamp], which: NDArray[np.intp], cells: Cells, visible: NDArray[np.bool_]) -> Quads:
-    """Puts `stamps[which]` in each cell. `visible` is cells x sides."""
-    if not stamps:
+def instanced(
+    prototypes: Sequence[Prototype], which: NDArray[np.intp], cells: Cells, visible: NDArray[np.bool_]
+) -> Quads:
+    """Puts `prototypes[which]` in each cell. `visible` is cells x sides."""
+    if not prototypes:
         return Quads.joined([])
     groups = NEVER_HIDDEN + 1
-    group = np.concatenate([sides + number * groups for number, (_, sides) in enumerate(stamps)])
-    faces = Quads.joined([quads for quads, _ in stamps])[np.argsort(group, kind="stable")]
-    counts = np.bincount(group, minlength=len(stamps) * groups)
+    group = np.concatenate([sides + number * groups for number, (_, sides) in enumerate(prototypes)])
+    faces = Quads.joined([quads for quads, _ in prototypes])[np.argsort(group, kind="stable")]
+    counts = np.bincount(group, minlength=len(prototypes) * groups)
 
     drawn = (counts > 0).reshape(-1, groups)[which]
     drawn[:, :NEVER_HIDDEN] &= visible

@@ -7,8 +7,8 @@ import numpy as np
 from ..shapes.model import Quads
 from ..shapes.primitives import UP
 from ..types.blocks import FULL_LIQUID_LEVEL, DrawType
+from .block_table import Kind
 from .cells import Layer, cell_keys
-from .palette import Kind
 
 _ABOVE = cell_keys((0, 1, 0))
 _ROUND_A_CORNER = cell_keys([(0, 0, 0), (-1, 0, 0), (0, 0, -1), (-1, 0, -1)])

@@ -1,16 +1,16 @@
 """The game's code patterns: `*` wildcards, or a .NET regular expression after `@`."""
 
+import math
 import re
-import warnings
 from collections.abc import Callable
 from functools import lru_cache
 
 from ... import limits
 from ...problems import VsrtxError
-from . import backtracking
 
 # .NET lets an anchor repeat, and spells named groups, their references and the end of the text differently.
 _DOT_NET = re.compile(r"""\\k<(\w+)>|\\.|\[(?:\\.|[^\]])+\]|\(\?[<'](\w+)[>']|\(\?i\)|[$^](?=[*+?{])""", re.DOTALL)
+_LEAST_REPEATS = re.compile(r"\{(\d{1,20})")
 _ESCAPES = {r"\z": r"\Z", r"\Z": "$", "^": "(?:^)", "$": "(?:$)", "(?i)": ""}
 
 
@@ -29,27 +29,33 @@ def _wildcard_matcher(pattern: str) -> Callable[[str], bool]:
     first, *middle, last = pattern.split("*")
     # Atomic groups take each piece at its first place, which is always right and never backtracks.
     pieces = "".join(f"(?>.*?{re.escape(piece)})" for piece in middle if piece)
-    regex = re.compile(f"{re.escape(first)}{pieces}.*{re.escape(last)}", re.DOTALL)
-    return lambda code: regex.fullmatch(code.lower()) is not None
+    whole = re.compile(f"{re.escape(first)}{pieces}.*{re.escape(last)}", re.DOTALL)
+    return lambda code: whole.fullmatch(code.lower()) is not None
 
 
 def _regex_matcher(pattern: str) -> Callable[[str], bool]:
-    source = _DOT_NET.sub(_python_spelling, f"^{pattern[1:]}$")
-    flags = re.IGNORECASE if "(?i)" in pattern else re.NOFLAG
+    import regex  # Unlike `re` it can be interrupted. It is slow to import, and many commands meet no pattern.
+
+    # It writes out counted repeats as it compiles, which no timeout covers.
+    counts = math.prod(max(int(count), 1) for count in _LEAST_REPEATS.findall(pattern))
     try:
-        with warnings.catch_warnings(action="ignore"):
-            regex = re.compile(source, flags)
-            steps = backtracking.step_counter(source, flags)
-    except (re.error, RecursionError, OverflowError) as error:
+        if counts > limits.PATTERN_REPEATS:
+            raise OverflowError
+        source = _DOT_NET.sub(_python_spelling, f"^{pattern[1:]}$")
+        compiled = regex.compile(source, regex.IGNORECASE if "(?i)" in pattern else 0)
+    except (regex.error, RecursionError, OverflowError) as error:
         fault = f"is not a regular expression ({getattr(error, 'msg', 'too complex')})"
         return lambda _: _refuse(pattern, fault, "bad-pattern")
     ran_away = False
 
     def match(code: str) -> bool:
         nonlocal ran_away
-        if ran_away := ran_away or steps(code) > limits.PATTERN_STEPS:
-            _refuse(pattern, f"could take over {limits.PATTERN_STEPS:,} steps on one code", "runaway-pattern")
-        return regex.search(code) is not None
+        if not ran_away:
+            try:
+                return compiled.search(code, timeout=limits.PATTERN_SECONDS) is not None
+            except TimeoutError:
+                ran_away = True
+        return _refuse(pattern, f"takes over {limits.PATTERN_SECONDS} s on one code", "runaway-pattern")
 
     return match
 

@@ -2,10 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-import numpy as np
 import pyjson5
 
 from ... import limits
@@ -18,7 +17,7 @@ _LEADING_ZERO = re.compile(r"0(?<![\w.\"']0)\d")
 _LEADING_PLUS = re.compile(r"\+(?<![eE]\+)[\d.]")
 # Blender and the terminal refuse a NUL, and half of a surrogate pair.
 _UNPRINTABLE = re.compile(r"(?P<whole>\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..|\\u0000|\0", re.IGNORECASE)
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+_ODD_ESCAPE = re.compile(r"""\\[^"'/bfnrtu]""")
 
 
 def loads(data: bytes, file: str, *, accumulate: bool = False) -> Any:
@@ -26,53 +25,23 @@ def loads(data: bytes, file: str, *, accumulate: bool = False) -> Any:
     text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
     if "\\u" in text or "\0" in text:
         text = _UNPRINTABLE.sub(lambda found: found["whole"] or "\ufffd", text)
-    join = _accumulated if accumulate else _last_wins
-    try:
-        return _strict(text, join, file)
-    except ValueError:
-        pass
-    try:
+    # Respelling reads everything, but takes 14 times as long as the library on the game's shapes.
+    with suppress(pyjson5.Json5Exception, ValueError, OverflowError):
         document = pyjson5.decode(text, maxdepth=limits.JSON_DEPTH)
         if _means_the_same_in_json5(text, document):
             return document
-    except (pyjson5.Json5Exception, ValueError, OverflowError):
-        pass
-    strict = strict_json.rewritten(text)
+    strict, join = strict_json.rewritten(text, file), _accumulated if accumulate else _last_wins
     try:
-        return _strict(strict, join, file) if strict.strip() else None
+        return json.loads(strict, strict=False, object_pairs_hook=join) if strict.strip() else None
     except ValueError as error:
         raise VsrtxError(_explained(error, data, text), file=file, code="broken-json") from error
 
 
 def _means_the_same_in_json5(text: str, document: Any) -> bool:
     """The dialects differ on escapes, octal, plus signs and repeated keys. A dropped key takes its colon along."""
-    if "\\" in text or _LEADING_ZERO.search(text) or _LEADING_PLUS.search(text):
+    if _ODD_ESCAPE.search(text.replace("\\\\", "")) or _LEADING_ZERO.search(text) or _LEADING_PLUS.search(text):
         return False
     return pyjson5.encode(document).count(":") == text.count(":")
-
-
-def _strict(text: str, join: Callable[[_Pairs], dict[str, Any]], file: str) -> Any:
-    def record(pairs: _Pairs) -> dict[str, Any]:
-        plain = dict(pairs)
-        return plain if len(plain) == len(pairs) else join(pairs)
-
-    try:
-        document = json.loads(text, strict=False, object_pairs_hook=record)
-        if _depth(text) <= limits.JSON_DEPTH:
-            return document
-    except RecursionError:
-        pass
-    raise VsrtxError(f"nests deeper than the limit of {limits.JSON_DEPTH}. Flatten it.", file=file, code="too-deep")
-
-
-def _depth(strict: str) -> int:
-    data = strict.encode(errors="replace")
-    if b"\\" in data:
-        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
-    marks = np.frombuffer(data.translate(None, _NOT_STRUCTURE).replace(b'""', b""), np.uint8)
-    quotes = marks == ord('"')
-    brackets = marks[~quotes & ~np.logical_xor.accumulate(quotes)]
-    return int(np.where((brackets == ord("[")) | (brackets == ord("{")), 1, -1).cumsum().max(initial=0))
 
 
 def _last_wins(pairs: _Pairs) -> dict[str, Any]:

@@ -3,6 +3,9 @@
 import json
 import re
 
+from ... import limits
+from ...problems import VsrtxError
+
 _TOKEN = re.compile(
     r"""(?P<space>\s+)
       | (?P<comment>//[^\r\n]*|/\*.*?\*/)
@@ -26,7 +29,7 @@ _CAUSES = {
 }
 
 
-def rewritten(text: str) -> str:
+def rewritten(text: str, file: str = "") -> str:
     pieces: list[str] = []
     brackets: list[str] = []
     previous, comma_at = "", 0
@@ -42,6 +45,9 @@ def rewritten(text: str) -> str:
             piece = (f'"{piece}"' if _BARE_KEY.fullmatch(piece) else piece) if is_key else _value(piece)
         elif piece in ("{", "["):
             brackets.append(piece)
+            if len(brackets) > limits.JSON_DEPTH:
+                message = f"nests deeper than the limit of {limits.JSON_DEPTH}. Flatten it."
+                raise VsrtxError(message, file=file, code="too-deep")
         elif piece in ("}", "]"):
             del brackets[-1:]
             if previous == ",":

@@ -1,18 +1,17 @@
 """Folders and zips, as a list of file names and a way to read each."""
 
+import io
 import lzma
 import os
 import zipfile
 import zlib
-from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, Protocol
+from typing import Any, Protocol
 
 from ... import limits
 from ...problems import Problem, VsrtxError
 from .watch import Stamp, Watch, stamp_of
 
-_UTF8_FLAG = 0x800
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OverflowError)
 
 
@@ -78,16 +77,35 @@ class Folder:
             return ()
 
 
-class Zip:
-    """Holds no handle between reads, so the file can be replaced even on Windows."""
+class _ClosedBetweenReads(io.RawIOBase):
+    """A file that can be replaced while it is in use, even on Windows."""
 
+    def __init__(self, path: Path) -> None:
+        self._path, self._at = path, 0
+
+    def readable(self) -> bool:
+        return True
+
+    seekable = readable
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        self._at = offset + (self._path.stat().st_size if whence == os.SEEK_END else self._at * whence)
+        return self._at
+
+    def readinto(self, buffer: Any) -> int:
+        with self._path.open("rb", buffering=0) as stream:
+            stream.seek(self._at)
+            self._at += (count := stream.readinto(buffer) or 0)
+        return count
+
+
+class Zip:
     def __init__(self, path: Path) -> None:
         self.problems: list[Problem] = []
         self._path = path
         self._first_stamp = stamp_of(str(path))
         try:
-            with path.open("rb") as stream:
-                self._read_directory(stream)
+            self._read_directory()
         except OSError as error:
             raise _unreadable(path, error) from error
         except _ZIP_FAULTS as error:
@@ -103,16 +121,14 @@ class Zip:
     def read(self, name: str) -> bytes:
         file = self._path / name
         try:
-            with self._path.open("rb") as stream:
-                if stamp_of(str(self._path)) != self._stamp:
-                    self._read_directory(stream)
-                if name not in self._entries:
-                    raise VsrtxError("is no longer in its zip. Open the mod again.", file=str(file), code="unreadable")
-                entry = self._entries[name]
-                _check_size(entry.file_size, file)
-                self._archive.fp = stream
-                with self._archive.open(entry) as member:
-                    return member.read(entry.file_size + 1)
+            if stamp_of(str(self._path)) != self._stamp:
+                self._read_directory()
+            if name not in self._entries:
+                raise VsrtxError("is no longer in its zip. Open the mod again.", file=str(file), code="unreadable")
+            entry = self._entries[name]
+            _check_size(entry.file_size, file)
+            with self._archive.open(entry) as member:
+                return member.read(entry.file_size + 1)
         except OSError as error:
             raise _unreadable(file, error) from error
         except _ZIP_FAULTS as error:
@@ -122,30 +138,21 @@ class Zip:
     def changed(self) -> bool:
         return stamp_of(str(self._path)) != self._first_stamp
 
-    def _read_directory(self, stream: BinaryIO) -> None:
+    def _read_directory(self) -> None:
         stamp = stamp_of(str(self._path))
-        archive = zipfile.ZipFile(stream)
+        archive = zipfile.ZipFile(io.BufferedReader(_ClosedBetweenReads(self._path)))
         listed = archive.infolist()
         if len(listed) > limits.ZIP_ENTRIES or sum(entry.file_size for entry in listed) > limits.ZIP_UNPACKED_BYTES:
             limit = f"{limits.ZIP_ENTRIES:,} files or {limits.ZIP_UNPACKED_BYTES // limits.MIB:,} MiB"
             message = f"unpacks to more than the limit of {limit}. Unzip the part that you need."
             raise VsrtxError(message, file=str(self._path), code="too-large")
-        entries = {_name_of(entry): entry for entry in listed}
+        entries = {entry.filename.replace("\\", "/").removeprefix("./"): entry for entry in listed}
         unsafe = {name for name in entries if name.startswith("/") or ".." in name.split("/") or name[1:2] == ":"}
         if unsafe:
             message = f"has {len(unsafe)} entries that point outside it, such as {min(unsafe)!r}. They are left out."
             self.problems = [Problem("warning", "unsafe-zip-entry", str(self._path), message)]
         entries = {name: entry for name, entry in entries.items() if name not in unsafe and _is_content(name)}
         self._stamp, self._archive, self._entries = stamp, archive, _unwrapped(entries)
-
-
-def _name_of(entry: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 names without saying so, and some Windows tools write backslashes."""
-    name = entry.filename
-    if not entry.flag_bits & _UTF8_FLAG and not name.isascii():
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    return name.replace("\\", "/").removeprefix("./")
 
 
 def _is_content(name: str) -> bool:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from ..formats import png
-from ..shapes.model import SIDES
 from .origins import Origin
 
 NOTICE = (
@@ -17,6 +16,7 @@ NOTICE = (
     "lists and plant tints are VSRTX's own stand-ins."
 )
 
+_SIDES = ("north", "east", "south", "west", "up", "down")
 _Box = tuple[int, int, int, int, int, int]
 _SHAPES: dict[str, list[_Box]] = {
     "cube": [(0, 0, 0, 16, 16, 16)],
@@ -91,7 +91,7 @@ def _element(box: _Box) -> dict[str, Any]:
         (x1, z1, x2, z2),
         (16 - x2, z1, 16 - x1, z2),
     )
-    faces = {side: {"texture": f"#{side}", "uv": list(uv)} for side, uv in zip(SIDES, rectangles, strict=True)}
+    faces = {side: {"texture": f"#{side}", "uv": list(uv)} for side, uv in zip(_SIDES, rectangles, strict=True)}
     return {"name": "Cube", "from": list(box[:3]), "to": list(box[3:]), "faces": faces}
 
 

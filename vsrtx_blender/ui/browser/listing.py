@@ -24,7 +24,7 @@ _RETRY = 2.0  # seconds between tries at assets that would not open
 
 
 @dataclass
-class _Memory:
+class _Cache:
     """Lives as long as the files stay the same."""
 
     assets: Assets
@@ -35,68 +35,68 @@ class _Memory:
 
 
 @dataclass
-class _Wishes:
+class _Requests:
     questions: set[tuple[Any, str]] = field(default_factory=set)
     texture: str = ""
     fault: str = ""  # why the assets would not open
 
 
-_wishes = _Wishes()
+_requests = _Requests()
 
 
 def results(context: Context) -> list[str] | None:
     """For draw: all that the search finds, or None while that is on its way."""
-    memory = _memory_if_open()
-    if memory and context.window_manager.vsrtx_browser.results_key == _search_key(context, memory):
-        return memory.found
+    cache = _cache_if_open()
+    if cache and context.window_manager.vsrtx_browser.results_key == _search_key(context, cache):
+        return cache.found
     _ask()
     return None
 
 
 def fault() -> str:
-    return _wishes.fault
+    return _requests.fault
 
 
 def answer(question: Callable[[Assets, str], _Answer], about: str) -> _Answer | None:
     """For draw: `question(assets, about)`, or None while that is on its way."""
-    memory = _memory_if_open()
-    if memory and (question, about) in memory.answers:
-        return memory.answers[question, about]  # type: ignore[no-any-return]
-    _wishes.questions.add((question, about))
+    cache = _cache_if_open()
+    if cache and (question, about) in cache.answers:
+        return cache.answers[question, about]  # type: ignore[no-any-return]
+    _requests.questions.add((question, about))
     _ask()
     return None
 
 
 def users(context: Context, texture: str) -> list[str] | None:
     """For draw: the targets that draw a texture, or None while they are on their way."""
-    memory = _memory_if_open()
-    if not memory or context.window_manager.vsrtx_browser.users_key != memory.token + texture:
-        _wishes.texture = texture
+    cache = _cache_if_open()
+    if not cache or context.window_manager.vsrtx_browser.users_key != cache.token + texture:
+        _requests.texture = texture
         _ask()
         return None
     return answer(_users, texture)
 
 
 def searched(context: Context) -> None:
-    """A keystroke. It answers from memory at once, and leaves looking at the disk until the typing pauses."""
-    if memory := _memory_if_open():
-        search(context, memory.assets)
+    """A keystroke. It answers from the cache at once, and leaves looking at the disk until the typing pauses."""
+    if cache := _cache_if_open():
+        search(context, cache.assets)
     stop()
     _soon(_PAUSE)
 
 
 def search(context: Context, assets: Assets) -> list[str]:
-    memory, browser = assets.derived(_Memory), context.window_manager.vsrtx_browser
-    if browser.kind not in memory.indexes:
-        memory.indexes[browser.kind] = SearchIndex(list_targets(assets, browser.kind))
+    cache, browser = assets.derived(_Cache), context.window_manager.vsrtx_browser
+    if browser.kind not in cache.indexes:
+        cache.indexes[browser.kind] = SearchIndex(list_targets(assets, browser.kind))
         if browser.kind in TYPE_FOLDERS and (problems := assets.derived(Catalogue).problems(browser.kind)):
             session.show_problems([*session.problems(), *problems])
-    found = memory.indexes[browser.kind].find(browser.query)
+    found = cache.indexes[browser.kind].find(browser.query)
     if domain := browser.domain.strip().lower():
         starts = (f"{domain}:", f"{browser.kind}:{domain}:")
         found = [target for target in found if target.startswith(starts)]
     _fill(browser.results, found[:ROWS])
-    memory.found, browser.results_key = found, _search_key(context, memory)
+    cache.found, browser.results_key = found, _search_key(context, cache)
     return found
 
 
@@ -106,9 +106,9 @@ def catch_up() -> None:
     try:
         assets = session.assets()
     except VsrtxError as error:
-        _wishes.fault = str(error)
+        _requests.fault = str(error)
     else:
-        _wishes.fault = ""
+        _requests.fault = ""
         with assets.unchanging():
             _answer_all(context, assets)
     redraw(context)
@@ -120,30 +120,30 @@ def stop() -> None:
 
 
 def _answer_all(context: Context, assets: Assets) -> None:
-    memory, browser = assets.derived(_Memory), context.window_manager.vsrtx_browser
-    if browser.results_key != _search_key(context, memory):
+    cache, browser = assets.derived(_Cache), context.window_manager.vsrtx_browser
+    if browser.results_key != _search_key(context, cache):
         search(context, assets)
-    if texture := _wishes.texture:
-        memory.answers[_users, texture] = _users(assets, texture)
-        _fill(browser.users, memory.answers[_users, texture][:ROWS])
-        browser.users_key, _wishes.texture = memory.token + texture, ""
-    while _wishes.questions:
-        question, about = _wishes.questions.pop()
-        memory.answers[question, about] = question(assets, about)
+    if texture := _requests.texture:
+        cache.answers[_users, texture] = _users(assets, texture)
+        _fill(browser.users, cache.answers[_users, texture][:ROWS])
+        browser.users_key, _requests.texture = cache.token + texture, ""
+    while _requests.questions:
+        question, about = _requests.questions.pop()
+        cache.answers[question, about] = question(assets, about)
 
 
 def _users(assets: Assets, texture: str) -> list[str]:
     return usage_of(assets).targets(texture)
 
 
-def _memory_if_open() -> _Memory | None:
+def _cache_if_open() -> _Cache | None:
     assets = session.assets_if_open()
-    return assets.derived(_Memory) if assets else None
+    return assets.derived(_Cache) if assets else None
 
 
-def _search_key(context: Context, memory: _Memory) -> str:
+def _search_key(context: Context, cache: _Cache) -> str:
     browser = context.window_manager.vsrtx_browser
-    return repr((memory.token, browser.kind, browser.domain, browser.query))
+    return repr((cache.token, browser.kind, browser.domain, browser.query))
 
 
 def _fill(rows: Any, targets: Iterable[str]) -> None:
@@ -153,7 +153,7 @@ def _fill(rows: Any, targets: Iterable[str]) -> None:
 
 
 def _ask() -> None:
-    _soon(_RETRY if _wishes.fault else 0.0)
+    _soon(_RETRY if _requests.fault else 0.0)
 
 
 def _soon(seconds: float) -> None:

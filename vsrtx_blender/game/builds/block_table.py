@@ -55,7 +55,7 @@ class Kind:
         )
 
 
-class Palette:
+class BlockTable:
     """A kind's number is also its element in the model, which so names every face's block."""
 
     def __init__(self, assets: Assets, codes: Mapping[int, str], file: str) -> None:
