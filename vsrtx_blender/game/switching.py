@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from .mods.assets import Assets
 from .targets import target_of, variant_of
 from .types.appearance import Appearance
-from .types.catalogue import Catalogue, Variant
-from .types.classes import lanterns
-
-_LININGS = ("plain", "silver", "gold", "electrum")
+from .types.catalogue import Variant
+from .types.classes import class_of
 
 
 @dataclass(frozen=True)
@@ -16,7 +14,8 @@ class Switches:
     states: dict[str, str] = field(default_factory=dict)  # the present state of each variant group that has several
     variants: dict[str, dict[str, str]] = field(default_factory=dict)  # by group and state, the target that has it
     alternates: int = 1
-    choices: dict[str, list[str]] = field(default_factory=dict)  # a lantern's
+    choices: dict[str, list[str]] = field(default_factory=dict)
+    look: dict[str, str] = field(default_factory=dict)  # their defaults
 
 
 def switches_of(assets: Assets, target: str) -> Switches:
@@ -29,9 +28,10 @@ def switches_of(assets: Assets, target: str) -> Switches:
         for group, others in nearest.items()
         if len(others) > 1
     }
-    appearance = Appearance(assets, variant)
-    choices = _lantern_choices(appearance) if lanterns.is_lantern(variant) else {}
-    return Switches({group: variant.parts[group] for group in variants}, variants, appearance.alternates, choices)
+    kind = class_of(Appearance(assets, variant))
+    choices = {name: values for name, values in kind.options({}).items() if len(values) > 1}
+    states = {group: variant.parts[group] for group in variants}
+    return Switches(states, variants, kind.wearer.alternates, choices, kind.default_look())
 
 
 def _nearest_by_state(variant: Variant, group: str) -> dict[str, Variant]:
@@ -41,14 +41,3 @@ def _nearest_by_state(variant: Variant, group: str) -> dict[str, Variant]:
         having.setdefault(other.parts.get(group, ""), []).append(other)
     own = set(variant.states)
     return {state: max(others, key=lambda other: len(own & set(other.states))) for state, others in having.items()}
-
-
-def _lantern_choices(lantern: Appearance) -> dict[str, list[str]]:
-    catalogue = lantern.assets.derived(Catalogue)
-    panes = ("quartz", "plain", "smoky", *lanterns.GLASS_HUES)
-    choices = {
-        "metal": lanterns.metals(lantern),
-        "lining": [lining for lining in _LININGS if lining == "plain" or lining in lantern.textures.codes],
-        "glass": [glass for glass in panes if catalogue.find("block", f"game:glass-{glass}")],
-    }
-    return {name: values for name, values in choices.items() if len(values) > 1}

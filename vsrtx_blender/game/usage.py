@@ -15,9 +15,9 @@ from .types.appearance import Appearance
 from .types.blocks import SHAPED, Block
 from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant
 from .types.choices import Choices
-from .types.classes.lanterns import is_lantern, metals
+from .types.classes import class_of
 from .types.composite_shapes import shape_or_none
-from .types.drawing import variant_model
+from .types.drawing import appearance_of, variant_model
 
 _EDGE = 1e-3  # texels; a face that only touches the next one does not sample it
 
@@ -56,7 +56,7 @@ class Usage:
         naming: dict[str, list[Variant]] = {}
         catalogue = self._assets.derived(Catalogue)
         for variant in (variant for kind in TYPE_FOLDERS for variant in catalogue.variants(kind).values()):
-            composites = _named(_appearance(self._assets, variant))
+            composites = _named(appearance_of(self._assets, variant))
             for texture in {layer for composite in composites for layer in composite.layers}:
                 naming.setdefault(texture, []).append(variant)
         return naming
@@ -78,11 +78,6 @@ def sampled_texels(uses: Iterable[Use], width: int, height: int) -> NDArray[np.b
     return np.asarray(marks.cumsum(axis=0).cumsum(axis=1)[:-1, :-1] > 0)
 
 
-def _appearance(assets: Assets, variant: Variant) -> Appearance:
-    """Of a copy, so that the catalogue does not keep every variant's resolved fields."""
-    return (Block if variant.kind == "block" else Appearance)(assets, replace(variant))
-
-
 def _named(appearance: Appearance) -> Iterator[Composite]:
     sets = [appearance.textures.own(code) for code in appearance.textures.codes]
     if not isinstance(appearance, Block) or appearance.draw_type in SHAPED:
@@ -93,10 +88,9 @@ def _named(appearance: Appearance) -> Iterator[Composite]:
 
 
 def _uses_by_texture(assets: Assets, variant: Variant) -> dict[str, list[Use]]:
-    appearance, target = _appearance(assets, variant), target_of(assets, variant)
+    appearance, target = appearance_of(assets, variant), target_of(assets, variant)
     choices = [Choices(alternate) for alternate in range(appearance.alternates)]
-    if is_lantern(appearance.variant):
-        choices += [Choices(metal=metal) for metal in metals(appearance)]
+    choices += [Choices(look=look) for look in class_of(appearance).looks()]
     faces: dict[Surface, dict[bytes, NDArray[np.float32]]] = {}
     for chosen in choices:
         for surface, uvs in _surface_uvs(variant_model(assets, variant, chosen), appearance):

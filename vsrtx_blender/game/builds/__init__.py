@@ -1,22 +1,20 @@
 """Many blocks as one model: hidden faces left out, and each block varied by its position as the game varies it."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...problems import VsrtxError
-from ..formats.fields import as_number
 from ..formats.ragged import distinct
 from ..formats.trees import Tree, decode_tree
 from ..mods.assets import Assets
 from ..shapes.matrices import about, rotation
 from ..shapes.model import Model, Quads
 from ..shapes.primitives import NORMALS
+from ..types.block_class import State
 from ..types.blocks import SHAPED, DrawType
-from ..types.choices import Choices
-from ..types.classes import lanterns
+from ..types.classes import class_of
 from .block_table import AIR, BlockTable, Kind
 from .cells import OPPOSITE, Cells, Layer, cell_keys, position_hash
 from .chiselled import chiselled_quads
@@ -30,7 +28,6 @@ __all__ = ["Build", "build_model"]
 
 _STEP_KEYS = cell_keys(NORMALS)
 _RANDOM_TURNS = (-22.5, 22.5, 67.5, 112.5, 157.5, 202.5, 247.5, 292.5)
-_LANTERN_CHOICES = {"material": "metal", "lining": "lining", "glass": "glass"}
 
 
 def build_model(assets: Assets, build: Build, name: str, file: str = "") -> Model:
@@ -99,19 +96,24 @@ class _Builder:
         sizes = (len(kinds), alternates.max(), len(_RANDOM_TURNS))
         used, which = distinct(np.ravel_multi_index((blocks, alternate, turn), sizes))
         looks = [
-            (kind, Choices(number), _RANDOM_TURNS[turn] if turns[kind] > 1 else 0.0)
+            (kind, State({}, number), _RANDOM_TURNS[turn] if turns[kind] > 1 else 0.0)
             for kind, number, turn in np.transpose(np.unravel_index(used, sizes)).tolist()
         ]
 
-        is_lantern = np.array([bool(kind.block and lanterns.is_lantern(kind.block.variant)) for kind in kinds])
-        rows = np.flatnonzero(is_lantern[blocks])
-        numbers = {look: number for number, look in enumerate(looks)}
+        classes = [class_of(kind.block) if kind.block else None for kind in kinds]
+        keys = [(*found.choices, *found.reads) if found else () for found in classes]
+        rows = np.flatnonzero(np.array(list(map(bool, keys)))[blocks])
+        numbers: dict[tuple[int, str], int] = {}
         for row, tree in zip(rows, self._trees(cells[rows]), strict=True):
-            which[row] = numbers.setdefault((int(blocks[row]), *_lantern_look(tree)), len(numbers))
-        return [self._prototype(*look) for look in numbers], which
+            kind, state, degrees = looks[which[row]]
+            values = {key: tree[key] for key in keys[kind] if key in tree}
+            which[row] = numbers.setdefault((which[row], repr(values)), len(looks))
+            if which[row] == len(looks):
+                looks.append((kind, replace(state, values=values), degrees))
+        return [self._prototype(*look) for look in looks], which
 
-    def _prototype(self, kind: int, choices: Choices, degrees: float) -> Prototype:
-        quads = self._table.quads(kind, choices)
+    def _prototype(self, kind: int, state: State, degrees: float) -> Prototype:
+        quads = self._table.quads(kind, state)
         if degrees:
             quads = quads.transformed(about((0.5, 0, 0.5), rotation((0, degrees, 0))))
         if self._table.kinds[kind].draw_type in SHAPED:
@@ -135,11 +137,6 @@ def _variety(kind: Kind) -> tuple[int, int, bool]:
         return 1, 1, True
     turns = len(_RANDOM_TURNS) if block.draw_type in SHAPED and block.fields.flag("randomizeRotations") else 1
     return block.alternates, turns, block.fields.text("randomizeAxes").lower() not in ("xz", "1")
-
-
-def _lantern_look(tree: Tree) -> tuple[Choices, float]:
-    given = {choice: tree[key] for key, choice in _LANTERN_CHOICES.items() if isinstance(tree.get(key), str)}
-    return Choices.of(given), math.degrees(as_number(tree.get("meshAngle")) or 0)
 
 
 def _scattered(quads: Quads, kinds: list[Kind]) -> Quads:

@@ -13,8 +13,10 @@ from ..mods.assets import Assets
 from ..shapes.model import Model, Quads, RenderPass, Surface
 from ..shapes.primitives import cube_quads
 from ..shapes.spacing import separated
+from ..types.block_class import State
 from ..types.blocks import SHAPED, Block, CullMode, DrawType, find_block
-from ..types.choices import Choices
+from ..types.classes import class_of
+from ..types.drawing import model_of
 from ..types.texture_codes import UNKNOWN
 from .culling import CullFacts
 
@@ -97,10 +99,10 @@ class BlockTable:
     def surface(self, surface: Surface) -> int:
         return self._surfaces.setdefault(surface, len(self._surfaces))
 
-    def quads(self, kind: int, choices: Choices) -> Quads:
+    def quads(self, kind: int, state: State) -> Quads:
         """One block in the unit cell. Its faces are parted here, where float precision is best and it is done once."""
         block = self.kinds[kind].block
-        model = block.model(choices) if block else Model("", cube_quads(), (PLACEHOLDER,), ())
+        model = model_of(class_of(block), state) if block else Model("", cube_quads(), (PLACEHOLDER,), ())
         if block and block.draw_type in SHAPED:
             model = separated(model)
         surfaces = np.array([self.surface(surface) for surface in model.surfaces], np.int32)

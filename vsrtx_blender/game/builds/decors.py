@@ -9,8 +9,8 @@ from ..formats.ragged import distinct_rows
 from ..shapes.matrices import about, rotation
 from ..shapes.model import SIDES, Quads
 from ..shapes.primitives import DECOR_GAP, NORMALS, UP, cube_quads
+from ..types.block_class import State
 from ..types.blocks import SHAPED, Block
-from ..types.choices import Choices
 from .block_table import AIR, PLACEHOLDER, BlockTable
 from .cells import OPPOSITE, position_hash
 from .culling import NEVER_HIDDEN
@@ -51,7 +51,7 @@ def _decor(table: BlockTable, kind: int, alternate: int, side: int, spot: int, t
     if block and block.draw_type in SHAPED:
         facing = _FROM_UP[UP if _has_a_variant_per_side(block) else side]
         matrix = about(_MIDDLE, facing @ rotation((0, -90 * turns, 0)))
-        return table.quads(kind, Choices(alternate)).transformed(matrix)
+        return table.quads(kind, State({}, alternate)).transformed(matrix)
 
     # The game draws the inside of the next cell's wall, so the picture is the mirror image of a cube's.
     wall = OPPOSITE[side]

@@ -19,6 +19,10 @@ class Assembly:
         self._surfaces: dict[Surface, int] = {}
         self._element_names: list[str] = []
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._parts
+
     def add(self, quads: Quads, labels: Sequence[FaceLabel], names: Sequence[str], dress: Dresser) -> None:
         """Only labels that are drawn get a surface, and faces of the Meta pass are left out."""
         indices = np.full(len(labels), -1, np.int32)

@@ -87,6 +87,14 @@ def read_shape(document: Any, file: str, domain: str) -> Shape:
     return Shape(file, domain, textures, elements, quads, labels, animations, tuple(root.context.problems))
 
 
+def plain_shape(quads: Quads, name: str) -> Shape:
+    """Geometry that has no file, as one element with a texture code for each side."""
+    zeros = np.zeros((1, 3))
+    elements = Elements((name,), np.array([-1], np.int32), zeros, zeros, zeros, zeros, zeros + 1, ("",))
+    quads = replace(quads, surface=quads.side.astype(np.int32))
+    return Shape("", "", {}, elements, quads, tuple(map(FaceLabel, SIDES)), (), ())
+
+
 def _texture_paths(root: Fields) -> dict[str, str]:
     paths = {}
     for code, path in root.entries("textures").items():

@@ -1,27 +1,23 @@
 """How a block, item or entity dresses a shape: its textures, light and flags."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, partial
-
-import numpy as np
+from functools import cached_property
+from typing import Self
 
 from ...problems import Problem
 from ..formats.fields import as_number
 from ..formats.locations import domain_of
 from ..mods.assets import Assets
-from ..shapes.assembly import Assembly, Dresser
-from ..shapes.model import SIDES, Gloss, Owner, Quads, RenderPass, Skeleton, Surface
-from ..shapes.primitives import cube_quads
+from ..shapes.model import Gloss, Owner, RenderPass, Surface
 from ..shapes.shape_files import FaceLabel, Shape
 from .catalogue import Variant
 from .colour_maps import colour_map
-from .composite_shapes import CompositeShape, filtered_quads, shape_alternates, shape_or_none
+from .composite_shapes import CompositeShape, shape_alternates, shape_or_none
 from .texture_codes import UNKNOWN, TextureCodes, TextureSet, plain_set
 
 _LIGHT_HSV_MOST = (63, 7, 31)
-_SIDE_LABELS = [FaceLabel(side) for side in SIDES]
 
 
 class Appearance:
@@ -90,44 +86,27 @@ class Appearance:
             colour_map(self.assets, label.season or self.fields.text("seasonColorMap"), self.context),
         )
 
-    def surface(self, *codes: str, alternate: int = 0) -> Surface:
-        """A face with the first of these codes that the type names, else with its first texture."""
+    def nearest_code(self, *codes: str) -> str:
+        """The first of these codes that the type names, else its first."""
         named = [code for code in codes if self.textures.own(code) or self.textures.for_side(code)]
         fallback = [*codes[-1:], "all"] if self.textures.own("all") else [*self.textures.codes, "all"]
-        return self.surface_of((named + fallback)[0], alternate)
+        return (named + fallback)[0]
+
+    def surface(self, *codes: str, alternate: int = 0) -> Surface:
+        return self.surface_of(self.nearest_code(*codes), alternate)
 
     def surface_of(self, code: str, alternate: int) -> Surface:
         """A face with exactly this code, which shows the unknown texture if the type does not bind it."""
         return self.dress(FaceLabel(code), self.texture_set(code), alternate)
 
-    def dresser(self, shape: Shape, alternate: int) -> Dresser:
-        def dress(label: FaceLabel) -> Surface:
-            textures = self.texture_set(label.code, [shape]) or self.texture_set(label.code, self._related_shapes)
-            return self.dress(label, textures, alternate)
+    def drawn_set(self, code: str, shape: Shape) -> TextureSet | None:
+        if found := self.texture_set(code, [shape]):
+            return found
+        return self.texture_set(code, self._related_shapes) if shape.file else None
 
-        return dress
-
-    def add_shape(
-        self,
-        assembly: Assembly,
-        composite: CompositeShape,
-        alternate: int,
-        redress: Callable[[Dresser], Dresser] = lambda dress: dress,
-    ) -> None:
-        """A shape and its overlays, as blocks and items draw them. Like the game, a cube for a missing shape."""
-        for part in (composite, *composite.overlays):
-            if shape := shape_or_none(self.assets, part, self.context):
-                matrix, quads = part.matrix, filtered_quads(shape, part.filter)
-                assembly.skeleton = assembly.skeleton or Skeleton(shape.elements, shape.animations, matrix)
-                placed = quads if np.array_equal(matrix, np.eye(4)) else quads.transformed(matrix)
-                assembly.add(placed, shape.labels, shape.elements.names, redress(self.dresser(shape, alternate)))
-            elif part is composite:
-                self.add_missing_shape(assembly, cube_quads(), alternate)
-
-    def add_missing_shape(self, assembly: Assembly, cube: Quads, alternate: int) -> None:
-        unbound = dict(self._unbound)  # The textures may be in the shape, so their absence is no second problem.
-        add_by_side(assembly, cube, "Missing shape", partial(self.surface, alternate=alternate))
-        self._unbound = unbound
+    def quiet(self) -> Self:
+        """A copy whose problems nobody hears of."""
+        return type(self)(self.assets, replace(self.variant))
 
     @cached_property
     def _related_shapes(self) -> list[Shape]:
@@ -148,8 +127,3 @@ class Appearance:
             min(max(round(n), 0), most) for n, most in zip(numbers, _LIGHT_HSV_MOST, strict=False)
         )
         return (hue, saturation, level)
-
-
-def add_by_side(assembly: Assembly, quads: Quads, name: str, surface_of_side: Callable[[str], Surface]) -> None:
-    quads = replace(quads, surface=quads.side.astype(np.int32))
-    assembly.add(quads, _SIDE_LABELS, [name], lambda label: surface_of_side(label.code))

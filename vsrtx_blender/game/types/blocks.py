@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from enum import IntEnum
-from functools import cached_property, partial
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +11,13 @@ from ..formats.fields import as_flag, as_member
 from ..formats.locations import GAME, domain_of, qualified
 from ..formats.textures import Composite
 from ..mods.assets import Assets
-from ..shapes.assembly import Assembly
-from ..shapes.model import SIDES, Gloss, Model, Quads, RenderPass, Surface
+from ..shapes.model import SIDES, Gloss, Quads, RenderPass, Surface
 from ..shapes.primitives import DOWN, UP, cross_quads, cube_quads, decor_quad
-from .appearance import Appearance, add_by_side
+from ..shapes.shape_files import Shape, plain_shape
+from .appearance import Appearance
 from .catalogue import Catalogue, Variant
-from .choices import Choices
-from .classes import lanterns
 from .composite_shapes import shape_alternates
+from .pieces import Piece, by_side, with_overlays
 
 
 class DrawType(IntEnum):
@@ -131,41 +130,26 @@ class Block(Appearance):
         surface = super().surface_of(code, alternate)
         return self._with_grass(surface, alternate) if self.draw_type is DrawType.TOP_SOIL else surface
 
-    def model(self, choices: Choices | None = None) -> Model:
-        choices = choices or Choices()
-        assembly = Assembly()
+    def pieces(self, alternate: int) -> list[Piece]:
+        """What its draw type draws."""
+        pieces = []
         if self.draw_type in SHAPED:
-            self._add_shapes(assembly, choices)
+            pieces += with_overlays(self, self.shapes[alternate % len(self.shapes)])
+            if (close_up := self.fields.child("lod0Shape")).has("base"):
+                alternates = shape_alternates(self.assets, close_up, domain_of(self.code))
+                pieces += with_overlays(self, alternates[alternate % len(alternates)])
+        elif self.draw_type is DrawType.SURFACE_LAYER:  # A decor has one picture, under whatever code.
+            pieces.append(by_side(self, _plain_shape(self.draw_type, 0)))
         elif self.draw_type is not DrawType.EMPTY:
-            # A decor has one picture, under whatever code.
-            of_side = self.surface if self.draw_type is DrawType.SURFACE_LAYER else self.surface_of
-            add_by_side(assembly, self._plain_quads(), "Block", partial(of_side, alternate=choices.alternate))
+            restyle = self._with_grass if self.draw_type is DrawType.TOP_SOIL else None
+            pieces.append(Piece(self, _plain_shape(self.draw_type, self.liquid_level), restyle=restyle))
         if self.draw_type in _SNOW_EIGHTHS and (snow := find_block(self.assets, _SNOW_BLOCK)):
-            layer = cube_quads(_SNOW_EIGHTHS[self.draw_type] / 8)
-            add_by_side(assembly, layer, "Snow", partial(snow.surface, alternate=choices.alternate))
-        model = assembly.model(self.code, self.problems)
-        z_offset = np.maximum(model.quads.z_offset, np.int8(self.z_offset))
-        return replace(model, quads=replace(model.quads, z_offset=z_offset, wind=self._with_wind(model.quads)))
+            pieces.append(by_side(snow, _snow(_SNOW_EIGHTHS[self.draw_type])))
+        return pieces
 
-    def _add_shapes(self, assembly: Assembly, choices: Choices) -> None:
-        composites = [self.shapes[choices.alternate % len(self.shapes)]]
-        if (close_up := self.fields.child("lod0Shape")).has("base"):
-            alternates = shape_alternates(self.assets, close_up, domain_of(self.code))
-            composites.append(alternates[choices.alternate % len(alternates)])
-        for composite in composites:
-            if lanterns.is_lantern(self.variant):
-                self.add_shape(assembly, composite, choices.alternate, partial(lanterns.dresser, self, choices))
-            else:
-                self.add_shape(assembly, composite, choices.alternate)
-
-    def _plain_quads(self) -> Quads:
-        if self.draw_type is DrawType.CROSS or self.draw_type in _SNOW_EIGHTHS:
-            return cross_quads()
-        if self.draw_type is DrawType.SURFACE_LAYER:
-            return decor_quad()
-        if self.draw_type is DrawType.LIQUID:
-            return cube_quads((self.liquid_level or FULL_LIQUID_LEVEL) / 8)
-        return cube_quads(min(self.draw_type / 8, 1))
+    def flagged(self, quads: Quads) -> Quads:
+        """With the block's vertex flags."""
+        return replace(quads, z_offset=np.maximum(quads.z_offset, np.int8(self.z_offset)), wind=self._with_wind(quads))
 
     def _with_grass(self, soil: Surface, alternate: int) -> Surface:
         """Only the grass is tinted, and there is none underneath."""
@@ -186,6 +170,21 @@ class Block(Appearance):
         flags = {key.lower(): as_flag(value) for key, value in given.items()}
         keys = [(side, "verticals" if side in SIDES[UP:] else "horizontals", "all") for side in SIDES]
         return tuple(next((bool(flags[key]) for key in order if flags.get(key) is not None), True) for order in keys)
+
+
+@cache
+def _plain_shape(draw_type: DrawType, liquid_level: int) -> Shape:
+    if draw_type is DrawType.CROSS or draw_type in _SNOW_EIGHTHS:
+        return plain_shape(cross_quads(), "Block")
+    if draw_type is DrawType.SURFACE_LAYER:
+        return plain_shape(decor_quad(), "Block")
+    eighths = (liquid_level or FULL_LIQUID_LEVEL) if draw_type is DrawType.LIQUID else min(draw_type, 8)
+    return plain_shape(cube_quads(eighths / 8), "Block")
+
+
+@cache
+def _snow(eighths: int) -> Shape:
+    return plain_shape(cube_quads(eighths / 8), "Snow")
 
 
 def find_block(assets: Assets, code: str) -> Block | None:

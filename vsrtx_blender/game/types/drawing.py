@@ -12,39 +12,57 @@ from ..formats.textures import Composite, picture_location
 from ..mods.assets import Assets
 from ..shapes.assembly import Assembly
 from ..shapes.matrices import rotation, scaling, translation
-from ..shapes.model import Model, Skeleton
-from ..shapes.primitives import cube_quads, extruded_quads
-from ..shapes.shape_files import FaceLabel
+from ..shapes.model import Model
+from ..shapes.primitives import extruded_quads
+from ..shapes.shape_files import plain_shape
 from .appearance import Appearance
 from .blending import blend, faded
+from .block_class import BlockClass, State
 from .blocks import Block
 from .catalogue import Variant
 from .choices import Choices
+from .classes import class_of
 from .composite_shapes import attached, filtered_quads, shape_or_none
+from .pieces import Piece, by_side, with_overlays
 
 _FAINTEST_EXTRUDED_ALPHA = 6
 _CENTRED = translation((-0.5, 0, -0.5))
 
 
-def variant_model(assets: Assets, variant: Variant, choices: Choices | None = None) -> Model:
-    choices = choices or Choices()
-    variant = replace(variant)  # A copy starts without the problems of earlier choices.
-    if variant.kind == "block":
-        return Block(assets, variant).model(choices)
-    appearance, assembly = Appearance(assets, variant), Assembly()
-    (_add_item if variant.kind == "item" else _add_entity)(assembly, appearance, choices.alternate)
-    return assembly.model(variant.code, appearance.problems)
+def appearance_of(assets: Assets, variant: Variant) -> Appearance:
+    """Of a copy, which starts without earlier problems and does not stay in the catalogue."""
+    return (Block if variant.kind == "block" else Appearance)(assets, replace(variant))
 
 
-def _add_item(assembly: Assembly, item: Appearance, alternate: int) -> None:
+def variant_model(assets: Assets, variant: Variant, choices: Choices) -> Model:
+    return model_of(class_of(appearance_of(assets, variant)), State(choices.look, choices.alternate))
+
+
+def model_of(kind: BlockClass, state: State) -> Model:
+    wearer, assembly = kind.wearer, Assembly()
+    for piece in pieces_of(kind, state):
+        piece.add_to(assembly, state.alternate)
+    model = assembly.model(wearer.code, wearer.problems)
+    return replace(model, quads=wearer.flagged(model.quads)) if isinstance(wearer, Block) else model
+
+
+def pieces_of(kind: BlockClass, state: State) -> list[Piece]:
+    wearer, alternate = kind.wearer, state.alternate
+    if isinstance(wearer, Block):
+        plain = wearer.pieces(alternate)
+    else:
+        plain = (_item_pieces if wearer.variant.kind == "item" else _entity_pieces)(wearer, alternate)
+    return kind.pieces(replace(state, values={**kind.default_look(), **state.values}), plain)
+
+
+def _item_pieces(item: Appearance, alternate: int) -> list[Piece]:
     shape = item.fields.child("shape")
     if shape.has("base") and not shape.flag("voxelizeTexture"):
-        composite = item.shapes[alternate % len(item.shapes)]
-        item.add_shape(assembly, composite, alternate)
-        return
+        return with_overlays(item, item.shapes[alternate % len(item.shapes)])
     surface = item.surface(*item.textures.codes[:1], alternate=alternate)
-    quads = extruded_quads(_solid_texels(item, surface.texture))
-    assembly.add(quads, [FaceLabel(surface.code)], ["Item"], lambda _: surface)
+    return [
+        by_side(item, plain_shape(extruded_quads(_solid_texels(item, surface.texture)), "Item"), [surface.code] * 6)
+    ]
 
 
 def _solid_texels(item: Appearance, composite: Composite) -> NDArray[np.bool_]:
@@ -68,20 +86,16 @@ def _pixels(assets: Assets, texture: str) -> Pixels | None:
         return None  # Reported when the texture is shaded.
 
 
-def _add_entity(assembly: Assembly, entity: Appearance, alternate: int) -> None:
+def _entity_pieces(entity: Appearance, alternate: int) -> list[Piece]:
     if not entity.fields.child("shape").has("base"):
-        return
+        return []
     composite = entity.shapes[alternate % len(entity.shapes)]
     shape = shape_or_none(entity.assets, composite, entity.context)
     if shape is None:
-        entity.add_missing_shape(assembly, cube_quads().transformed(_CENTRED), alternate)
-        return
+        return [Piece(entity, composite, _CENTRED)]
     for overlay in composite.overlays:
         if guest := shape_or_none(entity.assets, overlay, entity.context):
             shape = attached(shape, guest, entity.context)
     turned = rotation(np.add(composite.rotation, (0, 90, 0)))
-    matrix = turned @ scaling([entity.fields.number("size", 1)] * 3) @ _CENTRED
-    matrix = translation(composite.offset) @ matrix
-    assembly.skeleton = Skeleton(shape.elements, shape.animations, matrix)
-    quads = filtered_quads(shape, composite.filter).transformed(matrix)
-    assembly.add(quads, shape.labels, shape.elements.names, entity.dresser(shape, alternate))
+    matrix = translation(composite.offset) @ turned @ scaling([entity.fields.number("size", 1)] * 3) @ _CENTRED
+    return [Piece(entity, replace(shape, quads=filtered_quads(shape, composite.filter)), matrix)]

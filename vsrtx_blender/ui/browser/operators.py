@@ -116,7 +116,7 @@ class VSRTX_OT_switch_variant(Action):
         value: str
     else:
         target: StringProperty(name="Target", description="Empty: the same one", options={"SKIP_SAVE"})
-        choice: StringProperty(name="Choice", description="alternate, metal, lining or glass", options={"SKIP_SAVE"})
+        choice: StringProperty(name="Choice", description="alternate, or such as type", options={"SKIP_SAVE"})
         value: StringProperty(name="Value", options={"SKIP_SAVE"})
 
     @classmethod

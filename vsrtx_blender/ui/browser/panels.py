@@ -5,7 +5,6 @@ from typing import Any
 import bpy
 
 from ...game.switching import Switches, switches_of
-from ...game.types.choices import Choices
 from ...problems import VsrtxError
 from ...scene.armature import actions_of
 from ...scene.loading import TARGET
@@ -95,7 +94,7 @@ class VSRTX_PT_variants(_UnderBrowser):
 
     def draw(self, context: Context) -> None:
         switches = _switches(context) or Switches()
-        chosen = vars(Choices()) | dict(opened(context).get(CHOICES, {}))
+        chosen: dict[str, Any] = {"alternate": 0, **switches.look} | dict(opened(context).get(CHOICES, {}))
         for group, targets in switches.variants.items():
             for state, button in self._buttons(group, list(targets), switches.states[group]):
                 button.target = targets[state]

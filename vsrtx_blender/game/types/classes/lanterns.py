@@ -1,63 +1,68 @@
-"""The game's lantern class, which picks its textures and light from its metal, lining and glass."""
+"""Lanterns pick their textures and light from their metal, lining and glass. After BlockLantern and BELantern."""
 
 from dataclasses import replace
 
-from ...shapes.assembly import Dresser
 from ...shapes.model import Owner, Surface
-from ...shapes.shape_files import FaceLabel
-from ..appearance import Appearance
-from ..catalogue import Catalogue, Variant
-from ..choices import Choices
+from ..block_class import BlockClass, Look, State
+from ..blocks import find_block
+from ..pieces import Piece
 from ..texture_codes import TextureSet
 
-GLASS_HUES = {"red": 0, "brown": 5, "yellow": 11, "green": 20, "blue": 42, "violet": 48, "pink": 54}
+_GLASS_HUES = {"red": 0, "brown": 5, "yellow": 11, "green": 20, "blue": 42, "violet": 48, "pink": 54}
 _COLOURED_SATURATION = 4
 _LINING_GAIN = 3
 _BRIGHTEST = 31
 
 
-def is_lantern(variant: Variant) -> bool:
-    return variant.fields.text("class").lower() == "blocklantern"
+class Lantern(BlockClass):
+    names = ("blocklantern",)
+    choices = ("metal", "lining", "glass")
+    reads = ("material", "meshAngle")
+
+    def default_look(self) -> Look:
+        return {"metal": "copper", "lining": "plain", "glass": "quartz"}
+
+    def options(self, look: Look) -> dict[str, list[str]]:
+        codes, panes = self.wearer.textures.codes, ("quartz", "plain", "smoky", *_GLASS_HUES)
+        return {
+            "metal": [code for code in codes if f"deco-{code}" in codes],
+            "lining": ["plain", *(lining for lining in ("silver", "gold", "electrum") if lining in codes)],
+            "glass": [glass for glass in panes if find_block(self.assets, f"glass-{glass}")],
+        }
+
+    def pieces(self, state: State, plain: list[Piece]) -> list[Piece]:
+        metal, lining, glass = state.text("material") or state.text("metal"), state.text("lining"), state.text("glass")
+        codes = {"material": metal, "material-deco": f"deco-{metal}", "material-grid": f"grid-{metal}"}
+        codes["lining"] = metal if lining == "plain" else lining
+
+        def textures(code: str) -> TextureSet | None:
+            return self._glass(glass) if code == "glass" else self._metal(codes[code]) if code in codes else None
+
+        def lit(surface: Surface, _: int) -> Surface:
+            return replace(surface, owner=_lit(surface.owner, lining, glass))
+
+        return [replace(piece, textures=textures, restyle=lit).moved(state.turn("meshAngle")) for piece in plain]
+
+    def _metal(self, code: str) -> TextureSet | None:
+        if not (found := self.wearer.textures.own(code)):
+            known = ", ".join(self.options({})["metal"]) or "none"
+            self.wearer.context.warn("bad-choice", f"has no lantern texture {code!r}. Its metals: {known}.")
+        return found
+
+    def _glass(self, colour: str) -> TextureSet | None:
+        block = find_block(self.assets, f"glass-{colour}")
+        if block is None and self.assets.has_game:
+            message = f"cannot take its panes from game:glass-{colour}: there is no such block."
+            self.wearer.context.warn("bad-choice", message)
+        return block.texture_set("material") if block else None
 
 
-def metals(lantern: Appearance) -> list[str]:
-    return [code for code in lantern.textures.codes if f"deco-{code}" in lantern.textures.codes]
-
-
-def dresser(lantern: Appearance, choices: Choices, plain: Dresser) -> Dresser:
-    owner = _lit(lantern.owner, choices)
-    codes = {
-        "material": choices.metal,
-        "material-deco": f"deco-{choices.metal}",
-        "material-grid": f"grid-{choices.metal}",
-        "lining": choices.metal if choices.lining == "plain" else choices.lining,
-    }
-
-    def dress(label: FaceLabel) -> Surface:
-        textures = None
-        if label.code == "glass":
-            textures = _glass(lantern, choices.glass)
-        elif label.code in codes and not (textures := lantern.textures.own(codes[label.code])):
-            known = ", ".join(metals(lantern)) or "none"
-            lantern.context.warn("bad-choice", f"has no lantern texture {codes[label.code]!r}. Its metals: {known}.")
-        return replace(lantern.dress(label, textures, choices.alternate) if textures else plain(label), owner=owner)
-
-    return dress
-
-
-def _glass(lantern: Appearance, colour: str) -> TextureSet | None:
-    block = lantern.assets.derived(Catalogue).find("block", f"game:glass-{colour}")
-    if block is None and lantern.assets.has_game:
-        lantern.context.warn("bad-choice", f"cannot take its panes from game:glass-{colour}: there is no such block.")
-    return Appearance(lantern.assets, block).texture_set("material") if block else None
-
-
-def _lit(owner: Owner, choices: Choices) -> Owner:
+def _lit(owner: Owner, lining: str, glass: str) -> Owner:
     if owner.light_hsv is None or owner.light_hsv[2] == 0:
         return owner
     hue, saturation, level = owner.light_hsv
-    if choices.glass in GLASS_HUES:
-        hue, saturation = GLASS_HUES[choices.glass], _COLOURED_SATURATION
-    if choices.lining != "plain":
+    if glass in _GLASS_HUES:
+        hue, saturation = _GLASS_HUES[glass], _COLOURED_SATURATION
+    if lining != "plain":
         level = min(level + _LINING_GAIN, _BRIGHTEST)
     return replace(owner, light_hsv=(hue, saturation, level))
