@@ -23,15 +23,20 @@ def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
+def install_debian_packages(packages: list[str]) -> bool:
+    """False where that is not ours to do."""
+    if not shutil.which("apt-get") or os.geteuid() != 0:
+        return False
+    say(f"Installing {', '.join(packages)}.")
+    subprocess.run(["apt-get", "update", "-qq"], check=False)
+    subprocess.run(["apt-get", "install", "-qqy", "--no-install-recommends", *packages], check=True)
+    return True
+
+
 def install_system_libraries() -> None:
     lacking = system_libraries.missing()
-    if not lacking:
-        return
-    if os.geteuid() != 0 or not shutil.which("apt-get"):
+    if lacking and not install_debian_packages(list(lacking.values())):
         sys.exit(system_libraries.advice(lacking))
-    say(f"Installing {', '.join(lacking.values())} for Blender.")
-    subprocess.run(["apt-get", "update", "-qq"], check=False)
-    subprocess.run(["apt-get", "install", "-qqy", "--no-install-recommends", *lacking.values()], check=True)
 
 
 def find_uv() -> str:
@@ -50,7 +55,8 @@ def find_uv() -> str:
 
 def installed_python(uv: str, version: str) -> str:
     """uv sees only the version that pyenv has active, so look among pyenv's others too."""
-    found = subprocess.run([uv, "python", "find", "--no-project", "--system", version], capture_output=True, text=True)
+    find = [uv, "python", "find", "--no-project", "--system", version]
+    found = subprocess.run(find, capture_output=True, encoding="utf-8")  # whatever Windows' code page is
     pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
     return found.stdout.strip() or str(next(pyenv.glob(f"versions/{version}.*[0-9]/bin/python"), ""))
 
