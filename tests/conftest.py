@@ -20,7 +20,8 @@ def _own_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "APPDATA", "LOCALAPPDATA"):
             patch.setenv(name, str(tmp_path_factory.mktemp("home")))
-        patch.delenv("VINTAGE_STORY", raising=False)
+        for name in ("VINTAGE_STORY", "VINTAGE_STORY_DATA"):
+            patch.delenv(name, raising=False)
         yield
 
 

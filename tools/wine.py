@@ -16,7 +16,6 @@ FILE_TESTS = (
     "tests/packs/test_export.py",
     "tests/packs/test_interruptions.py",
     "tests/game/mods",
-    "tests/test_run.py",
 )
 
 _HOME = ROOT / ".venv-wine"

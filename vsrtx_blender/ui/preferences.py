@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntPropert
 
 from .. import ADDON_ID
 from ..files import SAMPLE_MOD, given_path
-from ..game.mods.discovery import detected_origins, find_game, mods_stamp
+from ..game.mods.discovery import ModSettings, detected_origins, find_game, mod_settings, mods_stamp
 from ..game.mods.origins import open_origin
 from .base import Action, Context, Layout, Result, paragraph
 
@@ -29,6 +29,7 @@ class VSRTX_Preferences(bpy.types.AddonPreferences):
 
     if TYPE_CHECKING:
         game_path: str
+        data_path: str
         use_game_mods: bool
         use_sample_mod: bool
         mods: Any
@@ -36,6 +37,11 @@ class VSRTX_Preferences(bpy.types.AddonPreferences):
     else:
         game_path: StringProperty(
             name="Game", description="The folder that holds the game's assets. Empty: detect it", subtype="DIR_PATH"
+        )
+        data_path: StringProperty(
+            name="Data",
+            description="The folder with the game's clientsettings.json, as given to --dataPath. Empty: detect it",
+            subtype="DIR_PATH",
         )
         use_game_mods: BoolProperty(
             name="The Game's Enabled Mods", description="Load the mods that the game loads, in its order", default=True
@@ -71,22 +77,33 @@ def _game(game_path: str) -> Path | None:
     return typed_path(game_path) if game_path.strip('" ') else find_game()
 
 
+def _data(data_path: str) -> Path | None:
+    return typed_path(data_path) if data_path.strip('" ') else None
+
+
 def install_stamp() -> Hashable:
     """Differs whenever `detected` is out of date."""
     game = _game(preferences().game_path)
-    return game, game and mods_stamp(game)
+    return game, game and mods_stamp(game, _data(preferences().data_path))
+
+
+def game_mod_settings() -> ModSettings | None:
+    game = _game(preferences().game_path)
+    return mod_settings(game, _data(preferences().data_path)) if game else None
 
 
 @functools.cache
-def detected(game_path: str) -> tuple[Path | None, list[Path]]:
-    """The game and its enabled mods. Remembered, since panels ask on every redraw."""
-    game = _game(game_path)
-    return game, [path for path in detected_origins(game) if path != game] if game else []
+def detected(game_path: str, data_path: str = "") -> tuple[Path | None, list[Path], Path | None]:
+    """The game, its enabled mods and its data folder. Remembered, since panels ask on every redraw."""
+    if (game := _game(game_path)) is None:
+        return None, [], None
+    data = mod_settings(game, _data(data_path)).data
+    return game, [path for path in detected_origins(game, data) if path != game], data
 
 
 def load_order() -> list[Path]:
     chosen = preferences()
-    game, game_mods = detected(chosen.game_path)
+    game, game_mods, _ = detected(chosen.game_path, chosen.data_path)
     own = [typed_path(mod.path) for mod in chosen.mods if mod.enabled and mod.path.strip('" ')]
     return [
         *([game] if game else []),
@@ -111,11 +128,12 @@ def add_mod(path: Path) -> Path:
 
 def draw_load_order(context: Context, layout: Layout) -> None:
     chosen = preferences()
-    game, _ = detected(chosen.game_path)
+    game, _, data = detected(chosen.game_path, chosen.data_path)
     layout.prop(chosen, "game_path", placeholder=str(game or "Not found"))
-    row = layout.row()
-    row.active = game is not None
-    row.prop(chosen, "use_game_mods")
+    column = layout.column()
+    column.active = game is not None
+    column.prop(chosen, "data_path", placeholder=str(data or "Not found"))
+    column.prop(chosen, "use_game_mods")
     layout.prop(chosen, "use_sample_mod")
     paragraph(context, layout, "Your mods and packs. Later ones win:")
     row = layout.row()

@@ -4,7 +4,8 @@ import shutil
 import pytest
 
 from tests.mods import Mod
-from vsrtx_blender.game.mods.discovery import detected_origins, find_game
+from vsrtx_blender.game.mods.discovery import detected_origins, find_game, mod_settings
+from vsrtx_blender.problems import VsrtxError
 
 FLATPAK = "at.vintagestory.VintageStory"
 
@@ -66,7 +67,43 @@ def test_mods_load_in_the_games_order(home):
     shutil.make_archive(data / "Mods/Lib-zipped", "zip", data / "Mods/Lib-zipped")
     shutil.rmtree(data / "Mods/Lib-zipped")
     Mod(home / "elsewhere/f-far", "far")
-    lists = {"modPaths": ["Mods", str(home / "elsewhere")], "disabledMods": ["off", "dated@1.0.0", "plain@9.9.9"]}
+    lists = {
+        "modPaths": ["Mods", str(data / "Mods"), str(home / "elsewhere")],
+        "disabledMods": ["off", "dated@1.0.0", "plain@9.9.9"],
+    }
     (data / "clientsettings.json").write_text(json.dumps({"stringListSettings": lists}))
     names = [path.name for path in detected_origins(game)]
     assert names == ["game", "e-plain", "f-far", "Lib-zipped.zip", "a-addon", "0-theme"]
+
+
+def with_mod_paths(data, *folders):
+    data.mkdir(parents=True, exist_ok=True)
+    (data / "clientsettings.json").write_text(json.dumps({"stringListSettings": {"modPaths": [*map(str, folders)]}}))
+
+
+def test_only_mod_paths_are_searched_and_installed_to(home):
+    game, data = installed(home / "game"), home / ".config/VintagestoryData"
+    Mod(data / "Mods/unseen", "unseen")
+    far = Mod(home / "elsewhere/far", "far")
+    (game / "Mods").mkdir()
+    with_mod_paths(data, "Mods", home / "gone", home / "elsewhere")
+    assert detected_origins(game) == [game, far.path]
+    assert mod_settings(game).install_folder() == home / "elsewhere"
+    with_mod_paths(data, "Mods", home / "elsewhere", data / "Mods")
+    assert mod_settings(game).install_folder() == data / "Mods"
+    with_mod_paths(data, home / "gone")
+    with pytest.raises(VsrtxError, match=r"clientsettings\.json: has no folder in modPaths"):
+        mod_settings(game).install_folder()
+
+
+def test_a_data_folder_that_the_user_sets_is_never_swapped_for_another(home, monkeypatch):
+    game, moved = installed(home / "game"), home / "launcher/profile"
+    Mod(home / ".config/VintagestoryData/Mods/usual", "usual")
+    mod = Mod(moved / "Mods/m")
+    assert detected_origins(game, moved) == [game, mod.path]
+    with_mod_paths(moved, moved / "Mods")
+    assert detected_origins(game, moved / "Mods") == [game, mod.path]
+    monkeypatch.setenv("VINTAGE_STORY_DATA", f'"{moved}"')
+    assert detected_origins(game) == [game, mod.path]
+    with pytest.raises(VsrtxError, match="mistyped: The game's data folder was not found"):
+        mod_settings(game, home / "mistyped").install_folder()

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Hashable
+from dataclasses import dataclass
 from pathlib import Path
 
 from ...files import given_path
@@ -16,6 +17,27 @@ from .watch import stamp_of
 _FLATPAK_ID = "at.vintagestory.VintageStory"
 _IN_FLATPAK = f"app/{_FLATPAK_ID}/current/active/files/extra/vintagestory"
 _DATA = "VintagestoryData"
+_SETTINGS = "clientsettings.json"
+
+
+@dataclass(frozen=True)
+class ModSettings:
+    game: Path
+    data: Path | None
+    folders: tuple[Path, ...]  # the only ones that the game searches
+    disabled: frozenset[str]  # id or id@version
+
+    def install_folder(self) -> Path:
+        """Where a new mod goes. The game's own folder comes last, since an update empties it."""
+        if self.data is None or not self.data.is_dir():
+            message = "The game's data folder was not found. Run the game once, or say where it is"
+            raise VsrtxError(f"{message} (Data, or VINTAGE_STORY_DATA).", file=str(self.data or ""), code="no-data")
+        usual = [folder for folder in self.folders if folder.resolve() == (self.data / "Mods").resolve()]
+        present = sorted(filter(os.path.isdir, self.folders), key=lambda folder: folder.is_relative_to(self.game))
+        if not usual + present:
+            message = f"has no folder in modPaths that exists. Add {self.data / 'Mods'} to that list."
+            raise VsrtxError(message, file=str(self.data / _SETTINGS), code="no-data")
+        return (usual + present)[0]
 
 
 def find_game() -> Path | None:
@@ -26,7 +48,9 @@ def find_game() -> Path | None:
 
 
 def find_data_folder(game: Path) -> Path | None:
-    """Where that install keeps its settings and the player's mods."""
+    """Where that install keeps its settings and the player's mods: `VINTAGE_STORY_DATA`, else a usual place."""
+    if chosen := os.environ.get("VINTAGE_STORY_DATA", "").strip('" '):
+        return given_path(chosen, "game's data")
     home = Path.home()
     flatpak = home / ".var/app" / _FLATPAK_ID / "config" / _DATA
     places = {
@@ -38,28 +62,30 @@ def find_data_folder(game: Path) -> Path | None:
     return next(filter(os.path.isdir, places), None)
 
 
-def detected_origins(game: Path | None = None) -> list[Path]:
+def mod_settings(game: Path, data: Path | None = None) -> ModSettings:
+    """`data` is the data folder, where the user has set one."""
+    data = data or find_data_folder(game)
+    if data and data.name.lower() in ("mods", _SETTINGS) and os.path.isfile(data.parent / _SETTINGS):  # noqa: PTH113
+        data = data.parent  # people pick what they see inside it
+    lists = _client_settings(data).child("stringListSettings")
+    listed = lists.texts("modPaths") if lists.has("modPaths") else ["Mods", *([str(data / "Mods")] if data else [])]
+    folders = tuple(dict.fromkeys(game / folder for folder in listed))
+    return ModSettings(game, data, folders, frozenset(mod.lower() for mod in lists.texts("disabledMods")))
+
+
+def detected_origins(game: Path | None = None, data: Path | None = None) -> list[Path]:
     """The game, found if not given, then its enabled mods in its own load order. Empty without a game."""
     game = game or find_game()
     if game is None:
         return []
-    return [game, *mods_in(*_mod_settings(game))]
+    settings = mod_settings(game, data)
+    return [game, *mods_in(settings.folders, settings.disabled)]
 
 
-def mods_stamp(game: Path) -> Hashable:
+def mods_stamp(game: Path, data: Path | None = None) -> Hashable:
     """Differs once a mod has been installed, removed or switched, and is far cheaper than `detected_origins`."""
-    folders, disabled = _mod_settings(game)
-    return tuple(stamp_of(str(folder)) for folder in folders), disabled
-
-
-def _mod_settings(game: Path) -> tuple[list[Path], frozenset[str]]:
-    """The folders of mods, and the mods that are switched off."""
-    data = find_data_folder(game)
-    lists = _client_settings(data).child("stringListSettings")
-    folders = [game / folder for folder in lists.texts("modPaths") or ["Mods"]]
-    # Settings copied from another machine still name its folders.
-    folders += [data / "Mods"] if data else []
-    return list(dict.fromkeys(folders)), frozenset(mod.lower() for mod in lists.texts("disabledMods"))
+    settings = mod_settings(game, data)
+    return settings, tuple(stamp_of(str(folder)) for folder in settings.folders)
 
 
 def _install_places() -> list[Path]:
@@ -89,6 +115,6 @@ def _client_settings(data: Path | None) -> Fields:
     if data is None:
         return Fields([])
     try:
-        return Fields([relaxed_json.loads(read_file(data / "clientsettings.json"), "clientsettings.json")])
+        return Fields([relaxed_json.loads(read_file(data / _SETTINGS), _SETTINGS)])
     except VsrtxError:
         return Fields([])  # The game, too, starts from its defaults.
