@@ -159,3 +159,47 @@ def test_a_body_that_starts_to_absorb_after_it_was_opened_passes_light(blender, 
     api.change_settings(look="authored", planned_rules=True)
     rig.sun(UP)
     assert rig.lux(-0.5) == pytest.approx((1 - fresnel(0)) ** 2 * np.array([left, left]), rel=0.01)
+
+
+def test_nodes_that_the_artist_put_into_our_links_stay_there_through_every_change(blender):
+    material = shaded(blender)
+    nodes, links = material.node_tree.nodes, material.node_tree.links
+    output, surface = nodes["VSRTX Output"].inputs["Surface"], nodes["VSRTX Surface"]
+    wet, darker = nodes.new("ShaderNodeMixShader"), nodes.new("ShaderNodeGamma")
+    for own, into, socket in ((wet, 1, output), (darker, 0, surface.inputs["Base Colour"])):
+        links.new(socket.links[0].from_socket, own.inputs[into])
+        links.new(own.outputs[0], socket)
+    nodes["VSRTX Emission"].inputs["Gain"].default_value = 3
+    nodes["VSRTX Base"].interpolation = "Linear"
+    before = state(material)
+    apply_shade(material, STONE, Settings())
+    assert state(material) == before and nodes["VSRTX Base"].interpolation == "Linear"
+
+    apply_shade(material, replace(STONE, material_class="cutout", tint=(1, 0.5, 0)), Settings())
+    assert (output.links[0].from_node, wet.inputs[1].links[0].from_node.name) == (wet, "VSRTX Cutout")
+    assert darker.inputs[0].links[0].from_node.name == "VSRTX Tint"
+    for shade in (replace(STONE, matte=True), STONE):
+        apply_shade(material, shade, Settings())
+    assert output.links[0].from_node == wet and wet.inputs[1].links[0].from_node.name == "VSRTX Add"
+    assert surface.inputs["Base Colour"].links[0].from_node == darker
+
+
+def test_a_material_that_the_artist_has_rebuilt_is_left_alone(blender):
+    material = shaded(blender)
+    material.node_tree.nodes.clear()
+    own = material.node_tree.nodes.new("ShaderNodeOutputMaterial")
+    apply_shade(material, STONE, Settings())
+    assert list(material.node_tree.nodes) == [own]
+
+
+@pytest.mark.parametrize("minification", [False, True])
+def test_unpacked_images_come_back_when_the_file_has_travelled_alone(addon, mod, tmp_path, minification):
+    api.change_settings(minification=minification)
+    api.load(api.open_assets([mod.path]), mod.cube("stone", mod.texture("stone", noise(1, alpha=255), noise(2))))
+    (tmp_path / "mine").mkdir()
+    addon.ops.wm.save_as_mainfile(filepath=str(tmp_path / "mine/stone.blend"))
+    names = [image.name for image in our_images(addon)]
+    addon.ops.file.unpack_all(method="USE_LOCAL")
+    addon.ops.wm.save_mainfile()
+    addon.ops.wm.open_mainfile(filepath=str((tmp_path / "mine/stone.blend").rename(tmp_path / "stone.blend")))
+    assert [image.name for image in our_images(addon) if image.packed_file and image.size[0] and image.users] == names

@@ -1,12 +1,15 @@
 import numpy as np
 import pytest
 
+from tests.mods import solid
 from tests.stage.props import cube, middle, nits, staged, thing
+from vsrtx_blender import api
 from vsrtx_blender.problems import VsrtxError
 from vsrtx_blender.stage.device import Device, choose_device
-from vsrtx_blender.stage.options import STAGES
+from vsrtx_blender.stage.options import STAGES, Options
 from vsrtx_blender.stage.output import render_picture
 from vsrtx_blender.stage.solids import box
+from vsrtx_blender.stage.staging import Stage
 
 KINDS = (
     "scenes",
@@ -162,3 +165,21 @@ def test_the_choice_of_device():
     assert choose_device("cpu", (cuda,), "CUDA").label == choose_device("auto", (), "NONE").label == "CPU"
     with pytest.raises(VsrtxError, match="no GPU"):
         choose_device("gpu", (), "NONE")
+
+
+@pytest.mark.parametrize("kind", ["EMPTY", "LINK_COPY", "FULL_COPY"])
+@pytest.mark.parametrize("change", ["stage", "zoom", "remove"])
+def test_changing_a_copy_of_a_stage_leaves_the_first_as_it_was(blender, mod, kind, change):
+    block = api.load(mod.open(), mod.cube("red", mod.texture("red", solid((200, 20, 20, 255))))).objects
+    options = Options(size=(8, 8), samples=1, denoise=False, lux=1000)
+    first = Stage.build(block, options)
+    before = render_picture(first)
+    blender.context.window.scene = first.scene
+    blender.ops.scene.new(type=kind)
+    copy = Stage(blender.context.scene)
+    if change == "remove":
+        copy.remove()
+    else:
+        copy.update(options.changed(**{"stage": {"stage": "void"}, "zoom": {"zoom": 2}}[change]))
+        assert not np.array_equal(render_picture(copy), before) and len(copy.objects) == 1
+    assert np.array_equal(render_picture(first), before)

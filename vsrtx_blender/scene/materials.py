@@ -9,7 +9,7 @@ from ..contract.settings import Settings
 from ..contract.shade import Shade
 from ..shading.images import images_in, release
 from ..shading.material import PICTURE_NODE, MaterialOptions, wire
-from ..shading.wiring import update
+from ..shading.wiring import PREFIX, update
 from ..shading.working_space import filtering
 
 OWN_SAMPLING = "vsrtx_sampling"  # how the material's own emission is sampled
@@ -25,6 +25,10 @@ def apply_shade(
     attributes or is deformed; it then gets no minification.
     """
     tree: Any = material.node_tree
+    if material.get(OWN_SAMPLING) is None:
+        tree.nodes.clear()
+    elif not any(node.name.startswith(PREFIX) for node in tree.nodes):
+        return  # the artist has made it their own
     shown = images_in(tree)
     is_new = PICTURE_NODE not in tree.nodes
     options = MaterialOptions(settings.view, settings.minification, own_tangents, material.get(RUNTIME_NITS, 0.0))

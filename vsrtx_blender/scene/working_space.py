@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 
+from ..problems import VsrtxError
 from . import bindings
 
 REC2020 = "Linear Rec.2020"
@@ -17,7 +18,11 @@ def switch_to_rec2020() -> None:
     """Blender converts the colours of everything else in the file; ours are shaded afresh."""
     if not is_rec2020():
         operators: Any = bpy.ops.wm
-        operators.set_working_color_space(working_space=REC2020)
+        try:
+            operators.set_working_color_space(working_space=REC2020)
+        except TypeError:
+            message = f"The colour configuration in use has no {REC2020}. Start Blender without the OCIO variable."
+            raise VsrtxError(message, code="colour-config") from None
         bindings.refresh()
 
 

@@ -47,6 +47,10 @@ class Group:
         return tree.get(NAME_KEY) == self.name and tree.library is None
 
 
+def any_outdated() -> bool:
+    return any(tree.get(VERSION_KEY, VERSION) < VERSION and not tree.library for tree in bpy.data.node_groups)
+
+
 def group(name: str, catalogue: str, description: str) -> Callable[[Callable[[Graph], None]], Group]:
     return lambda build: Group(name, catalogue, description, build)
 

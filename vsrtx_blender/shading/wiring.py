@@ -1,6 +1,7 @@
 """Brings a material's tree to a wanted state by changing only what differs, so that an edit restarts little."""
 
 import copy
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ from .groups import GROUP_WIDTH, Group
 from .layout import arrange
 
 PREFIX = "VSRTX "
+_RECORD = "vsrtx_wired"
 
 
 def update(owner: Any, **properties: Any) -> None:
@@ -27,15 +29,19 @@ def _same(held: Any, wanted: Any) -> bool:
 
 
 class Wiring:
-    """Name every node that the tree should have, then `finish`. Nodes that the artist added are left alone."""
+    """Name every node that the tree should have, then `finish`.
+
+    The tree records what was asked for last time. What is asked for again stays as it is, so that the artist's own
+    nodes, links and values outlast an edit or a second opening.
+    """
 
     def __init__(self, tree: Any) -> None:
         self._graph = Graph(tree)
-        self._unclaimed = {node.name: node for node in tree.nodes if node.name.startswith(PREFIX)}
-        if not self._unclaimed:
-            tree.nodes.clear()
+        self._unclaimed = {node.name: node for node in tree.nodes if _is_ours(node)}
         self._links = {link.to_socket: link for link in tree.links}
-        self._added: list[Any] = []
+        self._before: dict[str, str] = json.loads(tree.get(_RECORD, "{}"))
+        self._asked: dict[str, str] = {}
+        self._added: set[Any] = set()
         self.is_preview = False
 
     def preview(self) -> "Wiring":
@@ -49,9 +55,10 @@ class Wiring:
         name = PREFIX + "Preview " * self.is_preview + name
         raw = self._unclaimed.pop(name, None)
         if raw is None:
-            raw = self._graph.node(kind, name=name).raw
-            self._added.append(raw)
-        update(raw, **properties)
+            self._added.add(raw := self._graph.node(kind, name=name).raw)
+        for key, value in properties.items():
+            if self._is_new(raw, key, value) or getattr(raw, key) is None:
+                update(raw, **{key: value})
         for key, value in (inputs or {}).items():
             self._connect(value, socket_of(raw.inputs, key))
         return Node(self._graph, raw)
@@ -60,18 +67,51 @@ class Wiring:
         return self.node(group.name, "ShaderNodeGroup", inputs, node_tree=group.tree(), width=GROUP_WIDTH)
 
     def finish(self) -> None:
-        for node in self._unclaimed.values():
-            self._graph.tree.nodes.remove(node)
+        """A node that the artist has wired to stays, for when it is needed again."""
+        tree = self._graph.tree
+        ends = [(link.from_node, link.to_node) for link in tree.links] if self._unclaimed else []
+        kept = {node for pair in ends if not all(map(_is_ours, pair)) for node in pair}
+        for node in set(self._unclaimed.values()) - kept:
+            tree.nodes.remove(node)
+        tree[_RECORD] = json.dumps(self._asked)
         if self._added:
-            arrange(self._graph.tree, PREFIX)
+            arrange(tree, PREFIX)
+
+    def _is_new(self, node: Any, key: str, value: Any) -> bool:
+        place = f"{node.name}/{key}"
+        self._asked[place] = _address(value.raw) if isinstance(value, Socket) else str(getattr(value, "name", value))
+        is_from_added = isinstance(value, Socket) and value.raw.node in self._added
+        return self._asked[place] != self._before.get(place) or node in self._added or is_from_added
 
     def _connect(self, value: Any, socket: Any) -> None:
+        if not self._is_new(socket.node, socket.identifier, value):
+            return
         link = self._links.get(socket) if socket.is_linked else None
-        if isinstance(value, Socket):
+        if link is not None and not _is_ours(link.from_node):
+            self._feed_artists_nodes(value, link.from_node, self._before.get(f"{socket.node.name}/{socket.identifier}"))
+        elif isinstance(value, Socket):
             if link is None or link.from_socket != value.raw:
                 self._graph.connect(value, socket)
-            return
-        if link is not None:
-            self._graph.tree.links.remove(link)
-        if value is not None and not _same(socket.default_value, value):
-            assign(socket, value)
+        else:
+            if link is not None:
+                self._graph.tree.links.remove(link)
+            if value is not None and not _same(socket.default_value, value):
+                assign(socket, value)
+
+    def _feed_artists_nodes(self, value: Any, last: Any, old_source: str | None) -> None:
+        """Nodes that were put into one of our links get the link's new source."""
+        chain = [last]
+        for node in chain:  # which grows meanwhile
+            for link in [link for socket in node.inputs for link in socket.links]:
+                if not _is_ours(link.from_node):
+                    chain += [link.from_node] * (link.from_node not in chain)
+                elif isinstance(value, Socket) and _address(link.from_socket) == old_source:
+                    self._graph.connect(value, link.to_socket)
+
+
+def _is_ours(node: Any) -> bool:
+    return bool(node.name.startswith(PREFIX))
+
+
+def _address(socket: Any) -> str:
+    return f"{socket.node.name}/{socket.identifier}"

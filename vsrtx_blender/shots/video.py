@@ -11,6 +11,7 @@ from PIL import Image
 
 from ..files import replacing
 from ..problems import VsrtxError
+from ..shading.colour_config import choose
 from ..stage.capture import without_stdout
 
 _SHORTEST_SIDE = 16  # pixels: Blender encodes nothing smaller
@@ -49,7 +50,10 @@ def _encode(files: list[Path], size: tuple[int, int], fps: int, path: Path) -> N
         render = scene.render
         scene.frame_end, render.fps, render.filepath = len(files), fps, str(path)
         render.resolution_x, render.resolution_y = size
-        scene.view_settings.view_transform, render.dither_intensity = "Standard", 0  # they are finished pictures
+        render.dither_intensity = 0  # they are finished pictures
+        choose(strip.colorspace_settings, "name", "sRGB")
+        choose(scene.display_settings, "display_device", "sRGB")
+        choose(scene.view_settings, "view_transform", "Standard")
         render.image_settings.media_type = "VIDEO"
         render.ffmpeg.format, render.ffmpeg.codec, render.ffmpeg.constant_rate_factor = "MPEG4", "H264", "PERC_LOSSLESS"
         with without_stdout():  # which gets a line for every frame

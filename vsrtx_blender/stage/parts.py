@@ -48,10 +48,19 @@ class Parts:
     def all(self) -> list[Any]:
         return [block for block in self._scene.get(self._key, {}).values() if block is not None]
 
+    def shared(self) -> set[Any]:
+        """Those that a copy of the scene, or its original, lists too."""
+        others = (scene for scene in bpy.data.scenes if scene != self._scene)
+        return set(self.all()) & {block for scene in others for block in scene.get(self._key, {}).values()}
+
     def remove(self) -> None:
-        blocks = set(self.all())
+        """What another scene shares only leaves this one."""
+        blocks, shared, top = set(self.all()), self.shared(), self._scene.collection
+        for members in (top.children, top.objects):
+            for block in shared.intersection(members):
+                members.unlink(block)
         self._scene.pop(self._key, None)
-        bpy.data.batch_remove(blocks)
+        bpy.data.batch_remove(blocks - shared)
 
 
 def is_part(block: Any) -> bool:

@@ -8,9 +8,10 @@ import numpy as np
 from ..contract.colour import REC2020_TO_REC709
 from ..scene.working_space import is_rec2020
 from ..shading.builder import Graph, Socket
+from ..shading.colour_config import choose
 from .capture import set_format
 from .options import Options
-from .parts import Parts
+from .parts import Parts, is_part
 
 _VIEWS = {
     "neutral": "Khronos PBR Neutral",
@@ -21,6 +22,7 @@ _VIEWS = {
 }
 _HDR_VIEWS = {"aces": "ACES 2.0 - HDR 1000 nits", "standard": "Standard"}
 _OTHER_HDR_VIEW = "AgX - HDR 1000 nits"  # Blender has no HDR form of the rest
+_HAS_EFFECTS = bpy.app.version >= (5, 3)  # a stack of them, in place of one compositor tree
 _DISPLAY_KELVIN = 6500
 _MIDDLE_GREY, _SHEEN = 0.18, 0.04
 _SQUEEZE = 12.0  # above white, a channel gains 1 for each time that it is multiplied by this
@@ -29,8 +31,8 @@ _BLOOMS_FROM, _BLOOMS_UP_TO = 1.5, 30.0  # times white; the cap keeps a flame fr
 
 def set_post(scene: Any, options: Options, white_nits: float) -> None:
     view, tone_map = scene.view_settings, options.tone_map
-    scene.display_settings.display_device = "Rec.2100-PQ" if options.hdr else "sRGB"
-    view.view_transform = _HDR_VIEWS.get(tone_map, _OTHER_HDR_VIEW) if options.hdr else _VIEWS[tone_map]
+    choose(scene.display_settings, "display_device", "Rec.2100-PQ" if options.hdr else "sRGB")
+    choose(view, "view_transform", _HDR_VIEWS.get(tone_map, _OTHER_HDR_VIEW) if options.hdr else _VIEWS[tone_map])
     scene.render.dither_intensity = options.dither
     set_format(scene, "PNG", "16" if options.hdr else "8")
     for name in scene.render.bl_rna.properties.keys():  # noqa: SIM118
@@ -43,10 +45,10 @@ def _set_compositor(scene: Any, options: Options, white_nits: float) -> None:
     parts = Parts(scene, "post")
     parts.remove()
     tree: Any = bpy.data.node_groups.new("Stage Post", "CompositorNodeTree")
-    scene.compositing_node_group = parts.own(tree)
+    parts.own(tree)
     scene.render.compositor_device = "CPU"  # the GPU's needs a display, and its half floats stop at 65,504 nits
     with Graph(tree) as graph:
-        picture = graph.node("CompositorNodeRLayers", scene=scene)["Image"] / white_nits
+        picture = _render(graph, scene) / white_nits
         if options.chosen("white_point") != _DISPLAY_KELVIN:
             picture = _balanced(graph, picture, options.chosen("white_point"))
         if options.bloom:
@@ -56,6 +58,18 @@ def _set_compositor(scene: Any, options: Options, white_nits: float) -> None:
         if options.tone_map == "neutral" and not options.hdr:
             picture = _for_neutral(graph, picture)
         graph.output("Image", "Color", "The picture, still in nits", picture * white_nits)
+    if _HAS_EFFECTS:
+        effects = scene.compositor_effects  # the artist's own stay
+        ours = (each for each in effects if not each.node_group or is_part(each.node_group))
+        (next(ours, None) or effects.new(tree.name)).node_group = tree
+    else:
+        scene.compositing_node_group = tree
+
+
+def _render(graph: Graph, scene: Any) -> Socket:
+    if _HAS_EFFECTS:
+        return graph.input("Image", "Color", "The render, in nits")
+    return graph.node("CompositorNodeRLayers", scene=scene)["Image"]
 
 
 def _balanced(graph: Graph, picture: Socket, kelvin: float) -> Socket:

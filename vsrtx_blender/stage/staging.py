@@ -89,11 +89,13 @@ class Stage:
     def reframe(self, objects: Iterable[bpy.types.Object]) -> None:
         """Puts other objects on the stage. Nothing is rebuilt or metered: they get the same light and exposure."""
         options = self.options
+        self.unshare()
         self._fit(set_subject(self.scene, list(objects), options), options)
 
     def update(self, options: Options, objects: Iterable[bpy.types.Object] | None = None) -> None:
         """Rebuilds and meters only if the light may have changed, or if `objects` are given."""
         find_device(options.device)
+        self.unshare()
         before = self.options
         changes = {name for name in OPTIONS if getattr(options, name) != getattr(before, name)}
         if objects is not None or changes - _NOT_LIGHT_OPTIONS:
@@ -105,6 +107,7 @@ class Stage:
     def meter(self) -> float:
         """Takes a new reading, for when a light has moved or the subject's own has changed."""
         options = self.options
+        self.unshare()
         self._set_picture(options, self._readings(options))
         return self.lux
 
@@ -139,6 +142,12 @@ class Stage:
     def _bounds(self) -> Bounds:
         return Bounds(np.array(self._stored["corners"]))
 
+    def unshare(self) -> None:
+        """A copied scene starts with its original's parts. Whichever changes first makes its own."""
+        if any(Parts(self.scene, kind).shared() for kind in _PART_KINDS):
+            Parts(self.scene, "camera").remove()
+            self._rebuild(self.objects, self.options)
+
     def _rebuild(self, objects: list[bpy.types.Object], options: Options) -> None:
         scene = self.scene
         scene.render.fps, scene.frame_end, scene.frame_current = options.fps, options.frames, options.frame
@@ -159,7 +168,7 @@ class Stage:
         """Whatever the user has added among it stays in the scene."""
         scenery = scenery_of(self.scene)
         for thing in getattr(scenery.find(SCENERY), "objects", ()):
-            if not is_part(thing) and len(thing.users_collection) == 1:
+            if not is_part(thing) and len(thing.users_collection) == 1 and thing.name in self.scene.objects:
                 self.scene.collection.objects.link(thing)
         scenery.remove()
 
@@ -208,4 +217,6 @@ class Stage:
     def _clear_exposure_keys(self) -> None:
         keys = self.scene.animation_data
         if keys is not None and keys.action is not None:
-            bpy.data.actions.remove(keys.action)
+            action, keys.action = keys.action, None
+            if not action.users:
+                bpy.data.actions.remove(action)

@@ -39,12 +39,16 @@ def _viewport(context: Context) -> Any:
     return context.space_data if context.space_data is not None and context.space_data.type == "VIEW_3D" else None
 
 
+def _why_locked(scene: Any) -> str:
+    if Stage.is_stage(scene) and not scene.is_editable:
+        return "This stage is linked from another file. Append it instead"
+    return "Wait for the render to finish" if bpy.app.is_job_running("RENDER") else ""
+
+
 class OnStage(Action):
     @classmethod
     def obstacle(cls, context: Context) -> str:
-        if bpy.app.is_job_running("RENDER"):
-            return "Wait for the render to finish"
-        return "" if Stage.is_stage(context.scene) else "Choose a stage first"
+        return _why_locked(context.scene) or ("" if Stage.is_stage(context.scene) else "Choose a stage first")
 
 
 class VSRTX_OT_open_stage(Action):
@@ -63,7 +67,7 @@ class VSRTX_OT_open_stage(Action):
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
-        return "Wait for the render to finish" if bpy.app.is_job_running("RENDER") else ""
+        return _why_locked(context.scene)
 
     def run(self, context: Context) -> str:
         here = context.scene

@@ -1,0 +1,16 @@
+"""Brings a file's shading up to date when it is opened."""
+
+import bpy
+
+from ..shading import catalogue, groups, images
+from . import bindings
+
+
+def renew_shading() -> None:
+    """Replaces an earlier release's node groups, and packs the images that Unpack Resources took out."""
+    if groups.any_outdated() or images.any_unpacked():
+        bindings.refresh()
+        present = {tree.get(groups.NAME_KEY) for tree in bpy.data.node_groups if not tree.library}
+        for group in catalogue.GROUPS:  # on the artist's own materials
+            if group.name in present:
+                group.tree()
