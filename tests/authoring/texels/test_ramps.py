@@ -34,6 +34,16 @@ def test_noise_is_even_follows_its_seed_and_tiles():
     assert jumps[-1] <= jumps[:-1].max() < np.abs(one - other).mean()
 
 
+def test_softening_calms_grain_and_takes_nothing_from_outside_the_selection():
+    def jumps(values):
+        return np.abs(values - neighbour(values.astype(int), 0, 1)).mean()
+
+    pixels = picture(GREY, grain=30)
+    assert jumps(greys(pixels, "luminance", 8, soften=2)) < 0.7 * jumps(greys(pixels, "luminance", 8))
+    one, other = (Ramp(0, 255, 8, soften=2).greys(Picture(wall(GREY, tone)), ~courses()) for tone in (DARK, (255,) * 3))
+    np.testing.assert_array_equal(one[~courses()], other[~courses()])
+
+
 def test_levels_stretch_clip_and_bend():
     values = np.array([0, 50, 100, 150, 255], np.uint8)
     assert remapped(values, (50, 150), (0, 200)).tolist() == [0, 0, 100, 200, 200]

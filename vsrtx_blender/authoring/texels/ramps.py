@@ -11,6 +11,7 @@ from .structure import ground_lightness, prominence
 
 MAX_LEVELS = 64
 MAX_TIDY = 8
+MAX_SOFTEN = 8
 MAX_SEED = 2**31 - 1
 MAX_NOISE_SIZE = 256
 GUIDES = ("luminance", "inset", "shading", "cavity", "edges", "noise")
@@ -26,16 +27,20 @@ class Ramp:
     levels: int = 3
     by: str = "luminance"
     tidy: int = 0  # passes that merge lone texels into their surroundings
+    soften: int = 0  # passes that blur what it follows, so that grain gives forms and no glitter
     seed: int = 0  # for noise
     size: int = 1  # of its blotches, in texels
 
     @cached_property
-    def _greys(self) -> Grey:
+    def _greys(self) -> Integers:
         exact = self.start + (self.end - self.start) * np.arange(self.levels) / (self.levels - 1)
-        return np.asarray(np.floor(exact + 0.5), np.uint8)
+        return np.asarray(np.floor(exact + 0.5), np.int16)
 
-    def greys(self, picture: Picture, mask: Mask) -> Grey:
-        """For the whole picture, though only those in `mask` mean anything."""
+    def greys(self, picture: Picture, mask: Mask, under: Grey | int = 0) -> Grey:
+        """For the whole picture, though only those in `mask` mean anything. The ramp is added to `under`."""
+        return np.asarray(np.minimum(np.maximum(self._values(picture, mask) + under, 0), 255), np.uint8)
+
+    def _values(self, picture: Picture, mask: Mask) -> Integers:
         shown = mask & picture.visible
         shown = shown if shown.any() else mask
         if self.by == "inset":
@@ -44,10 +49,11 @@ class Ramp:
             guide, (dark, light) = _noise(picture.shape, self.seed, self.size), (0, 256)
         else:
             guide = picture.lightness if self.by == "luminance" else picture.derived(_GUIDES[self.by])
+            guide = _softened(guide, shown, self.soften) if self.soften else guide
             dark, light = _span(guide[shown])
         if dark == light:
             plain = self.start if self.by in ("cavity", "edges") else (self.start + self.end + 1) // 2
-            return np.full(picture.shape, plain, np.uint8)
+            return np.full(picture.shape, plain, np.int16)
         level_of = np.minimum(
             np.maximum(np.arange(-dark, 256 - dark), 0) * self.levels // (light - dark), self.levels - 1
         )
@@ -72,6 +78,17 @@ def _span(values: Grey) -> tuple[int, int]:
     spare = len(ordered) // _OUTLIERS
     dark, light = int(ordered[spare]), int(ordered[-1 - spare])
     return (dark, light) if dark < light else (int(ordered[0]), int(ordered[-1]))
+
+
+def _softened(guide: Grey, mask: Mask, passes: int) -> Grey:
+    """Texels outside the mask do not bleed into it."""
+    values, whole = guide.astype(np.int32) * 16, bool(mask.all())
+    for axis in (0, 1) * passes:
+        rises = neighbour(values, axis, 1) - values
+        if not whole:
+            rises *= mask & neighbour(mask, axis, 1)
+        values += (rises - neighbour(rises, axis, -1) + 3) // 6
+    return np.asarray(np.minimum(np.maximum(values + 8 >> 4, 0), 255), np.uint8)
 
 
 def _cavity(picture: Picture) -> Grey:

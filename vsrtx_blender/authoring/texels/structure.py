@@ -93,16 +93,24 @@ def _marks(picture: Picture, kind: str) -> tuple[Mask, int]:
     depth = picture.derived(_depth, kind)
     cut, explained = best_cut(np.bincount(depth[picture.visible]))
     marks, faint = depth > max(cut, _FAINTEST), depth > max(cut // 3, _FAINTEST)
-    return marks | _continued(marks, faint, 0) | _continued(marks, faint, 1), explained
+    return marks | _continued(marks, faint), explained
 
 
-def _continued(marks: Mask, faint: Mask, axis: int) -> Mask:
-    """Runs of five faint texels with three marks among them: a line that fades is still a line."""
-    weights = faint + marks * np.uint8(8)
-    along = weights + sum(neighbour(weights, axis, by) for by in (-2, -1, 1, 2))
-    middles = (along & 7 == 5) & (along >= 3 * 8)
-    runs: Mask = np.logical_or.reduce([middles, *(neighbour(middles, axis, by) for by in (-2, -1, 1, 2))])
-    return runs
+def _continued(marks: Mask, faint: Mask) -> Mask:
+    """Straight runs of five faint texels with three marks among them: a line that fades is still a line."""
+    high, wide = marks.shape
+    pitch = wide + 8
+    # Wrapped and flattened, so that a step in any direction is one slice.
+    weights = (faint + marks * np.uint8(8)).take(np.arange(-4, high + 4) % high, 0)
+    weights = weights.take(np.arange(-4, wide + 4) % wide, 1).ravel()
+    runs = np.zeros(weights.size, np.bool_)
+    for step in (1, pitch - 1, pitch, pitch + 1):
+        spans = [slice(place * step, weights.size - (4 - place) * step) for place in range(5)]
+        total = weights[spans[0]] + weights[spans[1]] + weights[spans[2]] + weights[spans[3]] + weights[spans[4]]
+        whole = (total & 7 == 5) & (total >= 3 * 8)
+        for span in spans:
+            runs[span] |= whole
+    return runs.reshape(-1, pitch)[4:-4, 4:-4]
 
 
 def _mark_sizes(picture: Picture, kind: str) -> Integers:
@@ -131,11 +139,12 @@ def _in_lines(mask: Mask, steps: int) -> list[int]:
 def _joints(picture: Picture, kind: str) -> Joints:
     marks, explained = picture.derived(_marks, kind)
     sizes, reach = picture.derived(_mark_sizes, kind), reach_of(picture)
-    mask = sizes >= 2 + 3 * reach
+    # Beside long lines, a short one is a scratch.
+    mask = sizes >= max(2 + 3 * reach, min(int(sizes.max()) // 8, 8 * reach))
     count, shown = int(np.count_nonzero(mask)), int(np.count_nonzero(picture.visible))
     if not count:
         return Joints(kind, mask)
-    if kind == "colour" and 10 * np.count_nonzero(windowed(np.logical_and, mask, reach)) > count:
+    if kind == "colour" and 8 * np.count_nonzero(windowed(np.logical_and, mask, (reach + 1) // 2)) > count:
         return Joints(kind, np.zeros_like(mask))  # patches, not lines
     marked = int(np.count_nonzero(marks))
     # Marks scattered at random fall into line too, the more so the denser they are.
@@ -173,5 +182,5 @@ def _spots(picture: Picture, kind: str) -> Mask:
     # Well clear of the picture's grain.
     spread = np.abs(prominence(picture)[picture.visible])
     grain = int(np.partition(spread, len(spread) // 2)[len(spread) // 2])
-    strong: Mask = small & (picture.derived(_depth, kind) >= 6 * grain + 10)
+    strong: Mask = small & (picture.derived(_depth, kind) >= 5 * grain + 8)
     return strong
