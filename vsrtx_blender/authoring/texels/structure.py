@@ -86,14 +86,15 @@ def _depth(picture: Picture, kind: str) -> Integers:
     return shown
 
 
-def _marks(picture: Picture, kind: str) -> tuple[Mask, int]:
-    """The texels that stand out, and how cleanly, as a percentage."""
+def _marks(picture: Picture, kind: str) -> tuple[Mask, Mask, int]:
+    """The texels that stand out, the same with their lines continued, and how cleanly they do, as a percentage."""
     if kind == "colour":
-        return picture.visible & (colour_groups(picture).numbers > 1), 90
+        marks = picture.visible & (colour_groups(picture).numbers > 1)
+        return marks, marks, 90
     depth = picture.derived(_depth, kind)
     cut, explained = best_cut(np.bincount(depth[picture.visible]))
     marks, faint = depth > max(cut, _FAINTEST), depth > max(cut // 3, _FAINTEST)
-    return marks | _continued(marks, faint), explained
+    return marks, marks | _continued(marks, faint), explained
 
 
 def _continued(marks: Mask, faint: Mask) -> Mask:
@@ -115,7 +116,7 @@ def _continued(marks: Mask, faint: Mask) -> Mask:
 
 def _mark_sizes(picture: Picture, kind: str) -> Integers:
     """For each marked texel, how many are joined to it by sides or corners."""
-    marks = picture.derived(_marks, kind)[0]
+    marks = picture.derived(_marks, kind)[1]
     if not marks.any():
         return np.zeros(picture.shape, np.int64)
     below = neighbour(marks, 0, 1)
@@ -137,7 +138,7 @@ def _in_lines(mask: Mask, steps: int) -> list[int]:
 
 
 def _joints(picture: Picture, kind: str) -> Joints:
-    marks, explained = picture.derived(_marks, kind)
+    marks, _, explained = picture.derived(_marks, kind)
     sizes, reach = picture.derived(_mark_sizes, kind), reach_of(picture)
     # Beside long lines, a short one is a scratch.
     mask = sizes >= max(2 + 3 * reach, min(int(sizes.max()) // 8, 8 * reach))
@@ -146,11 +147,13 @@ def _joints(picture: Picture, kind: str) -> Joints:
         return Joints(kind, mask)
     if kind == "colour" and 8 * np.count_nonzero(windowed(np.logical_and, mask, (reach + 1) // 2)) > count:
         return Joints(kind, np.zeros_like(mask))  # patches, not lines
-    marked = int(np.count_nonzero(marks))
+    # Judged as drawn, or continuing them would make lines of noise.
+    drawn, marked = mask & marks, int(np.count_nonzero(marks))
+    count = max(int(np.count_nonzero(drawn)), 1)
     # Marks scattered at random fall into line too, the more so the denser they are.
     by_chance = 100 * marked**3 // shown**3
-    straight = sum(max(100 * run // count - by_chance, 0) for run in _in_lines(mask, 3))
-    long = 100 * int(np.minimum(sizes[mask], 16 * reach).sum()) // (16 * reach * marked)
+    straight = sum(max(100 * run // count - by_chance, 0) for run in _in_lines(drawn, 3))
+    long = 100 * int(np.minimum(sizes[drawn], 16 * reach).sum()) // (16 * reach * marked)
     clarity = (min(straight, 70) + long * 3 // 10) * min(max(explained - 55, 0), 25) // 25
     return Joints(kind, mask, clarity * min(max(100 - 200 * count // shown, 0), 25) // 25)
 
