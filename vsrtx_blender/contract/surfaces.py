@@ -63,7 +63,7 @@ def shade_of(draw: Draw, material_of: MaterialOf, settings: Settings) -> Shade:
         material.m,
         fallback.roughness_of(material, surface.gloss),
         fallback.metalness_of(material),
-        _tint(surface, material_of, settings) if cover is not None or not surface.grass else WHITE,
+        tint_of(surface, material_of, settings) if cover is not None or not surface.grass else WHITE,
         cover,
         glass=replace(_glass(material, material_class, settings), part=draw.part),
         matte=settings.look == "vanilla",
@@ -119,7 +119,7 @@ def _overridden(material: Material, surface: Surface, settings: Settings) -> Mat
     return material
 
 
-def _tint(surface: Surface, material_of: MaterialOf, settings: Settings) -> Rgb:
+def tint_of(surface: Surface, material_of: MaterialOf, settings: Settings) -> Rgb:
     def with_picture(colour_map: ColourMap | None) -> tuple[ColourMap, Pixels] | None:
         if colour_map is None or not (material := material_of(colour_map.texture)).found:
             return None
