@@ -50,9 +50,9 @@ def test_the_list_fills_by_itself_and_follows_each_keystroke(browser):
     assert rows(browser) == ["test:textures/granite"]
     layout, item = Layout(), browser.context.window_manager.vsrtx_browser.results[0]
     panels.VSRTX_UL_targets.draw_item(
-        type("List", (), {"list_id": "results"}), browser.context, layout, None, item, 0, None, ""
+        type("List", (), {"list_id": "results"}), browser.context, layout, None, item, 0, None, "", 0
     )
-    assert (layout.operators, layout.labels) == (["vsrtx.open"], ["granite"])
+    assert (layout.operators, layout.labels) == (["vsrtx.open"] * 2, ["granite", "test"])
 
 
 def test_the_list_follows_the_disk(browser, mod):

@@ -75,7 +75,7 @@ def open_block(artist: Artist, target: str) -> None:
     artist.window.type(target.partition(":")[2])
     artist.window.press("Return")
     artist.wait_for(f"[row.name for row in bpy.context.window_manager.vsrtx_browser.results][:1] == [{target!r}]")
-    artist.window.click(x + 20, y + 83)
+    artist.window.click(x + 55, y + 83)
     artist.wait_for(f"getattr(bpy.context.view_layer.objects.active, 'name', '') == {target!r}")
 
 

@@ -18,7 +18,7 @@ from .bindings import Binding, Shader
 from .working_copy import store
 from .working_space import switch_if_unused
 
-TARGET = "vsrtx_target"
+TARGET, CHOICES = "vsrtx_target", "vsrtx_choices"
 
 
 @dataclass

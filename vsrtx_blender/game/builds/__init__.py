@@ -23,11 +23,11 @@ from .decors import decor_quads
 from .instancing import Prototype, check_face_count, instanced
 from .layouts import Build, Decors
 from .liquids import levelled
+from .variety import TURNS, varied
 
 __all__ = ["Build", "build_model"]
 
 _STEP_KEYS = cell_keys(NORMALS)
-_RANDOM_TURNS = (-22.5, 22.5, 67.5, 112.5, 157.5, 202.5, 247.5, 292.5)
 
 
 def build_model(assets: Assets, build: Build, name: str, file: str = "") -> Model:
@@ -88,15 +88,11 @@ class _Builder:
     def _prototypes(self, cells: Cells, blocks: NDArray[np.intp]) -> tuple[list[Prototype], NDArray[np.intp]]:
         """Each different look among these blocks, and which one each has."""
         kinds = self._table.kinds
-        alternates, turns, by_height = np.array([_variety(kind) for kind in kinds]).T
-        seeds = cells.copy()
-        seeds[:, 1] *= by_height[blocks].astype(cells.dtype)
-        alternate = position_hash(seeds) % alternates[blocks]
-        turn = position_hash(seeds * (-1, 1, 1)) % turns[blocks]
-        sizes = (len(kinds), alternates.max(), len(_RANDOM_TURNS))
+        alternate, turn = varied([kind.block for kind in kinds], blocks, cells)
+        sizes = (len(kinds), alternate.max(initial=0) + 1, len(TURNS))
         used, which = distinct(np.ravel_multi_index((blocks, alternate, turn), sizes))
         looks = [
-            (kind, State({}, number), _RANDOM_TURNS[turn] if turns[kind] > 1 else 0.0)
+            (kind, State({}, number), TURNS[turn])
             for kind, number, turn in np.transpose(np.unravel_index(used, sizes)).tolist()
         ]
 
@@ -129,14 +125,6 @@ class _Builder:
                 self._damaged.append(f"{x}, {y}, {z}: {error.message}")
                 trees.append({})
         return trees
-
-
-def _variety(kind: Kind) -> tuple[int, int, bool]:
-    """How many alternates and turns a block has, and whether its height helps to pick them."""
-    if (block := kind.block) is None:
-        return 1, 1, True
-    turns = len(_RANDOM_TURNS) if block.draw_type in SHAPED and block.fields.flag("randomizeRotations") else 1
-    return block.alternates, turns, block.fields.text("randomizeAxes").lower() not in ("xz", "1")
 
 
 def _scattered(quads: Quads, kinds: list[Kind]) -> Quads:

@@ -10,20 +10,19 @@ from ...game.mods.assets import Assets
 from ...game.shapes.animation import FRAMES_PER_SECOND
 from ...game.usage import sampled_texels, usage_of
 from ...problems import VsrtxError
-from ...scene import armature, gallery
-from ...scene.loading import TARGET, Loaded, load
+from ...scene import armature, gallery, temporary_blocks, tiling
+from ...scene.loading import CHOICES, TARGET, Loaded, load
 from ...scene.working_space import prepare_scene
 from .. import session
 from ..base import Action, Context
-from ..workbench import focus, workspace
+from ..workbench import focus, lighting, workspace
 from . import listing, placing
-
-CHOICES = "vsrtx_choices"
 
 
 def opened(context: Context) -> Any:
     """The active object if VSRTX opened it, or the mesh of the active rig."""
     obj = context.view_layer.objects.active
+    obj = obj and tiling.original(obj)
     candidates = (obj.children if obj.type == "ARMATURE" else [obj]) if obj else []
     return next((found for found in candidates if found.type == "MESH" and TARGET in found), None)
 
@@ -100,7 +99,7 @@ class VSRTX_OT_open_many(Action):
         if loaded.objects:
             prepare_scene()
             placing.place(context, loaded.objects)
-            placing.show(context, loaded.objects, labelled=True)
+            placing.show_gallery(context, collection)
         return session.outcome(f"Opened {len(loaded.objects)} of {len(found):,}", loaded.problems)
 
 
@@ -125,7 +124,7 @@ class VSRTX_OT_switch_variant(Action):
 
     def run(self, context: Context) -> str:
         body, rig = opened(context), rig_of(context)
-        choices = dict(body.get(CHOICES, {}))
+        choices, was_temporary = dict(body.get(CHOICES, {})), temporary_blocks.is_temporary(body)
         if self.choice:
             choices[self.choice] = int(self.value) if self.value.isdecimal() else self.value
         placing.to_object_mode(context)
@@ -136,6 +135,9 @@ class VSRTX_OT_switch_variant(Action):
         else:
             _replace_mesh(body, loaded.objects[0])
         body[CHOICES] = choices
+        if (pattern := tiling.pattern_of(body)) != "ALONE":
+            lighting.retile(context, body, pattern)
+        temporary_blocks.mark([body] if was_temporary else [])
         return session.outcome(f"Switched to {body[TARGET]}", loaded.problems)
 
 

@@ -1,49 +1,65 @@
 """The Open panel and its sub-panels."""
 
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
 import bpy
+import numpy as np
 
+from ...authoring.texels.model_thumbnail import model_picture
+from ...contract.library import Library
+from ...game.file_kinds import FOLDERS
+from ...game.formats.locations import path_of
+from ...game.formats.png import Pixels
+from ...game.mods.assets import Assets
 from ...game.switching import Switches, switches_of
+from ...game.targets import open_target
 from ...problems import VsrtxError
 from ...scene.armature import actions_of
-from ...scene.loading import TARGET
+from ...scene.loading import CHOICES, TARGET
 from .. import session
 from ..base import Context, Layout, Sidebar, paragraph
-from ..workbench import focus
+from ..workbench import focus, icons
 from . import listing
-from .operators import CHOICES, opened, playing, rig_of
+from .operators import opened, playing, rig_of
 
+_PICTURE_SLOTS = 64  # more than the rows that show at once
 _MOST_BUTTONS = 120  # for one variant group; the search reaches the rest
 
 
 class VSRTX_UL_targets(bpy.types.UIList):
     def draw_item(  # type: ignore[override]
-        self, context: Context, layout: Layout, data: Any, item: Any, icon: int, active: Any, name: str
+        self, context: Context, layout: Layout, data: Any, item: Any, icon: int, active: Any, name: str, index: int
     ) -> None:
         domain, _, path = item.name.rpartition(":")
         text = path.partition("/")[2].removeprefix("schematics/") or path
-        browser, domain = context.window_manager.vsrtx_browser, domain.rpartition(":")[2]
-        is_user = self.list_id == "users"
-        has_room = not browser.domain and max(len(text) / 0.7, len(domain) / 0.3) < _letters_across(context)
-        row = layout.split(factor=0.88 if is_user else 0.7 if has_room else 1)
-        left = row.row()
-        left.alignment = "LEFT"
-        button = left.operator("vsrtx.open", text=text, emboss=False, translate=False)
-        button.target, button.rig = item.name, context.scene.vsrtx.browser.rig
-        if is_user:
+        row = layout.row(align=True)
+        icon, slot = 0, f"{self.list_id} {index % _PICTURE_SLOTS}"
+        if (picture := listing.answer(_picture, item.name)) is not None:
+            icon = icons.icon(slot, (item.name, id(picture)), partial(np.asarray, picture))
+        frame = row.row()
+        frame.ui_units_x = 2
+        frame.template_icon(icon, scale=2)
+        column = row.column(align=True)
+        for line, is_name in ((text, True), (domain.rpartition(":")[2], False)):
+            left = column.split(factor=1).row()
+            left.alignment, left.active = "LEFT", is_name
+            button = left.operator("vsrtx.open", text=line, emboss=False, translate=False)
+            button.target, button.rig = item.name, context.scene.vsrtx.browser.rig
+        if self.list_id == "users":
             row.operator("vsrtx.show_sampled", text="", icon="UV", emboss=False).target = item.name
-        elif has_room:
-            right = row.row()
-            right.alignment, right.active = "RIGHT", False
-            right.label(text=domain, translate=False)
 
     def draw_filter(self, context: Context, layout: Layout) -> None:
         layout.label(text="Filter with the search above")
 
 
-def _letters_across(context: Context) -> float:
-    return float(context.region.width / (context.preferences.system.ui_scale or 1) - 90) / 6.5 if context.region else 30
+def _picture(assets: Assets, target: str) -> Pixels:
+    """Empty for a schematic, which may take seconds to open, and for what will not open."""
+    with suppress(VsrtxError):
+        if not path_of(target).startswith(FOLDERS["schematic"]):
+            return model_picture(open_target(assets, target), cache(assets.derived(Library).material))
+    return np.zeros((1, 1, 4), np.uint8)
 
 
 class VSRTX_PT_browser(Sidebar):
@@ -65,7 +81,7 @@ class VSRTX_PT_browser(Sidebar):
         elif not found:
             paragraph(context, layout, "Nothing matches. Try fewer words or another kind, or add mods above.", "INFO")
         else:
-            layout.template_list("VSRTX_UL_targets", "results", browser, "results", browser, "no_row", rows=6)
+            layout.template_list("VSRTX_UL_targets", "results", browser, "results", browser, "no_row", rows=5)
             row = layout.row()
             shown = f"First {listing.ROWS:,} of " if len(found) > listing.ROWS else ""
             row.label(text=f"{shown}{len(found):,} found")

@@ -80,7 +80,7 @@ class VSRTX_OT_open_stage(Action):
             scene = Stage.build(objects, options).scene
             scene[_HOME] = here
         else:
-            _link_to_home_scene(scene, objects)
+            link_to_home_scene(scene, objects)
             Stage(scene).update(options, objects)
         set_options(scene, options)
         if not staged:
@@ -93,7 +93,12 @@ class VSRTX_OT_open_stage(Action):
         return f"{options.stage.title()} stage, on the {find_device(options.device).label}"
 
 
-def _link_to_home_scene(scene: Any, objects: list[Any]) -> None:
+def home_of(scene: Any) -> Any:
+    """The user's own scene that a stage was made for; any other scene is its own."""
+    return scene.get(_HOME) or scene
+
+
+def link_to_home_scene(scene: Any, objects: list[Any]) -> None:
     """Blocks that were opened while on the stage join the user's own scene, so that they outlive their turn."""
     for thing in objects:
         if scene.get(_HOME) is not None and thing.name in scene.collection.objects:

@@ -17,6 +17,7 @@ from . import (
     relief,
     scalars,
     strokes,
+    surroundings,
     texture_list,
     watcher,
 )
@@ -31,7 +32,7 @@ CLASSES = (
     VSRTX_OT_touch_texels,
     *(
         cls
-        for module in (texture_list, palette, filling, relief, base_colour, scalars, external_editor)
+        for module in (texture_list, surroundings, palette, filling, relief, base_colour, scalars, external_editor)
         for cls in module.CLASSES
     ),
     *PANELS,

@@ -3,12 +3,16 @@
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Vector
 
+from ...scene.neighbours import box_of
+from ...stage.staging import Stage
 from ..base import Context
 
 _LENS, _SENSOR = 70.0, 72.0  # millimetres; a viewport's sensor spans its longer side
 _PICTURE_SHARE = 0.94
+_PAN_STEP = 32  # pixels
 
 
 def region_of(area: Any, kind: str) -> Any:
@@ -45,15 +49,27 @@ def _look(context: Context, area: Any, zoom: float, offset: tuple[float, ...]) -
         bpy.ops.image.view_pan(offset=offset)
 
 
-def fit_model(context: Context, area: Any, objects: list[Any], camera: Any) -> None:
-    corners = [obj.matrix_world @ Vector(corner) for obj in objects for corner in obj.bound_box]
-    centre = sum(corners, Vector()) / len(corners)
-    radius = max(max((corner - centre).length for corner in corners), 1e-3)
+def face_model(area: Any, camera: Any) -> None:
+    """From where the stage's camera looks."""
+    space = area.spaces.active
+    space.lens, space.region_3d.view_perspective = _LENS, "PERSP"
+    if camera is not None:
+        space.region_3d.view_rotation = camera.matrix_world.to_quaternion()
+
+
+def fit_model(context: Context, area: Any, objects: list[Any]) -> None:
+    low, high = box_of(objects)
+    centre, radius = Vector((low + high) / 2), max(float(np.linalg.norm(high - low)) / 2, 1e-3)
     region, space, covered = region_of(area, "WINDOW"), area.spaces.active, _covered(context, area)
     metres_a_pixel = 2.2 * radius / max(min(region.width - covered, region.height), 1)
     view = space.region_3d
-    space.lens, view.view_perspective = _LENS, "PERSP"
-    if camera is not None:
-        view.view_rotation = camera.matrix_world.to_quaternion()
-    view.view_distance = metres_a_pixel * max(region.width, region.height) * _LENS / _SENSOR
+    view.view_distance = metres_a_pixel * max(region.width, region.height) * space.lens / _SENSOR
     view.view_location = centre + view.view_rotation @ Vector((covered / 2 * metres_a_pixel, 0, 0))
+    space.lock_cursor = Stage.is_stage(context.scene) and not bpy.app.background
+    if space.lock_cursor:
+        # Locked, a view turns about the model and can still be shifted. Else it would swing it under the sidebar.
+        context.scene.cursor.location = centre
+        with context.temp_override(area=area, region=region):
+            bpy.ops.view3d.view_center_lock()
+            for _ in range(round(covered / 2 / _PAN_STEP)):
+                bpy.ops.view3d.view_pan("INVOKE_DEFAULT", type="PANRIGHT")

@@ -93,6 +93,7 @@ class VSRTX_WorkbenchOptions(bpy.types.PropertyGroup):
             max=1,
             subtype="FACTOR",
         )
+        show_uvs: BoolProperty(name="UV Outlines", description="Outline the model's faces on the picture")
         size: IntProperty(name="Size", description="The pencil's width in texels", default=1, min=1, max=32)
         brush_on_model: BoolProperty(
             name="On the Model",

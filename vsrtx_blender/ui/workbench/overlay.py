@@ -1,4 +1,4 @@
-"""Drawn over the flat picture: the colours to trace, its holes, the selection's outline and the probed texel."""
+"""Drawn over the flat picture: colours to trace, holes, the model's faces, the selection and the probed texel."""
 
 import functools
 from typing import Any
@@ -10,14 +10,16 @@ from gpu_extras.batch import batch_for_shader
 from numpy.typing import NDArray
 
 from ...authoring.texels.picture import Mask
+from ...contract.colour import Floats
 from ...contract.material import Material
-from ...scene import channel_images
+from ...scene import channel_images, faces
 from ..base import Context
 from . import focus
 from .options import options
 from .pointer import probe
 
 _SELECTED, _PROBED, _SHADOW = (0.2, 0.95, 1.0, 1.0), (1.0, 0.3, 0.9, 1.0), (0.0, 0.0, 0.0, 0.7)
+_UVS = (1.0, 0.8, 0.25, 1.0)
 _HOLE_SHADE = 0.6
 _CRISP_SIDE = 1024  # Blender 5.0 always filters a texture, so it is enlarged first
 _SQUARE = ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1))
@@ -32,6 +34,12 @@ def outline(mask: Mask) -> NDArray[np.float32]:
     level = np.argwhere(padded[1:, 1:-1] != padded[:-1, 1:-1])[:, None] + [(0, 0), (0, 1)]
     rows, columns = np.concatenate([upright, level]).reshape(-1, 2).T
     return np.column_stack([columns / mask.shape[1], 1 - rows / mask.shape[0], 0 * rows]).astype(np.float32)
+
+
+def uv_outline(uvs: Floats) -> NDArray[np.float32]:
+    """The same for the edges of faces, each once."""
+    edges = np.unique(uvs[:, [0, 1, 1, 2, 2, 3, 3, 0]].reshape(-1, 4), axis=0).reshape(-1, 2)
+    return np.column_stack([edges[:, 0], 1 - edges[:, 1], 0 * edges[:, 0]]).astype(np.float32)
 
 
 def draw() -> None:
@@ -49,24 +57,31 @@ def draw() -> None:
             _draw_picture(_texture(source, holes=False), chosen.trace)
         if view not in ("colour", "alpha") and focus.reading(context).shade.material_class != "opaque":
             _draw_picture(_texture(source, holes=True), _HOLE_SHADE)
+        if chosen.show_uvs and (obj := context.view_layer.objects.active):
+            _draw_lines(_uv_lines(source.name, obj.name, getattr(obj.data, "session_uid", 0)), _UVS)
         if not _outlined or _outlined[0] is not selected:
-            _outlined[:] = selected, _lines(selected)
+            _outlined[:] = selected, _lines(outline(selected))
         _draw_lines(_outlined[1], _SELECTED)
         if chosen.tool == "PROBE" and probe.texture == source.name:
             probed = np.zeros_like(selected)
             probed[probe.texel[1] : probe.texel[1] + 1, probe.texel[0] : probe.texel[0] + 1] = True
-            _draw_lines(_lines(probed), _PROBED)
+            _draw_lines(_lines(outline(probed)), _PROBED)
     gpu.state.blend_set("NONE")
 
 
 def forget() -> None:
     _outlined.clear()
+    _uv_lines.cache_clear()
     _texture.cache_clear()
 
 
-def _lines(mask: Mask) -> Any:
+@functools.lru_cache(maxsize=1)
+def _uv_lines(texture: str, name: str, mesh: int) -> Any:
+    return _lines(uv_outline(faces.quads_drawing(texture, [bpy.data.objects[name]])[1]))
+
+
+def _lines(points: Any) -> Any:
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    points: Any = outline(mask)
     return batch_for_shader(shader, "LINES", {"pos": points}) if len(points) else None
 
 

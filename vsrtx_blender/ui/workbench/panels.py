@@ -6,10 +6,10 @@ import bpy
 import numpy as np
 
 from ...authoring.texels.channels import CHANNELS
-from ...scene import bindings, editing, tiling
+from ...scene import bindings, editing
 from ...scene.working_copy import store
 from ..base import Context, Layout, Sidebar, paragraph
-from . import base_colour, external_editor, finish_library, focus, icons, scalars, workspace
+from . import base_colour, external_editor, finish_library, focus, icons, scalars, surroundings, workspace
 from .options import options
 from .palette import palette_of
 from .pointer import probed
@@ -100,9 +100,7 @@ def _draw_viewing(context: Context, layout: Layout) -> None:
     if (look := bindings.current_settings().look) != "authored":
         paragraph(context, layout, f"The {look.title()} look hides your edits. Choose Authored under View.", "INFO")
     if workspace.is_open(context) and focus.textures(context):
-        row, now = layout.row(align=True), tiling.pattern_of(context.view_layer.objects.active)
-        for pattern in ("ALONE", "WALL", "FLOOR"):
-            row.operator("vsrtx.tile", text=pattern.title(), depress=pattern == now).pattern = pattern
+        surroundings.draw(context, layout)
     if not _draw_stale_bake(context, layout) and not workspace.is_open(context):
         layout.operator("vsrtx.bake", icon="NORMALS_FACE")
 
@@ -166,9 +164,11 @@ class VSRTX_PT_tools(_Bench):
         chosen = options(context)
         external_editor.draw_conflicts(context, layout)
         layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True).prop(chosen, "view", expand=True)
-        row = layout.row()
-        row.active = chosen.view in CHANNELS
-        row.prop(chosen, "trace")
+        row = layout.row(align=True)
+        trace = row.row(align=True)
+        trace.active = chosen.view in CHANNELS
+        trace.prop(chosen, "trace")
+        row.prop(chosen, "show_uvs", text="", icon="UV")
         tools = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         tools.scale_y = 1.2
         tools.prop(chosen, "tool", expand=True)

@@ -46,8 +46,7 @@ def put_picture_away(context: Context) -> None:
 def stage_newcomer(context: Context) -> None:
     """Only within the operator that opened it: undo leaves a link that no step recorded pointing at freed memory."""
     if is_open(context) and (block := lighting.newcomer(context)):
-        lighting.light_up(context, block)
-        lighting.look_at(context, block)
+        lighting.bring_on(context, block)
         follow_options(context)
 
 
