@@ -29,27 +29,23 @@ class Png:
     has_alpha: bool  # whether the file itself stores any
 
 
-def decode(data: bytes, file: str) -> Png:
-    """Any colour type and depth. Of 16 bits, the high byte is kept."""
-    if not data.startswith(SIGNATURE):
-        what = f"is {kind}, not a PNG" if (kind := named_kind(data)) else "is not a PNG" if data else "is empty"
+def decode(data: bytes, file: str, kind: type[ImageFile.ImageFile] = PngImagePlugin.PngImageFile) -> Png:
+    """Any colour type and depth. Of 16 bits, the high byte is kept. `kind` is for other games' TGA and JPEG."""
+    if kind.format == "PNG" and not data.startswith(SIGNATURE):
+        what = f"is {named}, not a PNG" if (named := named_kind(data)) else "is not a PNG" if data else "is empty"
         raise VsrtxError(f"{what}. Export it from your editor as PNG.", file=file, code="unreadable-png")
     try:
-        width, height, depth, colour_type = struct.unpack(">IIBB", data[16:26])
-        if max(width, height) > limits.IMAGE_SIDE:
-            message = f"is {width} x {height}, past the limit of {limits.IMAGE_SIDE} a side. Scale it down."
+        image = kind(io.BytesIO(data))
+        if max(image.size) > limits.IMAGE_SIDE:
+            message = f"is {image.width} x {image.height}, past the limit of {limits.IMAGE_SIDE} a side. Scale it down."
             raise VsrtxError(message, file=file, code="too-large")
-        _opened(data).verify()  # Decoding alone does not look at the checksums.
-        image = _opened(data)
-        if colour_type in (_GREY, _RGB):
-            return Png(_keyed(image, data, depth), image.has_transparency_data)
+        kind(io.BytesIO(data)).verify()  # Decoding alone does not look at the checksums.
+        if kind.format == "PNG" and data[25] in (_GREY, _RGB):
+            return Png(_keyed(image, data, depth=data[24]), image.has_transparency_data)
         return Png(np.array(image if image.mode == "RGBA" else image.convert("RGBA")), image.has_transparency_data)
     except (OSError, SyntaxError, ValueError, IndexError, struct.error) as error:
-        raise VsrtxError("is a damaged or cut-off PNG. Save it again.", file=file, code="unreadable-png") from error
-
-
-def _opened(data: bytes) -> ImageFile.ImageFile:
-    return PngImagePlugin.PngImageFile(io.BytesIO(data))
+        message = f"is a damaged or cut-off {kind.format}. Save it again."
+        raise VsrtxError(message, file=file, code="unreadable-png") from error
 
 
 def _keyed(image: Image.Image, data: bytes, depth: int) -> Pixels:
@@ -59,7 +55,7 @@ def _keyed(image: Image.Image, data: bytes, depth: int) -> Pixels:
     pixels[..., :3] = samples >> 8 if depth == 16 and image.mode != "RGB" else samples
     if (key := image.info.get("transparency")) is not None:
         if depth == 16 and image.mode == "RGB":
-            low_bytes = _opened(data)
+            low_bytes = PngImagePlugin.PngImageFile(io.BytesIO(data))
             low_bytes.tile = [tile._replace(args="RGB;16L") for tile in low_bytes.tile]
             samples = samples.astype(np.uint16) << 8 | np.asarray(low_bytes)
         elif depth < 8:

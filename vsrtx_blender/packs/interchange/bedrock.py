@@ -15,6 +15,7 @@ from ...game.formats import png, relaxed_json
 from ...game.formats.png import Pixels
 from ...problems import VsrtxError
 from .sets import (
+    PICTURES,
     Losses,
     MapSet,
     Readers,
@@ -31,7 +32,6 @@ _SUFFIX = ".texture_set.json"
 _SET = "minecraft:texture_set"
 _MER = "metalness_emissive_roughness"
 _MERS = f"{_MER}_subsurface"
-_PICTURES = (".tga", ".png", ".jpg", ".jpeg")  # in the order that the game prefers
 
 
 def readers(files: SourceFiles, domain: str, lost: Losses) -> Readers:
@@ -79,7 +79,7 @@ def _is_constant(value: Any) -> bool:
 def _layer(files: SourceFiles, file: str, key: str, value: Any, like: Pixels | None) -> Pixels:
     if not _is_constant(value):
         stem = posixpath.normpath(posixpath.join(posixpath.dirname(file), value.lower()))
-        name = next((stem + suffix for suffix in (*_PICTURES, "") if stem + suffix in files.names), None)
+        name = next(filter(files.names.__contains__, [*(f"{stem}.{suffix}" for suffix in PICTURES), stem]), None)
         if name is None:
             raise _bad_set(files, file, f"names {value!r} as its {key}, but there is no such picture. Add it")
         return files.picture(name, like).pixels

@@ -1,15 +1,15 @@
 """What every format is read into and written from: one texture in the contract's own encoding."""
 
-import io
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
+from PIL.TgaImagePlugin import TgaImageFile
 
-from ... import limits
 from ...authoring.texels.picture import Grey
 from ...contract.colour import Floats
 from ...contract.scalars import Scalars
@@ -17,6 +17,8 @@ from ...game.formats import png
 from ...game.formats.png import Pixels, Png
 from ...game.mods.origins import open_container
 from ...problems import VsrtxError
+
+PICTURES = {"tga": TgaImageFile, "png": PngImageFile, "jpg": JpegImageFile, "jpeg": JpegImageFile}  # Bedrock's order
 
 
 @dataclass
@@ -51,8 +53,8 @@ class SourceFiles:
         return self._container.read(self.names[name])
 
     def picture(self, name: str, like: Pixels | None = None) -> Png:
-        file, data = self.shown(name), self.read(name)
-        picture = png.decode(data, file) if name.endswith(".png") else _decode_other(data, file)
+        file = self.shown(name)
+        picture = png.decode(self.read(name), file, PICTURES.get(name.rpartition(".")[2], PICTURES["png"]))
         if like is not None and like.shape != picture.pixels.shape:
             (height, width), (own_height, own_width) = like.shape[:2], picture.pixels.shape[:2]
             message = f"is {own_width} x {own_height} but its texture is {width} x {height}. Make them the same size."
@@ -83,17 +85,6 @@ def _split(stem: str) -> tuple[list[str], str]:
     """The folders down to textures/, of which there are none without it, and the path from there."""
     before, textures, path = f"/{stem}".partition("/textures/")
     return (before.split("/"), path) if textures else ([], stem)
-
-
-def _decode_other(data: bytes, file: str) -> Png:
-    try:
-        image = Image.open(io.BytesIO(data), formats=["TGA", "JPEG"])
-        if max(image.size) > limits.IMAGE_SIDE:
-            raise ValueError(image.size)
-        return Png(np.array(image.convert("RGBA")), image.has_transparency_data)
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
-        message = f"is damaged, or past {limits.IMAGE_SIDE} a side. Save it again as PNG."
-        raise VsrtxError(message, file=file, code="unreadable-png") from error
 
 
 def rounded(values: ArrayLike) -> Grey:
