@@ -2,16 +2,19 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from tests.mods import Mod, solid
-from tests.packs.packing import FLAT, GREY, codes, contents, material, painted
+from tests.packs.packing import FLAT, GREY, MATTE, codes, contents, material, painted
 from vsrtx_blender.cli import main
+from vsrtx_blender.game.mods.acceptance import mod_problems
 from vsrtx_blender.game.mods.assets import open_assets
 from vsrtx_blender.packs.interchange.conversion import ConversionOptions, convert
+from vsrtx_blender.packs.validation import validate_pack
 from vsrtx_blender.problems import VsrtxError
 
 NOTHING = open_assets([])
@@ -28,6 +31,8 @@ def write(folder, files):
     for name, content in files.items():
         if isinstance(content, dict):
             (folder / name).write_text(json.dumps({"format_version": "1.21.30", "minecraft:texture_set": content}))
+        elif isinstance(content, str):
+            (folder / name).write_text(content)
         else:
             Image.fromarray(content).save(folder / name)
 
@@ -42,7 +47,7 @@ def test_labpbr_comes_in(tmp_path, zipped):
     s = row((55, 10, 0, 255), (0, 230, 200, 254), (255, 229, 160, 127), (0, 10, 64, 0))
     source = tmp_path / "lab"
     write(source / "assets/minecraft/textures/block", {"Stone.png": GREY, "Stone_n.png": n, "Stone_s.png": s})
-    source = source.with_name(shutil.make_archive(source, "zip", source).rpartition("/")[2]) if zipped else source
+    source = Path(shutil.make_archive(source, "zip", source)) if zipped else source
     result = convert(NOTHING, source, tmp_path / "out", ("labpbr", "contract"), ConversionOptions(nits=500))
     stone = material("game:block/stone", tmp_path / "out")
     assert first(stone.n, 3) == [[128, 128, 255, 178], [128, 52, 230, 78], [238, 128, 192, 178]]
@@ -114,7 +119,7 @@ def test_bedrock_constants_tga_heightmaps_and_bad_sets(tmp_path):
     assert [problem.code for problem in result.problems] == ["map-size", "bad-texture-set", "bad-texture-set"]
     a, b = (material(f"game:blocks/{name}", tmp_path / "out") for name in "ab")
     assert first(a.base, 1) == [[120, 120, 120, 255]] and first(a.m, 1) == [[50, 0, 0, 191]]  # a tie is subsurface
-    assert a.n[0, 9, 3] == 200 and a.n[0, 7:9, 0].min() < 128
+    assert a.n[0, 9, 3] == 146 and a.n[0, 7:9, 0].min() < 128
     assert first(b.base, 1) == [[1, 2, 3, 4]] and first(b.m, 1) == [[120, 120, 175, 255]]
 
 
@@ -143,9 +148,145 @@ def test_a_resource_packs_overlays_and_extras_are_listed_as_lost(tmp_path):
 def test_maps_without_a_picture_go_with_the_loaded_one(mod, tmp_path):
     mod.texture("fits", GREY)
     mod.texture("small", GREY[:8, :8])
-    write(tmp_path / "lab/assets/test/textures", {"fits_s.png": GREY, "small_s.png": GREY})
+    write(tmp_path / "lab/assets/test/textures", dict.fromkeys(["fits_s.png", "small_s.png"], MATTE))
     for out, wanted in (("out.mcpack", "bedrock"), ("out", "contract")):
         result = convert(mod.open(), tmp_path / "lab", tmp_path / out, ("labpbr", wanted))
         assert (result.textures, codes(result.problems)) == (["test:fits"], ["map-size"])
     assert (tmp_path / "out.mcpack").is_file() and "textures/fits.png" in contents(tmp_path / "out.mcpack")
     assert json.loads(contents(tmp_path / "out")["modinfo.json"])["dependencies"] == {"test": "*"}
+
+
+def strip(frames, side=16):
+    """Each frame is darker than the one before."""
+    return np.concatenate([solid((200 - frame % 100, 10, 0, 255), side) for frame in range(frames)])
+
+
+def converted(tmp_path, given, files, folder="assets/minecraft/textures/block"):
+    write(tmp_path / "in" / folder, files)
+    shutil.rmtree(tmp_path / "out", ignore_errors=True)
+    return convert(NOTHING, tmp_path / "in", tmp_path / "out", (given, "contract"), ConversionOptions(nits=1))
+
+
+def sizes(pack):
+    return {file.stem: Image.open(file).size for file in pack.rglob("*.png")}
+
+
+@pytest.mark.parametrize("given", ["labpbr", "seus"])
+def test_an_animation_arrives_as_its_first_frame(tmp_path, given):
+    plain = '{"animation": {}}'
+    files = {
+        "both.png": strip(3),
+        "both_s.png": strip(3),
+        "both.png.mcmeta": plain,
+        "still.png": strip(3),
+        "still_s.png": strip(1),
+        "long.png": strip(300),
+        "long_s.png": strip(2),
+        "long.png.mcmeta": plain,
+        "bare_s.png": strip(2),
+        "bare_s.png.mcmeta": plain,
+        "flat_s.png": strip(2),
+        "flat.png.mcmeta": '{"animation": {"width": 16, "height": 8}}',
+        "door_s.png": strip(2),
+        "door.png.mcmeta": '{"texture": {"blur": true}}',
+        "huge_s.png": strip(300),
+        "odd.png": strip(3),
+        "odd_s.png": strip(3, 8),
+    }
+    result = converted(tmp_path, given, files)
+    assert [problem.code for problem in result.problems] == ["too-large", "map-size"]
+    square = dict.fromkeys(["both", "both_m", "still", "still_m", "long", "long_m", "bare_m"], (16, 16))
+    assert sizes(tmp_path / "out") == square | {"flat_m": (16, 8), "door_m": (16, 32)}
+    assert len(result.lost["animation, but for its first frame"]) == 5
+    both = material("game:block/both", tmp_path / "out")
+    assert (both.base[..., 0] == 200).all() and (both.m[..., 0] == 55).all()
+
+
+def test_bedrocks_flipbooks_arrive_as_one_frame(tmp_path):
+    def files(name):
+        return {f"{name}.png": strip(2), f"{name}.texture_set.json": {"color": name, "heightmap": name}}
+
+    write(tmp_path / "in/textures", {"flipbook_textures.json": '[{"flipbook_texture": "textures/items/listed"}]'})
+    write(tmp_path / "in/textures/items", files("listed") | files("tall"))
+    converted(tmp_path, "bedrock", files("lava"), "textures/blocks")
+    assert sizes(tmp_path / "out").items() > {"lava_n": (16, 16), "listed_n": (16, 16), "tall_n": (16, 32)}.items()
+
+
+def test_seus_is_a_format_of_its_own(tmp_path):
+    n = row((127, 128, 255, 255), (127, 204, 230, 155))
+    s = row((55, 0, 0, 255), (200, 180, 0, 255), (0, 0, 255, 255), (0, 100, 64, 0))
+    assert converted(tmp_path, "seus", {"x.png": GREY, "x_n.png": n, "x_s.png": s}).problems == []
+    x = material("game:block/x", tmp_path / "out")
+    assert first(x.n, 2) == [[128, 128, 255, 178], [128, 52, 230, 78]]
+    assert first(x.m, 4) == [[200, 0, 0, 255], [55, 255, 0, 255], [255, 0, 255, 255], [255, 0, 128, 255]]
+    convert(NOTHING, tmp_path / "out", tmp_path / "back", ("contract", "seus"))
+    back = tmp_path / "back/assets/minecraft/textures/block"
+    assert first(Image.open(back / "x_n.png"), 2) == [[128, 128, 255, 255], [128, 204, 230, 155]]
+    assert first(Image.open(back / "x_s.png"), 3) == [[55, 0, 0, 255], [200, 255, 0, 255], [0, 0, 255, 255]]
+
+
+@pytest.mark.parametrize("texel", [(0, 0, 255, 255), (200, 180, 0, 255)])
+def test_neither_layout_is_read_as_the_other_without_a_word(tmp_path, texel):
+    files = {"a_s.png": row((50, 0, 0, 255), texel), "b_s.png": solid((9, 0, 0, 255)), "c_s.png": solid((0, 0, 0, 254))}
+    assert codes(converted(tmp_path, "labpbr", files).problems) == ["other-layout"]
+    assert converted(tmp_path, "seus", files).problems == []
+    write(tmp_path / "in/assets/minecraft/optifine", {"texture.properties": "format=lab-pbr/1.3"})
+    assert converted(tmp_path, "labpbr", files).problems == []
+    assert codes(converted(tmp_path, "seus", files).problems) == ["other-layout"]
+
+
+def test_labpbr_that_does_not_say_so_is_known_by_its_reflectance(tmp_path):
+    files = {"leaf_s.png": solid((50, 10, 200, 255))}
+    assert converted(tmp_path, "labpbr", files).problems == []
+    assert codes(converted(tmp_path, "seus", files).problems) == ["other-layout"]
+
+
+@pytest.mark.parametrize("value", [128, 128.0, "#80", [128]])
+def test_a_bedrock_layer_may_be_one_value(tmp_path, value):
+    layers = {"color": "a", "heightmap": value, "metalness_emissive_roughness": value}
+    assert converted(tmp_path, "bedrock", {"a.png": GREY, "a.texture_set.json": layers}).problems == []
+    a = material("game:block/a", tmp_path / "out")
+    assert (a.n == FLAT).all() and first(a.m, 1) == [[128, 128, 181, 255]]
+
+
+@pytest.mark.parametrize("side", [8, 16, 32, 128])
+def test_heightmaps_stay_clear_of_the_tilt_limit(tmp_path, side):
+    harsh = np.random.default_rng(side).choice([0, 90, 255], (side, side)).astype(np.uint8)
+    layers = {"color": [9, 9, 9], "heightmap": "h"}
+    converted(tmp_path, "bedrock", {"h.png": harsh, "a.texture_set.json": layers})
+    tilt = np.degrees(np.arccos((material("game:block/a", tmp_path / "out").n[..., 2] - 128) / 127))
+    assert 44 < tilt.max() < 56
+
+
+def test_a_heightmap_comes_back_as_it_went(mod, pack, tmp_path):
+    pack.texture("test:block/x", n=(n := painted(FLAT, np.s_[4:8, :, 3], 100)))
+    convert(mod.open(), pack.path, tmp_path / "rp", ("contract", "bedrock"), ConversionOptions(heightmaps=True))
+    convert(NOTHING, tmp_path / "rp", tmp_path / "back", ("bedrock", "contract"))
+    assert (material("game:block/x", tmp_path / "back").n[..., 3] == n[..., 3]).all()
+
+
+@pytest.mark.parametrize("given", ["labpbr", "seus", "bedrock"])
+def test_what_is_written_has_no_errors_whatever_came_in(tmp_path, given):
+    rng, files = np.random.default_rng(0), {}
+    refused = ["blå", "a~1", "a++b", "a@90", "ctm_m"]
+    for name in [*refused, "UPPER", "with space", "石", *map(str, range(20))]:
+        for suffix in ("", "_n", "_s"):
+            values = rng.choice([[0, 127, 128, 255], rng.integers(0, 256, 4)])
+            files[f"{name}{suffix}.png"] = rng.choice(values, (16, 16, 4)).astype(np.uint8)
+        relief = {str(rng.choice(["normal", "heightmap"])): f"{name}_n"}
+        files[f"{name}.texture_set.json"] = {"color": name, "metalness_emissive_roughness": f"{name}_s"} | relief
+    result = converted(tmp_path, given, files)
+    assert len(result.textures) == 23
+    assert sum(problem.code.startswith("reserved-") for problem in result.problems) == len(refused)
+    assert [problem for problem in validate_pack(NOTHING, tmp_path / "out") if problem.severity == "error"] == []
+    assert mod_problems(tmp_path / "out") == []
+
+
+def test_the_pack_loads_after_what_it_covers_and_never_takes_its_id(tmp_path):
+    mods = [Mod(tmp_path / "a", "test", modid="in"), Mod(tmp_path / "b", "test", modid="Odd-Id")]
+    for mod in mods:
+        mod.texture("x", GREY)
+    write(tmp_path / "in/assets/test/textures", {"x_s.png": GREY})
+    convert(mods[0].open(mods[1]), tmp_path / "in", tmp_path / "out", ("labpbr", "contract"))
+    info = json.loads((tmp_path / "out/modinfo.json").read_text())
+    assert (info["modid"], info["type"], info["dependencies"]) == ("in2", "theme", {"in": "*"})

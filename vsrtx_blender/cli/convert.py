@@ -8,7 +8,7 @@ from .common import Commands, Progress, add_assets_flag, add_json_flag, note, op
 
 
 def add_commands(commands: Commands) -> None:
-    parser = commands.add_parser("convert", help="convert to or from LabPBR and Bedrock texture sets")
+    parser = commands.add_parser("convert", help="convert to or from LabPBR, SEUS and Bedrock texture sets")
     parser.add_argument("source", type=Path, metavar="SOURCE", help="a folder or a zip")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help="a folder or a .zip")
     parser.add_argument("--from", dest="given", choices=FORMATS, required=True, help="the source's format")

@@ -29,14 +29,19 @@ class Png:
     has_alpha: bool  # whether the file itself stores any
 
 
-def decode(data: bytes, file: str, kind: type[ImageFile.ImageFile] = PngImagePlugin.PngImageFile) -> Png:
-    """Any colour type and depth. Of 16 bits, the high byte is kept. `kind` is for other games' TGA and JPEG."""
+def decode(
+    data: bytes, file: str, kind: type[ImageFile.ImageFile] = PngImagePlugin.PngImageFile, *, strip: bool = False
+) -> Png:
+    """Any colour type and depth. Of 16 bits, the high byte is kept.
+
+    Other games' pictures may be of another `kind`, or a `strip` of frames, which is limited by area and not by height.
+    """
     if kind.format == "PNG" and not data.startswith(SIGNATURE):
         what = f"is {named}, not a PNG" if (named := named_kind(data)) else "is not a PNG" if data else "is empty"
         raise VsrtxError(f"{what}. Export it from your editor as PNG.", file=file, code="unreadable-png")
     try:
         image = kind(io.BytesIO(data))
-        if max(image.size) > limits.IMAGE_SIDE:
+        if max(image.width, image.height * (image.width / limits.IMAGE_SIDE if strip else 1)) > limits.IMAGE_SIDE:
             message = f"is {image.width} x {image.height}, past the limit of {limits.IMAGE_SIDE} a side. Scale it down."
             raise VsrtxError(message, file=file, code="too-large")
         kind(io.BytesIO(data)).verify()  # Decoding alone does not look at the checksums.

@@ -1,1 +1,1 @@
-"""Other PBR formats: LabPBR and Bedrock texture sets."""
+"""Other PBR formats: LabPBR, SEUS and Bedrock texture sets."""

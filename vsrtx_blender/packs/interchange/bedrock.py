@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ...authoring.texels.bake import BakeSettings, bake_normals
-from ...contract.maps import FLAT, MIN_NORMAL_Z, decode_normals, encode_normals, flat_normals
+from ...authoring.texels.bake import SLOPE_UNIT, BakeSettings, bake_normals, slopes
+from ...authoring.texels.picture import Grey
+from ...contract.maps import decode_normals, flat_normals
 from ...game.formats import png, relaxed_json
 from ...game.formats.png import Pixels
 from ...problems import VsrtxError
+from .animation import SQUARE, first_frames, flipbooks
 from .sets import (
     PICTURES,
     Losses,
@@ -22,9 +24,9 @@ from .sets import (
     SourceFiles,
     channels,
     name_textures,
+    normals_from_rgb,
     note,
     rounded,
-    xy_from_y_down,
     xy_to_y_down,
 )
 
@@ -32,15 +34,16 @@ _SUFFIX = ".texture_set.json"
 _SET = "minecraft:texture_set"
 _MER = "metalness_emissive_roughness"
 _MERS = f"{_MER}_subsurface"
+_STEEPEST_STEP = 1.4  # texels of height between neighbours: 54 degrees, where the limit is 60
 
 
 def readers(files: SourceFiles, domain: str, lost: Losses) -> Readers:
     stems = (name.removesuffix(_SUFFIX) for name in files.names if name.endswith(_SUFFIX))
-    named = name_textures(stems, domain, lost)
-    return {name: partial(_read, files, stem + _SUFFIX, name) for name, stem in named.items()}
+    named, animated = name_textures(stems, domain, lost), flipbooks(files)
+    return {name: partial(_read, files, stem + _SUFFIX, name, animated) for name, stem in named.items()}
 
 
-def _read(files: SourceFiles, file: str, name: str) -> MapSet:
+def _read(files: SourceFiles, file: str, name: str, animated: set[str]) -> MapSet:
     document = relaxed_json.loads(files.read(file), files.shown(file))
     given = document.get(_SET) if isinstance(document, dict) else None
     if not isinstance(given, dict) or "color" not in given:
@@ -48,19 +51,22 @@ def _read(files: SourceFiles, file: str, name: str) -> MapSet:
     for one, other in (("normal", "heightmap"), (_MER, _MERS)):
         if one in given and other in given:
             raise _bad_set(files, file, f"gives both {one} and {other}. Keep one")
-    layers: dict[str, Pixels] = {}
+    texture = MapSet(name)
     keys = [key for key in ("color", "normal", "heightmap", _MER, _MERS) if key in given]
-    for key in sorted(keys, key=lambda key: _is_constant(given[key])):  # a constant takes the pictures' size
-        layers[key] = _layer(files, file, key, given[key], next(iter(layers.values()), None))
-    texture = MapSet(name, layers["color"])
+    pictures = {key: _picture_name(files, file, key, given[key]) for key in keys if not _is_constant(given[key])}
+    # Blocks are square, and packs lean on the game's own list of the animated ones.
+    is_strip = "textures/blocks/" in file or any(each.rpartition(".")[0] in animated for each in pictures.values())
+    layers = first_frames(files, pictures, SQUARE if is_strip else None, texture.lost)
+    shape = next((pixels.shape for pixels in layers.values()), (16, 16, 4))
+    layers |= {key: np.full(shape, _constant(files, file, key, given[key])) for key in keys if key not in pictures}
+    texture.base = layers["color"]
     note(texture.lost, "unknown layers", bool(given.keys() - layers.keys()))
     if "normal" in layers:
-        texture.n = _normals_in(layers["normal"], texture.lost)
+        texture.n = flat_normals(texture.base)
+        texture.n[..., :3] = normals_from_rgb(layers["normal"], texture.lost)
     elif "heightmap" in layers:
-        relief = flat_normals(layers["color"])
-        relief[..., 3] = layers["heightmap"][..., 0]
-        texture.n = bake_normals(relief, BakeSettings(), texture.base)
-        texture.lost.add("the scale of the heightmap")
+        texture.n = _relief(layers["heightmap"][..., 0], texture.base)
+        note(texture.lost, "the scale of the heightmap", np.ptp(texture.n[..., 3]))
     if _MER in layers or _MERS in layers:
         metal, emission, roughness, alpha = np.moveaxis(layers[_MER if _MER in layers else _MERS], -1, 0)
         subsurface = alpha * (_MERS in layers)
@@ -76,33 +82,50 @@ def _is_constant(value: Any) -> bool:
     return not isinstance(value, str) or value.startswith("#")
 
 
-def _layer(files: SourceFiles, file: str, key: str, value: Any, like: Pixels | None) -> Pixels:
-    if not _is_constant(value):
-        stem = posixpath.normpath(posixpath.join(posixpath.dirname(file), value.lower()))
-        name = next(filter(files.names.__contains__, [*(f"{stem}.{suffix}" for suffix in PICTURES), stem]), None)
-        if name is None:
-            raise _bad_set(files, file, f"names {value!r} as its {key}, but there is no such picture. Add it")
-        return files.picture(name, like).pixels
+def _picture_name(files: SourceFiles, file: str, key: str, value: str) -> str:
+    stem = posixpath.normpath(posixpath.join(posixpath.dirname(file), value.lower()))
+    for name in (*(f"{stem}.{suffix}" for suffix in PICTURES), stem):
+        if name in files.names:
+            return name
+    raise _bad_set(files, file, f"names {value!r} as its {key}, but there is no such picture. Add it")
+
+
+def _constant(files: SourceFiles, file: str, key: str, value: Any) -> Pixels:
+    """One value is a grey."""
     try:
-        values = list(bytes.fromhex(value[1:])) if isinstance(value, str) else [float(item) for item in value]
-        if len(values) not in (3, 4) or not all(0 <= item <= 255 for item in values):
+        listed = bytes.fromhex(value[1:]) if isinstance(value, str) else value if isinstance(value, list) else [value]
+        values = [float(item) for item in listed]
+        if len(values) not in (1, 3, 4) or not all(0 <= item <= 255 for item in values):
             raise ValueError(value)
-    except (TypeError, ValueError):
-        raise _bad_set(files, file, f"has {value!r:.60} as its {key}. Give a name, or 3 or 4 bytes") from None
+    except (TypeError, ValueError, OverflowError):
+        raise _bad_set(files, file, f"has {value!r:.60} as its {key}. Give a name, or 1, 3 or 4 bytes") from None
     if isinstance(value, str) and len(values) == 4:
         values = [*values[1:], values[0]]  # hex is ARGB
-    return np.full((16, 16, 4) if like is None else like.shape, rounded([*values, 255][:4]))
+    return rounded([*(values * 3 if len(values) == 1 else values), 255][:4])
 
 
 def _bad_set(files: SourceFiles, file: str, message: str) -> VsrtxError:
     return VsrtxError(f"{message}.", file=files.shown(file), code="bad-texture-set")
 
 
-def _normals_in(normal: Pixels, lost: set[str]) -> Pixels:
-    vectors = np.dstack([xy_from_y_down(normal), normal[..., 2] / 127.5 - 1])
-    vectors /= np.linalg.norm(vectors, axis=-1, keepdims=True)
-    note(lost, "tilt past 60 degrees", vectors[..., 2] < MIN_NORMAL_Z)
-    return np.dstack([encode_normals(vectors), np.full(normal.shape[:2], FLAT[3], np.uint8)])
+def _height_scale(width: int) -> float:
+    """Our bytes for one of theirs. None is published, so black to white is a sixteenth of a block, if it fits."""
+    return min(max(width, 16) / 64, 1)
+
+
+def _relief(grey: Grey, base: Pixels) -> Pixels:
+    n = flat_normals(base)
+    n[..., 3] = grey
+    steepest = max(int(np.abs(slope).max()) for slope in slopes(n, BakeSettings(), base)) * SLOPE_UNIT
+    n[..., 3] = rounded(128 + (grey - 128.0) * min(_height_scale(n.shape[1]), _STEEPEST_STEP / max(steepest, 1)))
+    return bake_normals(n, BakeSettings(), base)
+
+
+def _heightmap(n: Pixels, lost: set[str]) -> Grey:
+    rise = (n[..., 3] - 128.0) / _height_scale(n.shape[1])
+    excess = max(np.abs(rise).max() / 128, 1)
+    note(lost, "the scale of the heightmap", excess > 1)
+    return rounded(128 + rise / excess)
 
 
 def written(texture: MapSet, by_domain: bool, heightmaps: bool) -> Iterator[tuple[str, bytes]]:
@@ -113,7 +136,7 @@ def written(texture: MapSet, by_domain: bool, heightmaps: bool) -> Iterator[tupl
     layers = {"color": ("", texture.base)}
     if (n := texture.n) is not None and heightmaps:
         note(texture.lost, "normals", n[..., :2] != 128)
-        layers["heightmap"] = "_heightmap", np.ascontiguousarray(n[..., 3])
+        layers["heightmap"] = "_heightmap", _heightmap(n, texture.lost)
     elif n is not None:
         note(texture.lost, "height", n[..., 3] != 128)
         normals = decode_normals(n)

@@ -10,11 +10,12 @@ from ...contract.maps import MAP_KINDS
 from ...contract.material import Material
 from ...contract.scalars import Scalars
 from ...game.formats import png
+from ...game.mods.acceptance import loading_after, reserved_in
 from ...game.mods.assets import Assets
-from ...game.mods.modinfo import ModInfo
+from ...game.mods.modinfo import MODINFO, ModInfo, id_for
 from ...game.usage import usage_of
-from ...problems import Problem
-from ..storage.identity import MODINFO, id_for, modinfo_bytes
+from ...problems import Problem, VsrtxError
+from ..storage.identity import modinfo_bytes
 from ..storage.records import location_of, path_in_pack
 from ..validation.pack_check import PackCheck, check_of
 from ..writing.rules import material_file_bytes
@@ -42,15 +43,27 @@ def is_glass(assets: Assets, material: Material) -> bool:
 
 
 def written(texture: MapSet) -> Iterator[tuple[str, bytes]]:
+    if texture.base is not None:
+        _check_picture_name(texture.name)
     for kind, pixels in zip(MAP_KINDS, (texture.base, texture.n, texture.m), strict=True):
         if pixels is not None:
             yield path_in_pack(location_of(texture.name, kind)), png.encode(pixels)
 
 
-def pack_files(name: str, scalars: dict[str, Scalars], covered: list[str]) -> dict[str, bytes]:
-    dependencies = {mod: "*" for mod in covered if mod != id_for(name)}
-    files = {MODINFO: modinfo_bytes(ModInfo(id_for(name), name, "1.0.0", dependencies=dependencies))}
+def _check_picture_name(texture: str) -> None:
+    """Minecraft allows names under textures/ that the game or the renderer does not."""
+    if sequence := reserved_in(texture.partition(":")[2]):
+        message = f"has {sequence} in its name, which would stop the game as it joins a world. Rename its files."
+        raise VsrtxError(message, file=texture, code="reserved-characters")
+    if texture.endswith(("_n", "_m")):
+        message = "ends in _n or _m, which the renderer keeps for maps. Rename its files."
+        raise VsrtxError(message, file=texture, code="reserved-name")
+
+
+def pack_files(name: str, scalars: dict[str, Scalars], covered: list[ModInfo]) -> dict[str, bytes]:
+    info = replace(loading_after(covered), id=id_for(name, {mod.id for mod in covered}), name=name, version="1.0.0")
+    files = {MODINFO: modinfo_bytes(info)}
     for domain in {texture.partition(":")[0] for texture in scalars}:
         rules = {key.partition(":")[2]: rule for key, rule in scalars.items() if key.startswith(f"{domain}:")}
-        files[f"assets/{domain}/materials/{id_for(name)}.json"] = material_file_bytes(rules)
+        files[f"assets/{domain}/materials/{info.id}.json"] = material_file_bytes(rules)
     return files

@@ -9,20 +9,26 @@ from ...contract.library import Library
 from ...contract.scalars import FIELDS, Scalars
 from ...game.formats.textures import picture_location
 from ...game.mods.assets import Assets
+from ...game.mods.modinfo import ModInfo
 from ...problems import Problem, VsrtxError, has_errors
 from ..storage.files import opened_for_update
 from ..storage.records import check_name
-from . import bedrock, contract_packs, labpbr
+from . import bedrock, contract_packs, java_packs, labpbr, seus
 from .sets import Losses, MapSet, Readers, SourceFiles, note
 
-FORMATS = {"contract": "Vintage Story pack", "labpbr": "LabPBR 1.3", "bedrock": "Bedrock texture sets"}
+FORMATS = {
+    "contract": "Vintage Story pack",
+    "labpbr": "LabPBR 1.3",
+    "seus": "SEUS (old PBR)",
+    "bedrock": "Bedrock texture sets",
+}
 
-_SOUGHT = {"contract": "maps under materials/textures/", "labpbr": "_n.png or _s.png", "bedrock": ".texture_set.json"}
+_SOUGHT = {"contract": "maps under materials/textures/", "bedrock": ".texture_set.json"}
 
 
 @dataclass(frozen=True)
 class ConversionOptions:
-    nits: float | None = None  # neither other format says how bright an emitter is
+    nits: float | None = None  # no other format says how bright an emitter is
     domain: str = ""  # for imported textures; by default their namespace, else game
     tint_metals: bool = False  # multiply LabPBR's preset metals into the base colour
     heightmaps: bool = False  # give Bedrock height rather than normals
@@ -80,7 +86,7 @@ def convert(
                 result.lost[what].append(name)
             if progress:
                 progress(done, len(readers))
-        for path, data in _pack_files(source.stem, wanted, scalars, _covered(assets, result.textures)).items():
+        for path, data in _pack_files(source.stem, wanted, scalars, _covered(assets, result.textures, out)).items():
             if path not in files or path.startswith("assets/"):  # a pack that is there keeps its own description
                 updates.put(path, data, files.read(path))
         if not options.overwrite and (taken := [path for path in updates if path in files]):
@@ -105,14 +111,20 @@ def _check_call(source: Path, out: Path, formats: tuple[str, str], options: Conv
 
 
 def _readers(assets: Assets, source: Path, given: str, options: ConversionOptions, result: Conversion) -> Readers:
+    domain = options.domain.lower()
     if given == "contract":
         readers = contract_packs.readers(assets, source, result.problems)
-    elif given == "labpbr":
-        readers = labpbr.readers(SourceFiles(source), options.domain.lower(), options.tint_metals, result.lost)
+    elif given == "bedrock":
+        readers = bedrock.readers(SourceFiles(source), domain, result.lost)
     else:
-        readers = bedrock.readers(SourceFiles(source), options.domain.lower(), result.lost)
+        result.problems += java_packs.layout_problems(files := SourceFiles(source), given)
+        if given == "seus":
+            readers = seus.readers(files, domain, result.lost)
+        else:
+            readers = labpbr.readers(files, domain, options.tint_metals, result.lost)
     if not readers:
-        message = f"has no {_SOUGHT[given]}, so it is not in that format. Choose the one that it is in."
+        sought = _SOUGHT.get(given, "_n.png or _s.png")
+        message = f"has no {sought}, so it is not in that format. Choose the one that it is in."
         raise VsrtxError(message, file=str(source), code="nothing-to-convert")
     return readers
 
@@ -152,16 +164,16 @@ def _adapt(
 def _written(texture: MapSet, wanted: str, by_domain: bool, options: ConversionOptions) -> Iterator[tuple[str, bytes]]:
     if wanted == "bedrock":
         return bedrock.written(texture, by_domain, options.heightmaps)
-    return labpbr.written(texture) if wanted == "labpbr" else contract_packs.written(texture)
+    return {"contract": contract_packs.written, "labpbr": labpbr.written, "seus": seus.written}[wanted](texture)
 
 
-def _covered(assets: Assets, textures: list[str]) -> list[str]:
+def _covered(assets: Assets, textures: list[str], out: Path) -> list[ModInfo]:
     """The mods that must load first, or their pictures would replace ours and drop the maps."""
     origins = {file.origin for texture in textures for file in assets.versions(picture_location(texture))}
-    return sorted({origin.info.id for origin in origins if origin.info and origin.info.id})
+    return [origin.info for origin in origins if origin.info and origin.path != out]
 
 
-def _pack_files(name: str, wanted: str, scalars: dict[str, Scalars], covered: list[str]) -> dict[str, bytes]:
+def _pack_files(name: str, wanted: str, scalars: dict[str, Scalars], covered: list[ModInfo]) -> dict[str, bytes]:
     if wanted == "contract":
         return contract_packs.pack_files(name, scalars, covered)
-    return labpbr.pack_files(name) if wanted == "labpbr" else bedrock.pack_files(name)
+    return {"labpbr": labpbr.pack_files, "seus": java_packs.pack_files, "bedrock": bedrock.pack_files}[wanted](name)

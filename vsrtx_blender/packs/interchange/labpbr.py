@@ -1,6 +1,5 @@
 """LabPBR 1.3, the _n and _s maps of Minecraft: Java Edition's shaders."""
 
-import json
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,20 +9,10 @@ from ...contract.colour import LINEAR_OF_BYTE, linear_to_srgb
 from ...contract.maps import MIN_NORMAL_Z, decode_normals, encode_normals
 from ...game.formats import png
 from ...game.formats.png import Pixels
-from .sets import (
-    Losses,
-    MapSet,
-    Readers,
-    SourceFiles,
-    channels,
-    name_textures,
-    note,
-    rounded,
-    xy_from_y_down,
-    xy_to_y_down,
-)
+from . import java_packs
+from .java_packs import FIRST_METAL
+from .sets import Losses, MapSet, Readers, SourceFiles, channels, note, rounded, xy_from_y_down, xy_to_y_down
 
-_FIRST_METAL = 230
 _DIELECTRIC = 10  # an F0 of 0.04
 _FIRST_SUBSURFACE = 65
 # The standard's refractive index and extinction, as RGB, of the metals from 230 up.
@@ -43,24 +32,19 @@ _PRESET_F0 = ((_INDEX - 1) ** 2 + _EXTINCTION**2) / ((_INDEX + 1) ** 2 + _EXTINC
 
 
 def readers(files: SourceFiles, domain: str, tint_metals: bool, lost: Losses) -> Readers:
-    maps = (name for name in files.names if name.endswith(("_n.png", "_s.png")))
-    stems = {name[: -len("_n.png")] for name in maps if "/materials/textures/" not in name}  # those are the contract's
-    named = name_textures(stems, domain, lost)
+    named = java_packs.stems(files, domain, lost)
     return {name: partial(_read, files, stem, name, tint_metals) for name, stem in named.items()}
 
 
 def _read(files: SourceFiles, stem: str, name: str, tint_metals: bool) -> MapSet:
-    found: dict[str, Pixels] = {}
-    for suffix in ("", "_n", "_s"):
-        if f"{stem}{suffix}.png" in files.names:
-            found[suffix] = files.picture(f"{stem}{suffix}.png", next(iter(found.values()), None)).pixels
-    texture = MapSet(name, found.get(""))
-    note(texture.lost, "animation", f"{stem}.png.mcmeta" in files.names)
+    texture = MapSet(name)
+    found = java_packs.pictures(files, stem, texture.lost)
+    texture.base = found.get("")
     if "_n" in found:
         texture.n = normals_in(found["_n"], texture.lost)
     if "_s" in found:
         texture.m = _surface_in(found["_s"], texture.lost)
-        preset = found["_s"][..., 1].astype(int) - _FIRST_METAL
+        preset = found["_s"][..., 1].astype(int) - FIRST_METAL
         named = (preset >= 0) & (preset < len(_PRESET_F0))
         if tint_metals and texture.base is not None:
             tinted = LINEAR_OF_BYTE[texture.base[named, :3]] * _PRESET_F0[preset[named]]
@@ -73,18 +57,14 @@ def _read(files: SourceFiles, stem: str, name: str, tint_metals: bool) -> MapSet
 def normals_in(n: Pixels, lost: set[str]) -> Pixels:
     xy = xy_from_y_down(n)
     z = np.sqrt(np.maximum(0, 1 - (xy**2).sum(axis=-1, keepdims=True)))
-    depth = (255 - n[..., 3]) * (n.shape[1] / 16)
-    height = 128 + (depth.min() + depth.max()) / 2 - depth
     note(lost, "ambient occlusion", n[..., 2] < 255)
     note(lost, "tilt past 60 degrees", z < MIN_NORMAL_Z)
-    note(lost, "the offset of height", depth)
-    note(lost, "relief over 4 texels", np.ptp(depth) > 255)
-    return np.dstack([encode_normals(np.dstack([xy, z])), rounded(height)])
+    return np.dstack([encode_normals(np.dstack([xy, z])), java_packs.height_in(n, lost)])
 
 
 def _surface_in(s: Pixels, lost: set[str]) -> Pixels:
     smoothness, f0, blue, emission = np.moveaxis(s.astype(np.float64), -1, 0)
-    metal = f0 >= _FIRST_METAL
+    metal = f0 >= FIRST_METAL
     translucency = np.where(metal, 0, np.maximum(blue - _FIRST_SUBSURFACE, 0) / 190)
     note(lost, "dielectric F0", ~metal & (f0 != _DIELECTRIC) & (f0 > 0))
     note(lost, "porosity", (blue > 0) & (blue < _FIRST_SUBSURFACE))
@@ -94,14 +74,12 @@ def _surface_in(s: Pixels, lost: set[str]) -> Pixels:
 
 
 def written(texture: MapSet) -> Iterator[tuple[str, bytes]]:
-    domain, path = texture.name.split(":", 1)
-    stem = f"assets/{'minecraft' if domain == 'game' else domain}/textures/{path}"
+    stem = java_packs.stem_of(texture.name)
     if texture.base is not None:
         yield f"{stem}.png", png.encode(texture.base)
     if (n := texture.n) is not None:
-        height = 255 - (n[..., 3].max() - n[..., 3]) * (16 / n.shape[1])
-        note(texture.lost, "the offset of height", n[..., 3] != 128)
-        yield f"{stem}_n.png", png.encode(channels(*xy_to_y_down(decode_normals(n)), 255, np.maximum(height, 1)))
+        height = java_packs.height_out(n, texture.lost)
+        yield f"{stem}_n.png", png.encode(channels(*xy_to_y_down(decode_normals(n)), 255, height))
     if texture.m is not None:
         yield f"{stem}_s.png", png.encode(_surface_out(texture.m, texture.lost))
 
@@ -117,7 +95,4 @@ def _surface_out(m: Pixels, lost: set[str]) -> Pixels:
 
 
 def pack_files(name: str) -> dict[str, bytes]:
-    return {
-        "pack.mcmeta": json.dumps({"pack": {"pack_format": 34, "description": name}}, indent=2).encode(),
-        "assets/minecraft/optifine/texture.properties": b"format=lab-pbr/1.3\n",
-    }
+    return java_packs.pack_files(name) | {java_packs.DECLARATION: b"format=lab-pbr/1.3\n"}

@@ -6,19 +6,26 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL.ImageFile import ImageFile
 from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 from PIL.TgaImagePlugin import TgaImageFile
 
 from ...authoring.texels.picture import Grey
 from ...contract.colour import Floats
+from ...contract.maps import MIN_NORMAL_Z, encode_normals
 from ...contract.scalars import Scalars
 from ...game.formats import png
-from ...game.formats.png import Pixels, Png
+from ...game.formats.png import Pixels
 from ...game.mods.origins import open_container
-from ...problems import VsrtxError
 
-PICTURES = {"tga": TgaImageFile, "png": PngImageFile, "jpg": JpegImageFile, "jpeg": JpegImageFile}  # Bedrock's order
+# In the order that Bedrock prefers.
+PICTURES: dict[str, type[ImageFile]] = {
+    "tga": TgaImageFile,
+    "png": PngImageFile,
+    "jpg": JpegImageFile,
+    "jpeg": JpegImageFile,
+}
 
 
 @dataclass
@@ -52,14 +59,9 @@ class SourceFiles:
     def read(self, name: str) -> bytes:
         return self._container.read(self.names[name])
 
-    def picture(self, name: str, like: Pixels | None = None) -> Png:
-        file = self.shown(name)
-        picture = png.decode(self.read(name), file, PICTURES.get(name.rpartition(".")[2], PICTURES["png"]))
-        if like is not None and like.shape != picture.pixels.shape:
-            (height, width), (own_height, own_width) = like.shape[:2], picture.pixels.shape[:2]
-            message = f"is {own_width} x {own_height} but its texture is {width} x {height}. Make them the same size."
-            raise VsrtxError(message, file=file, code="map-size")
-        return picture
+    def picture(self, name: str) -> Pixels:
+        kind = PICTURES.get(name.rpartition(".")[2]) or PngImageFile
+        return png.decode(self.read(name), self.shown(name), kind, strip=True).pixels
 
     def _listed(self, top: str) -> list[str]:
         return [top] if (self.path / top).is_file() else self._container.names_under(top) or [top]
@@ -97,9 +99,17 @@ def channels(*values: ArrayLike) -> Pixels:
 
 
 def xy_from_y_down(pixels: Pixels) -> Floats:
-    """Both other formats centre on 127.5, so 127 and 128 are the two ways to write flat."""
+    """The other formats centre on 127.5, so 127 and 128 are the two ways to write flat."""
     stored = pixels[..., :2]
     return np.where((stored == 127) | (stored == 128), 0, (stored / 127.5 - 1) * (1, -1))
+
+
+def normals_from_rgb(normal: Pixels, lost: set[str]) -> Pixels:
+    """Our red, green and blue, from a map whose blue is Z."""
+    vectors = np.dstack([xy_from_y_down(normal), normal[..., 2] / 127.5 - 1])
+    vectors /= np.linalg.norm(vectors, axis=-1, keepdims=True)
+    note(lost, "tilt past 60 degrees", vectors[..., 2] < MIN_NORMAL_Z)
+    return encode_normals(vectors)
 
 
 def xy_to_y_down(normals: Floats) -> tuple[Floats, Floats]:

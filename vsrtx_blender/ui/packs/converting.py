@@ -1,4 +1,4 @@
-"""File > Import and Export entries for LabPBR and Bedrock."""
+"""File > Import and Export entries for the other PBR formats."""
 
 from typing import TYPE_CHECKING, Any
 
