@@ -3,7 +3,7 @@
 import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -54,7 +54,7 @@ def takes_maps(texture: str) -> bool:
 
 
 def find_families(
-    assets: Assets, textures: Sequence[str] | None = None, heads: Collection[str] = ()
+    assets: Assets, textures: Sequence[str] | None = None, heads: Container[str] = ()
 ) -> Generator[float, None, "Families"]:
     """Yields the share done after each short slice of work, and returns the result. `finished` runs it through.
 
@@ -75,12 +75,17 @@ def find_families(
             yield 0.7
         yield from (0.7 + 0.3 * share for share in families.group(heads))
 
+    yield from sliced(work())
+    return families
+
+
+def sliced(shares: Iterable[float]) -> Iterator[float]:
+    """Passes one on only when a slice of time is up."""
     due = time.perf_counter() + SLICE
-    for share in work():
+    for share in shares:
         if time.perf_counter() >= due:
             yield share
             due = time.perf_counter() + SLICE
-    return families
 
 
 def finished(work: Generator[float, None, _Result], progress: Callable[[float], object] = float) -> _Result:
@@ -97,6 +102,7 @@ class Families:
         self.all: list[Family] = []  # largest first, once grouped. Each readable texture is in one
         self.layouts: dict[str, Layout] = {}
         self._family: dict[str, Family] = {}
+        self._layout_heads: dict[str, str] = {}
         self._sized: dict[tuple[int, int], list[str]] = defaultdict(list)
         self._patterns: dict[tuple[int, int], NDArray[np.float32]] = {}
         self._swaps: dict[tuple[tuple[int, int], bytes], list[str]] = defaultdict(list)
@@ -133,12 +139,16 @@ class Families:
             found |= {member.texture: member for member in family.members}
         return sorted(found.values(), key=lambda one: (one.doubtful, not one.same_layout, -one.likeness, one.texture))
 
-    def by_picture(self, texture: str) -> list[Sibling]:
+    def layout_head(self, texture: str) -> str:
+        """The one that leads those of its layout. It is the family's head too, unless they joined that by name."""
+        return self._layout_heads.get(texture, texture)
+
+    def by_picture(self, texture: str, among: Container[str] | None = None) -> list[Sibling]:
         """Those that have its layout, or may have, most alike first."""
-        found = self._alike(texture, self._correlations([texture])[0])
+        found = self._alike(texture, self._correlations([texture])[0], among) if texture in self.layouts else []
         return sorted(found, key=lambda one: (one.doubtful, -one.likeness, one.texture))
 
-    def same_layouts(self, heads: Collection[str] = ()) -> Generator[float, None, list[Family]]:
+    def _same_layouts(self, heads: Container[str] = ()) -> Generator[float, None, list[Family]]:
         """Families by picture alone."""
         ranks: dict[str, tuple[bool, int, int, str]] = {}
         for batch in self._batches():
@@ -160,9 +170,10 @@ class Families:
                 yield 1 - 0.4 * len(left) / len(ranks)
         return families
 
-    def group(self, heads: Collection[str] = ()) -> Iterator[float]:
+    def group(self, heads: Container[str] = ()) -> Iterator[float]:
         """Fills `all`: families by picture, joined where their heads are surely siblings by name."""
-        left = {family.head: family for family in (yield from self.same_layouts(heads))}
+        left = {family.head: family for family in (yield from self._same_layouts(heads))}
+        self._layout_heads = {member.texture: head for head, family in left.items() for member in family.members}
         families = []
         for head in list(left):
             if family := left.pop(head, None):
@@ -189,7 +200,7 @@ class Families:
         rows = np.array([self.layouts[texture].pattern for texture in textures], np.float32)
         return np.asarray(rows @ self._patterns[shape].T / UNIT**2, np.float32)
 
-    def _alike(self, texture: str, row: NDArray[np.float32], among: Collection[str] | None = None) -> list[Sibling]:
+    def _alike(self, texture: str, row: NDArray[np.float32], among: Container[str] | None = None) -> list[Sibling]:
         layout = self.layouts[texture]
         names, near = self._sized[layout.shape], np.flatnonzero(row >= _POSSIBLE)
         likeness = dict(zip((names[place] for place in near.tolist()), row[near].tolist(), strict=True))
@@ -204,7 +215,7 @@ class Families:
                     found.append(Sibling(other, True, not sure, reason, min(round(alike, 2), 1.0)))
         return found
 
-    def _by_name(self, texture: str, alike: Iterable[Sibling], among: Collection[str] | None = None) -> list[Sibling]:
+    def _by_name(self, texture: str, alike: Iterable[Sibling], among: Container[str] | None = None) -> list[Sibling]:
         layout, (numbered, *worded) = self.layouts[texture], _name_keys(texture)
         # If red-tiles has the layout of blue-tiles, the first word is a colour and red-path is another thing.
         swapped = {one.texture for one in alike if not one.doubtful}.difference(self._named[numbered])
