@@ -68,6 +68,8 @@ WARNINGS = [
     ("holes-in-opaque", painted(GREY, 0, 0), rule(**{"class": "opaque"}), True),
     ("labpbr-normals", GREY, {N: painted(solid((127, 127, 255, 255), 16), LEFT, (127, 180, 255, 255))}, True),
     ("labpbr-normals", GREY, {N: solid((127, 127, 255, 255), 16)}, True),
+    ("labpbr-normals", GREY, {N: painted(solid((128, 128, 255, 240), 16), LEFT, (128, 180, 255, 240))}, True),
+    ("labpbr-normals", GREY, {N: painted(FLAT, LEFT, (128, 128, 200, 128))}, True),
     ("misplaced-file", GREY, {"materials/block/x_n.png": FLAT}, False),
     ("misplaced-file", GREY, {M.replace(".png", ".tga"): MATTE}, False),
     ("misplaced-file", GREY, {"materials/block/r.json": {"contract": "1.17", "materials": {}}}, False),
@@ -100,6 +102,7 @@ def test_each_fault_is_found_alone_and_mended_if_that_is_mechanical(tmp_path, ca
 CORRECT = {
     "exactly 60 degrees": (GREY, {N: painted(FLAT, LEFT, (238, 128, 192, 128))}),
     "an _n without alpha": (GREY, {N: FLAT[..., :3].copy()}),
+    "normals painted without their blue": (GREY, {N: painted(FLAT, LEFT, (128, 180, 255, 128))}),
     "bright art left alone": (WHITE, {M: MATTE}),
     "a white flame": (GREY, {BASE: WHITE, M: solid((200, 0, 255, 255), 16)} | rule(emissiveNits=10)),
     "a trace of part metal": (GREY, {M: painted(MATTE, np.s_[0, :7], (200, 90, 0, 255))}),

@@ -11,8 +11,9 @@ from ..game.shapes.model import Model, Owner, Quads, Surface
 from ..problems import Problem, unique
 from . import bodies, lanterns
 from .composite import MaterialOf
+from .holes import HOLES_CODE, HOLES_MESSAGE, filled_holes
 from .library import Library
-from .sampling import face_areas, pinned_slivers, rect_means, texel_rects, uv_bounds
+from .sampling import face_areas, pinned_slivers, uv_bounds
 from .settings import Settings
 from .shade import Shade
 from .surfaces import Draw, GlowPatch
@@ -84,11 +85,9 @@ def problems_of(model: Model, library: Library, drawing: Drawing, shades: Sequen
 
 
 def _hole_problems(shade: Shade, drawing: Drawing, slot: int) -> list[Problem]:
-    """The game's opaque pass discards clear texels, and the contract's opaque class does not."""
-    if shade.material_class != "opaque" or not (holes := shade.base[..., 3] == 0).any():
-        return []
     quads, texture = drawing.quads, drawing.draws[slot].surface.texture.base
-    if not rect_means(holes, texel_rects(uv_bounds(quads.uvs[quads.surface == slot]), holes.shape)).any():
+    if shade.material_class != "opaque" or shade.base[..., 3].all():
         return []
-    message = "has clear texels on an opaque face: holes in the game, solid when path traced. Set its class to cutout."
-    return [Problem("warning", "holes-in-opaque", shade.sources.get("base", texture), message, texture)]
+    if not filled_holes(shade.base, [quads.uvs[quads.surface == slot]]).any():
+        return []
+    return [Problem("warning", HOLES_CODE, shade.sources.get("base", texture), HOLES_MESSAGE, texture)]

@@ -67,9 +67,13 @@ def usage_of(assets: Assets) -> Usage:
 
 
 def sampled_texels(uses: Iterable[Use], width: int, height: int) -> NDArray[np.bool_]:
+    return texels_under([use.uvs for use in uses], width, height)
+
+
+def texels_under(uvs: Iterable[NDArray[np.float32]], width: int, height: int) -> NDArray[np.bool_]:
     """Row 0 on top. A face whose UVs have no area samples the one texel that they lie in."""
     size = np.array([width, height])
-    corners = np.concatenate([np.zeros((0, 4, 2)), *(use.uvs for use in uses)]) * size
+    corners = np.concatenate([np.zeros((0, 4, 2)), *uvs]) * size
     low = np.floor(corners.min(axis=1) + _EDGE).clip(0, size - 1).astype(np.intp)
     high = np.maximum(np.ceil(corners.max(axis=1) - _EDGE).clip(0, size).astype(np.intp), low + 1)
     marks = np.zeros((height + 1, width + 1), np.int32)

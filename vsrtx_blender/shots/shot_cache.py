@@ -1,7 +1,7 @@
 """Finished shots on disk, each named after everything that decided it, so that a stale one is never found."""
 
+import secrets
 import shutil
-import tempfile
 from pathlib import Path
 
 from PIL import Image
@@ -43,7 +43,9 @@ class ShotCache:
 def _check_writable(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        # Not tempfile, which in older Pythons tries name after name where Windows denies access.
+        (probe := folder / f".vsrtx-{secrets.token_hex(4)}").touch()
+        probe.unlink()
     except OSError as error:
         message = f"cannot be written to ({error.strerror}). Choose another place."
         raise VsrtxError(message, file=str(folder), code="unwritable") from error

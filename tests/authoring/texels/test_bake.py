@@ -101,3 +101,18 @@ def test_a_map_tells_its_settings_and_whether_it_is_stale(settings):
     n[..., 3] = np.roll(n[..., 3], (2, 2), (0, 1))
     assert stale_texels(blocks(2)).any()
     assert settings.mode == "smooth" or stale_texels(n).any()
+
+
+def test_no_fresh_bake_is_stale_and_nearly_every_forgotten_one_is():
+    rng, missed, tried = np.random.default_rng(0), 0, 0
+    for _ in range(300):
+        tile = rng.choice([60, 128, 200], rng.choice([1, 2, 3, 4, 12], 2))
+        n = np.full((12, 12, 4), (128, 128, 255, 128), np.uint8)
+        n[..., 3] = np.tile(tile, 12 // np.array(tile.shape))
+        base = np.where(rng.random((12, 12, 1)) < rng.choice([0, 0.3]), 0, np.full_like(n, 255))
+        mode, (wrap_x, wrap_y, cutout) = str(rng.choice(["bevel", "smooth"])), rng.random(3) < 0.7
+        settings = BakeSettings(mode, rng.choice([0.5, 1, 4]), wrap_x, wrap_y, rng.integers(4), cutout)
+        assert not stale_texels(bake_normals(n, settings, base), base).any(), (tile, settings)
+        if max(tile.shape) == 12:
+            tried, missed = tried + 1, missed + (not stale_texels(n, base).any())
+    assert missed <= tried / 20

@@ -1,12 +1,13 @@
 """What can be told about the bake of an _n map that arrives without its settings."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from ...game.formats.png import Pixels
 from .bake import MAX_STRENGTH, SLOPE_UNIT, BakeSettings, Island, bake_normals, slopes
-from .picture import Mask
+from .picture import Integers, Mask
 
 _CLEAR_STEP = 0.2 / SLOPE_UNIT  # texels of height
 _STALE_SHARE = 0.4
@@ -17,9 +18,28 @@ def stale_texels(n: Pixels, base: Pixels | None = None, islands: tuple[Island, .
     """Steps in height that the normals ignore. Hand-set normals explain a few, so a few give none."""
     across, down = slopes(n, BakeSettings(wrap_x=False, wrap_y=False, islands=islands), base)
     steps = np.abs(across) + np.abs(down) >= _CLEAR_STEP
-    downhill = across * (128 - n[..., 0].astype(np.int32)) + down * (n[..., 1].astype(np.int32) - 128)
-    ignored: Mask = steps & (downhill <= 0)
-    return ignored if np.count_nonzero(ignored) > _STALE_SHARE * np.count_nonzero(steps) else np.zeros_like(ignored)
+    ignored = steps & ~_leans_with(n, across, down)
+    if np.count_nonzero(ignored) <= _STALE_SHARE * np.count_nonzero(steps) or _is_another_bake(n, base, islands):
+        return np.zeros_like(ignored)
+    return ignored
+
+
+def _leans_with(n: Pixels, across: Integers, down: Integers) -> Mask:
+    return across * (128 - n[..., 0].astype(np.int32)) + down * (n[..., 1].astype(np.int32) - 128) > 0
+
+
+def _is_another_bake(n: Pixels, base: Pixels | None, islands: tuple[Island, ...]) -> bool:
+    """Wrapping, smoothing and holes each level some steps, such as those of ribs one texel wide."""
+    for settings, wrap_x, wrap_y, holes in product(_LIKELY, (True, False), (True, False), (True, False)):
+        if holes and (base is None or base[..., 3].min() == 255):
+            continue
+        across, down = slopes(n, replace(settings, wrap_x=wrap_x, wrap_y=wrap_y, cutout=holes, islands=islands), base)
+        tilted = (np.abs(across) + np.abs(down) >= _CLEAR_STEP / 4) | (n[..., :2] != 128).any(axis=-1)
+        if not tilted.any() and (across.any() or down.any()):
+            continue  # too faint to tell
+        if np.count_nonzero(tilted & ~_leans_with(n, across, down)) <= _STALE_SHARE / 8 * np.count_nonzero(tilted):
+            return True
+    return False
 
 
 def infer_bake(n: Pixels, base: Pixels) -> tuple[BakeSettings, Mask]:

@@ -6,11 +6,12 @@ import numpy as np
 
 from ...contract.composite import compose
 from ...contract.fallback import class_of
+from ...contract.holes import HOLES_CODE, HOLES_MESSAGE, filled_holes
 from ...contract.maps import TexelKind
 from ...contract.material import Material
-from ...game.usage import Use, sampled_texels
+from ...game.usage import Use
 from ...problems import Problem
-from .subject import CheckedTexture, texel_count
+from .subject import CheckedTexture
 
 
 def drawing_problems(subject: CheckedTexture) -> Iterator[Problem]:
@@ -60,14 +61,11 @@ def _holes(subject: CheckedTexture) -> Iterator[Problem]:
     material = subject.material
     if "opaque" not in subject.classes:
         return
-    holes = material.base[..., 3] == 0
-    if subject.uses:  # an overlay's holes show what is under it, and a base's may be covered
-        bare = [use for use in subject.uses if use.surface.texture.layers == (material.name,)]
-        opaque = [use for use in bare if class_of(material, use.surface.render_pass) == "opaque"]
-        holes &= sampled_texels(opaque, holes.shape[1], holes.shape[0]) if opaque else False
-    if holes.any():
-        message = f"{material.name} is drawn in class opaque, which ignores alpha, so {texel_count(holes)} that the "
-        yield subject.problem("holes-in-opaque", None, message + "game leaves out will show. Set class cutout.", holes)
+    # An overlay's holes show what is under it, and a base's may be covered.
+    bare = [use for use in subject.uses if use.surface.texture.layers == (material.name,)]
+    uvs = [use.uvs for use in bare if class_of(material, use.surface.render_pass) == "opaque"]
+    if (holes := filled_holes(material.base, uvs if subject.uses else None)).any():
+        yield subject.problem(HOLES_CODE, None, f"{material.name} {HOLES_MESSAGE}", holes)
 
 
 def idle_overlay_scalars(subject: CheckedTexture) -> Iterator[Problem]:

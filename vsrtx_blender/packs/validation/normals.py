@@ -20,6 +20,7 @@ _STEEPEST = np.where(_SIGNED > 0, 3 * _SQUARE, -1)  # by blue: the largest x² +
 _FACET_STEP = 24  # bytes of X plus Y between neighbours, about 11 degrees
 _NOISY_SHARE = 0.35
 _FEWEST_TO_JUDGE = 36
+_HIGH = 160  # our heights lie round 128, and LabPBR's hang from 255
 
 
 def normal_problems(subject: CheckedTexture) -> Iterator[Problem]:
@@ -32,7 +33,7 @@ def normal_problems(subject: CheckedTexture) -> Iterator[Problem]:
         message = f"has {texel_count(steep)} tilted past 60 degrees, or with no direction. Bake with less strength."
         yield subject.problem("steep-normals", "n", message, steep, "error")
     lowest, highest = n[..., 3].min(), n[..., 3].max()
-    if highest == 255 and _is_labpbr(n, across):
+    if _is_labpbr(n, across):
         yield labpbr_problem(subject)
         return
     if lowest == 255:
@@ -54,12 +55,14 @@ def labpbr_problem(subject: CheckedTexture) -> Problem:
 
 def _is_labpbr(n: Pixels, across: Integers) -> bool:
     """Ours are unit vectors. LabPBR's blue has nothing to do with red and green, and its flat is often 127."""
-    if np.count_nonzero((n[..., :2] == 127).all(axis=-1)) > across.size / 2:
-        return True
     length = (across + _SQUARE.take(n[..., 2])) / 127**2
     tilted = across > 25**2
     odd = np.abs(length - 1) > 0.035
     if np.count_nonzero(odd & ~tilted) > 0.05 * across.size:
+        return True  # occlusion, on ground that is flat
+    if n[..., 3].max() < 255 and n[..., 3].mean() < _HIGH:
+        return False  # hand-painted maps have the other signs too
+    if np.count_nonzero((n[..., :2] == 127).all(axis=-1)) > across.size / 2:
         return True
     return bool(np.count_nonzero(odd & tilted) > 0.5 * np.count_nonzero(tilted))
 

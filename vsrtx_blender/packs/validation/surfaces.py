@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...authoring.texels.base_colour import metal_gain
-from ...authoring.texels.picture import Integers, Mask, components, mean_luminance, neighbour
+from ...authoring.texels.picture import Grey, Integers, Mask, components, mean_luminance, neighbour
 from ...contract.colour import MAX_REFLECTANCE, linear_to_srgb, to_working
 from ...contract.fallback import in_metal_family, metalness_of, surface_map
 from ...contract.maps import TexelKind, texel_kinds
@@ -78,16 +78,22 @@ def _stray_scattering(subject: CheckedTexture, m: Pixels) -> Iterator[Problem]:
     kinds = subject.kinds
     if not subject.material.found and subject.material.scalars.get("class") == "glass":
         kinds = texel_kinds(subject.material.base // 2, m, "glass")  # without its picture, any texel may be glass
-    scattering = kinds == TexelKind.SCATTERING.value
-    strays = scattering & (m[..., 3] >= _NEARLY_OPAQUE)
-    if np.count_nonzero(strays) == np.count_nonzero(kinds >= TexelKind.GLASS.value):
-        return  # all of it: an untinted body, or no glass at all
-    if np.count_nonzero(scattering) < _STRAY_SHARE * np.count_nonzero(kinds == TexelKind.GLASS.value):
-        beside = [neighbour(scattering, axis, by) for axis in (0, 1) for by in (-1, 1)]
-        strays |= scattering & ~np.logical_or.reduce(beside)
+    strays = stray_texels(kinds, m)
     if strays.any():
         message = f"has {texel_count(strays)} of glass with alpha under 255 that seem unmeant. Any amount turns clear "
         yield subject.problem("stray-scattering", "m", message + "glass to ice. Set it to 255 there.", strays)
+
+
+def stray_texels(kinds: Grey, m: Pixels) -> Mask:
+    """Scattering texels of glass that seem unmeant. Once they are clear, none of the rest seems so."""
+    scattering, glass = kinds == TexelKind.SCATTERING.value, np.count_nonzero(kinds >= TexelKind.GLASS.value)
+    strays: Mask = scattering & (m[..., 3] >= _NEARLY_OPAQUE)
+    if np.count_nonzero(strays) == glass:
+        return np.zeros_like(strays)  # all of it: an untinted body, or no glass at all
+    rest = scattering & ~strays
+    if (count := np.count_nonzero(rest)) < _STRAY_SHARE * (glass - count):
+        strays |= rest & ~np.logical_or.reduce([neighbour(rest, axis, by) for axis in (0, 1) for by in (-1, 1)])
+    return strays
 
 
 def _metal_texels(subject: CheckedTexture) -> Mask:
