@@ -1,5 +1,6 @@
 """What exact shading costs: render time against a plain Principled material, and building and updating materials."""
 
+import time
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -80,10 +81,12 @@ def _courtyard() -> Any:
 def _render_times(materials: list[bpy.types.Material], mesh: Any) -> list[float]:
     """Takes turns, so that other work on the machine slows all alike."""
     rounds = []
-    for _ in range(5):
+    for _ in range(3):
         for material in materials:
             mesh.materials[0] = material
-            rounds.append(best_of(bpy.ops.render.render, runs=1))
+            start = time.process_time()
+            bpy.ops.render.render()
+            rounds.append(time.process_time() - start)
     return list(np.reshape(rounds, (-1, len(materials))).min(axis=0))
 
 

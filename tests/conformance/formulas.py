@@ -9,6 +9,7 @@ FROM_XYZ = np.array([[1.716651, -0.355671, -0.253366], [-0.666684, 1.616481, 0.0
 # The Planckian locus for the CIE 1931 observer.
 LOCUS = {1500: (0.5857, 0.3931), 2000: (0.5267, 0.4133), 4000: (0.3805, 0.3768), 6500: (0.3135, 0.3237)}
 
+WATER = np.exp(-np.array([0.1119, 0.0567, 0.0337]))  # left of white after a metre of the stages' lake, in Rec.2020
 UP = np.array([0.0, 0.0, 1.0])
 
 

@@ -105,6 +105,17 @@ def test_a_lanterns_flame_grows_and_its_glass_stays_dark(rig, close):
     close(rig.lux(-1, 4096)[0] @ LUMA, 530_000 * side**2 / (2 - 0.0125 - side / 2) ** 2)
 
 
+def test_a_lanterns_flame_shows_what_is_authored_on_its_texel(rig, close):
+    m = solid(NO_MASK, 32)
+    m[1, 1, 2] = 204
+    candle = rig.mod.texture("game:block/candle", solid(FLAME, 32), None, m)
+    rig.mod.rules({"block/candle": {"emissiveNits": 2000}}, "game:materials/candle.json")
+    rig.block(
+        texture=candle, elements=[flame(uv=[0, 0, 0.5, 0.5], glow=255)], code="game:lantern-up", lightHsv=[7, 3, 18]
+    )
+    close(rig.middles(), working(FLAME) * 0.8**2 * 2000)
+
+
 def lamp_noise(rig, samples=16):
     """The lux under the first block, and its relative noise from seed to seed."""
     readings = []

@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 
 from tests.conformance import formulas
-from tests.conformance.formulas import UP, direction, face_tint, facet, fresnel, lerp, refract, working
+from tests.conformance.formulas import UP, WATER, direction, face_tint, facet, fresnel, lerp, refract, working
 from tests.conformance.formulas import through_two_faces as seen_through
 from tests.conformance.rig import PITCH, SIX_FACES, element
 from tests.mods import solid
 from vsrtx_blender import api
+from vsrtx_blender.game.builds import Build, build_model
+from vsrtx_blender.scene.loading import add_model
 
 CLEAR = (255, 255, 255, 60)
 AMBER = (240, 170, 60, 150)
@@ -156,12 +158,58 @@ def test_a_pane_passes_its_absorption_colour_whatever_its_depth(rig, close):
     close(rig.middles(0, MANY), seen_through(np.sqrt(GREEN["color"])))
 
 
+def test_an_open_body_absorbs_as_a_closed_one(rig, close):
+    sides = SIX_FACES[2:]
+    for faces in (("down", *sides), ("up", *sides), ("up", "down"), ("up", "north")):
+        rig.glass(AMBER, rule={"solid": True, "absorption": GREEN}, depth=8, faces=faces)
+    rig.sun(UP)
+    close(rig.lux(), (1 - fresnel(0)) ** np.array([[1], [1], [2], [1]]) * GREEN["color"])
+
+
+def test_a_body_follows_an_edit_without_being_opened_again(rig, close):
+    box = element(("up", "down", "north"), (0, 8, 0))
+    box["faces"]["up"] = {**box["faces"]["up"], "texture": "#top"}
+    body, top = rig.texture(CLEAR), rig.texture(CLEAR)
+    rig.block(elements=[box], renderpass="Transparent", textures={"all": {"base": body}, "top": {"base": top}})
+    rig.sun(UP)
+    rig.load()
+    edit = api.edit(rig.mod.open(), body.replace(":", ":textures/"))
+    edit.set_scalars(solid=True, absorption=GREEN)
+    close(rig.lux(), (1 - fresnel(0)) ** 2 * np.array(GREEN["color"]))
+    edit.set_scalars(solid=None, absorption=None)
+    close(rig.lux(), (1 - fresnel(0)) ** 2)
+    assert len(rig.objects[0].data.polygons) == 3
+
+
+def test_blocks_of_one_medium_are_one_body_and_other_media_their_own(rig, close):
+    amber = {"color": [0.9, 0.5, 0.1], "distance": 1}
+    for code, absorption in (("green", GREEN), ("amber", amber)):
+        rig.mod.cube(code, rig.mod.texture(code, solid(CLEAR)), renderpass="Transparent", sideopaque={"all": False})
+        rig.mod.rules({code: {"solid": True, "absorption": absorption}}, f"materials/{code}.json")
+    rig.mod.cube(
+        "water",
+        rig.mod.texture("water", solid(AMBER)),
+        renderpass="Liquid",
+        sideopaque={"all": False},
+        faceCullMode="Merge",
+    )
+    legend = {"g": "test:green", "a": "test:amber", "w": "test:water"}
+    build = Build.from_layers(["g..w", "a..w", "...w"], legend)
+    rig.objects += [add_model(assets := rig.mod.open(), build_model(assets, build, "stack")).objects[0]] * 2
+    rig.sun(UP)
+    glass, water = rig.lux(-0.5)
+    close(glass, (1 - fresnel(0)) ** 4 * np.array(GREEN["color"]) ** 2 * amber["color"])
+    close(water, (1 - fresnel(0, 1.33)) ** 2 * WATER**3)
+
+
 def test_liquids_are_solid_at_1_33(rig, close):
     rig.block(AMBER, rule={"ior": 2, "solid": False, "absorption": GREEN}, renderpass="Liquid")
     rig.block(CLEAR, renderpass="Liquid")
     rig.backlight()
-    close(rig.middles(40, MANY)[0], face_tint(AMBER) * (1 - fresnel(40, 1.33)))
-    close(leaving_rays(rig, 40)[1:, 1], np.sin(np.radians(40)) / 1.33)
+    inside = np.arcsin(np.sin(np.radians(20)) / 1.33)
+    close(rig.middles(20, MANY)[0], WATER ** (1 / np.cos(inside)) * (1 - fresnel(20, 1.33)))
+    rig.sky(lambda x, y, z: (z < 0) * y)
+    close(rig.middles(20, MANY), WATER ** (1 / np.cos(inside)) * (1 - fresnel(20, 1.33)) * np.sin(inside))
 
 
 @pytest.mark.parametrize("light", ["point sun", "wide sun", "flame"])

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from tests.conformance.formulas import LUMA, UP, direction, face_tint, fresnel, reflected, working
+from tests.conformance.formulas import LUMA, UP, WATER, direction, face_tint, fresnel, reflected, working
 from tests.conformance.rig import BLACK, GREY, WHITE, element
+from tests.mods import solid
 from vsrtx_blender import api
 
 COPPER = (235, 160, 120, 255)
@@ -104,7 +105,7 @@ def test_a_map_beats_a_rule_beats_a_label(rig, close):
 def test_the_render_pass_gives_the_class(rig, close):
     faint = (0, 0, 0, 100)
     texture = rig.texture(faint)
-    glass, liquid = (face_tint(faint)[0] * (1 - fresnel(0, ior)) for ior in (1.5, 1.33))
+    glass, liquid = face_tint(faint)[0] * (1 - fresnel(0)), WATER[0] * (1 - fresnel(0, 1.33))
     passes = {"Opaque": 0, "TopSoil": 0, "Transparent": glass, "Liquid": liquid}
     passes |= dict.fromkeys(("OpaqueNoCull", "OpaqueWaterPlant", "Decor", "BlendNoCull"), 1)
     for render_pass in passes:
@@ -128,3 +129,17 @@ def test_the_vanilla_and_fallback_looks_ignore_what_is_authored(rig, close):
     close(rig.middles(tilt, samples=1024), np.outer([1, 0, 0.4], working(COPPER) * sun[2] / np.pi))
     api.change_settings(look="fallback")
     close(rig.middles(tilt)[:2], reflected(working(COPPER), sun, direction(tilt)))
+
+
+def test_steep_metal_returns_the_sky(rig):
+    """A flat texel returns its F0 of 0.79. The metal shares its picture with stone."""
+    for degrees in (0, 25, 35, 45, 60):
+        n = (128, 128 + round(127 * np.sin(np.radians(degrees))), 128 + round(127 * np.cos(np.radians(degrees))), 128)
+        for roughness in (20, 64, 128):
+            m = solid((roughness, 255, 0, 255))
+            m[0, 0, 1] = 0
+            rig.block((230, 230, 230, 255), n, m)
+    rig.sky()
+    for tilt in (0, 45):
+        seen = rig.middles(tilt, 128)
+        assert seen.min() > 0.4 and seen.max() < 1

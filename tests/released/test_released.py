@@ -12,6 +12,7 @@ from vsrtx_blender import api
 from vsrtx_blender.cli import main
 from vsrtx_blender.problems import has_errors
 from vsrtx_blender.scene import bindings, editing, settings
+from vsrtx_blender.shading import groups
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/work.blend"))
 
@@ -65,3 +66,14 @@ def test_the_pack_is_still_valid_and_can_be_worked_in(blender, release):
         "absorption": {"color": [0.5, 0.8, 0.9], "distance": 2},
         "solid": False,
     }
+
+
+def test_its_node_groups_are_replaced_when_it_is_opened(addon, release):
+    addon.ops.wm.open_mainfile(filepath=str(release / "work.blend"))
+    used = [tree for tree in addon.data.node_groups if tree.users and groups.NAME_KEY in tree]
+    assert used and {tree[groups.VERSION_KEY] for tree in used} == {groups.VERSION}
+    assert not groups.outdated()
+    brick = addon.data.objects["sample:brick"].data
+    assert (
+        brick.materials[0].node_tree.nodes["VSRTX Surface"].inputs["Normal"].links[0].from_node.name == "VSRTX Normal"
+    )

@@ -5,7 +5,6 @@ from tests.mods import solid
 from tests.rigs import arm, posed_corners, xyz
 from vsrtx_blender import api
 from vsrtx_blender.scene.armature import actions_of, play
-from vsrtx_blender.scene.bindings import binding_of
 
 
 def rigged(mod, shape, target="test:shapes/arm"):
@@ -36,7 +35,6 @@ def test_evaluated_vertices_follow_the_formula(blender, mod, version, stretch, s
         assert_same_corners(evaluated(blender, body, frame), posed_corners(shape, frame % 10))
     if not stretch:
         assert rig.data.bones.keys() == ["upper", "hand"]
-    assert not binding_of(body.data.materials[0]).own_tangents
 
 
 @pytest.mark.parametrize("stretch", [(0, 0, 0), (1, 0, 1), (-1, 1, 1)])

@@ -18,7 +18,7 @@ def rock(blender, mod):
 
 
 def pictures(obj):
-    return {image.name for image in images_in(obj.data.materials[0].node_tree)}
+    return images_in(obj.data.materials[0].node_tree)
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@ import pytest
 
 from tests.stage.props import FROM_ABOVE, card, cube, lux_on_card, middle, nits, staged, thing
 from vsrtx_blender.contract import blackbody
+from vsrtx_blender.contract.surfaces import WATER_ABSORPTION as ABSORPTION
 from vsrtx_blender.stage.environment.atmosphere import sun_or_moon
-from vsrtx_blender.stage.environment.water import ABSORPTION, SCATTERING
+from vsrtx_blender.stage.environment.water import SCATTERING
 from vsrtx_blender.stage.exposure import adapted, lux_text
 from vsrtx_blender.stage.options import Options
 from vsrtx_blender.stage.output import render_nits

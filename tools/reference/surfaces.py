@@ -1,5 +1,7 @@
 """How opaque texels and scattering bodies scatter: Lambert, and GGX with Schlick's Fresnel."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .vectors import Array, dot, luminance, mix, on_sphere, reflect, unit
@@ -23,7 +25,32 @@ def scattered(at: Points, view: Array, light: Array) -> tuple[Array, Array]:
     specular, specular_density = np.where(at.texel["glass"], 0, ggx(at, view, light))
 
     value = albedo * (1 - metal) * (1 - yielded) * lambert + fresnel * specular
-    return value, mix(lambert, specular_density, _specular_chance(at))
+    turned, share = second_bounce(at, view)
+    second_density = np.where(at.texel["glass"], 0, ggx(turned, view, light)[1])
+    value += share * mix(albedo, 1, (1 - dot(view, unit(view + light))) ** 5) * _beckmann(turned, view, light)
+    return value, mix(lambert, mix(specular_density, second_density, share), _specular_chance(at))
+
+
+def second_bounce(at: Points, view: Array) -> tuple[Points, Array]:
+    """VSRTX's choice: a facet that sends out what a metal would reflect into its own face, and its share."""
+    mirrored = reflect(-view, at.facet)
+    height, alpha = dot(mirrored, at.face), np.maximum(at.texel["roughness"], 1e-3) ** 2
+    flat, tilted = (np.sin(np.arctan(sine / 2 / alpha)) for sine in (dot(view, at.face), height))
+    share = np.maximum(flat - tilted, 0) / 2 * np.clip(1 - height / 0.2, 0, 1) * at.texel["metalness"]
+    facet = unit(view + np.where(height < 0, reflect(mirrored, at.face), mirrored))
+    texel = at.texel.copy()
+    texel["roughness"] = texel["roughness"].clip(1e-3, 0.35)
+    return replace(at, facet=facet, texel=texel), share * ~at.texel["glass"]
+
+
+def _beckmann(at: Points, view: Array, light: Array) -> Array:
+    """A white lobe times the cosine. The masking is Walter's fit."""
+    alpha = at.texel["roughness"] ** 2
+    cos_view, cos_light, cos_half = (dot(at.facet, way).clip(1e-6, 1) for way in (view, light, unit(view + light)))
+    normals = np.exp((1 - cos_half**-2) / alpha**2) / (np.pi * alpha**2 * cos_half**4)
+    a = np.stack([cosine / np.sqrt(1 - cosine**2 + 1e-12) / alpha for cosine in (cos_view, cos_light)])
+    masking = np.where(a < 1.6, (1 - 1.259 * a + 0.396 * a**2) / (3.535 * a + 2.181 * a**2), 0).sum(axis=0)
+    return np.asarray(normals / (1 + masking) / (4 * cos_view) * (dot(at.face, light) > 0))
 
 
 def ggx(at: Points, view: Array, light: Array) -> Array:
@@ -42,9 +69,13 @@ def sample(at: Points, view: Array, rng: np.random.Generator) -> tuple[Array, Ar
     glossy = rng.random((count, 1)) < _specular_chance(at)
     through = ~glossy & (rng.random((count, 1)) < at.texel["translucency"])
     diffuse = unit(np.where(through, -at.facet, at.facet) + on_sphere(rng, count))
-    mirrored = reflect(-view, visible_microfacet(at.facet, view, at.texel["roughness"], rng))
+    turned, share = second_bounce(at, view)
+    second = rng.random((count, 1)) < share
+    facet = np.where(second, turned.facet, at.facet)
+    roughness = np.where(second, turned.texel["roughness"], at.texel["roughness"])
+    mirrored = reflect(-view, visible_microfacet(facet, view, roughness, rng))
     light = np.where(glossy, mirrored, diffuse)
-    lobe_exists = ~glossy | ((dot(at.facet, view) > 0) & (dot(at.facet, light) > 0))
+    lobe_exists = ~glossy | ((dot(facet, view) > 0) & (dot(facet, light) > 0))
     return light, lobe_exists & ((dot(at.face, light) < 0) == through)
 
 

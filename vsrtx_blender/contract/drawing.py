@@ -45,7 +45,8 @@ def drawing_of(model: Model, material_of: MaterialOf, settings: Settings) -> Dra
     ]
     slots = {draw: slot for slot, draw in enumerate(dict.fromkeys(draws))}
     slot_of = np.array([slots[draw] for draw in draws], np.int32)
-    return Drawing(*bodies.lined(replace(quads, surface=slot_of[place]), tuple(slots), material_of, settings))
+    media = [bodies.medium_of(draw.surface, material_of, settings) for draw in slots]
+    return Drawing(*bodies.lined(replace(quads, surface=slot_of[place]), tuple(slots), media))
 
 
 def _shareable(surface: Surface) -> Surface:

@@ -16,6 +16,7 @@ from .shade import Emission
 GLASS_CODE = "glass"  # the texture code of its panes
 FLAME_SCALE = 2.4  # per edge
 FLAME_TEXEL = 1
+# These stand in only while the candle's texture has no emissiveNits.
 FLAME_EMISSION = Emission(nits=530_000.0, colour=blackbody.colour(4000), glow=1.0)
 FLAME_SOURCE = "lantern adjustment: the flame of a placed lantern"
 

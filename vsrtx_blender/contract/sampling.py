@@ -43,3 +43,8 @@ def rect_means(values: ArrayLike, rects: NDArray[np.int64]) -> Floats:
 def face_areas(positions: NDArray[np.float32]) -> Floats:
     diagonals = np.cross(positions[:, 2] - positions[:, 0], positions[:, 3] - positions[:, 1])
     return np.asarray(np.sqrt(np.einsum("ij,ij->i", diagonals, diagonals)) / 2)
+
+
+def face_normals(corners: NDArray[np.float32]) -> NDArray[np.float32]:
+    normals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
+    return np.asarray(normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-20), np.float32)

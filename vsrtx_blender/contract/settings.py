@@ -24,7 +24,7 @@ class Settings:
     minification: bool = False
     solid_glass: bool = False
     planned_rules: bool = False
-    soften_steep_facets: bool = False  # Cycles' bump map correction: no black bevels, but no longer exact
+    soften_steep_facets: bool = False  # Cycles' bump map correction: softer bevels, but no longer exact
     torch_lumens: float = 100.0
     lanterns: tuple[str, ...] = ("game:lantern-*",)  # block codes
     mask_only_textures: tuple[str, ...] = ("game:block/candle",)  # their own mask decides, whatever the glow

@@ -21,6 +21,7 @@ from .settings import Settings
 from .shade import Emission, Glass, Part, Shade
 
 WATER_IOR = 1.33
+WATER_ABSORPTION = (0.15, 0.05, 0.03)  # per metre, in Rec.709: a clear lake. The renderer's own is unpublished
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ def absorption_of(material: Material) -> Scalars | None:
 def _glass(material: Material, material_class: MaterialClass, settings: Settings) -> Glass:
     roughness = fallback.glass_roughness_of(material)
     if material_class == "liquid":
-        return Glass(WATER_IOR, solid=True, roughness=roughness)
+        return Glass(WATER_IOR, True, roughness, as_rgb(np.exp(-REC709_TO_REC2020 @ WATER_ABSORPTION)))
     if material_class != "glass":
         return Glass()
     scalars = material.scalars
@@ -160,7 +161,7 @@ def _glass(material: Material, material_class: MaterialClass, settings: Settings
 
 
 def _emission(draw: Draw, material: Material, material_of: MaterialOf, settings: Settings) -> tuple[Emission, str]:
-    if draw.lantern_flame:
+    if draw.lantern_flame and "emissiveNits" not in material.scalars:
         return lanterns.FLAME_EMISSION, lanterns.FLAME_SOURCE
 
     def glow_of(surface: Surface, material: Material) -> int:

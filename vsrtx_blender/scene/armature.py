@@ -30,7 +30,7 @@ def load_rigged(
     model = open_target(assets, target, **choices)
     context = Context(model.name)
     rig = rig_of(model.skeleton, context) if model.skeleton else None
-    loaded = add_model(assets, model, collection=collection, own_tangents=not (rig and rig.bones))
+    loaded = add_model(assets, model, collection=collection)
     loaded.problems += context.problems
     if rig and rig.bones:
         body = loaded.objects[0]

@@ -6,7 +6,9 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import bpy
+import numpy as np
 
+from ..contract import bodies
 from ..contract.composite import MaterialOf
 from ..contract.material import Material, edited
 from ..contract.settings import Look, Settings
@@ -15,10 +17,12 @@ from ..contract.surfaces import Draw, shade_of
 from ..game.shapes.model import Quads
 from . import emitters, meshes
 from .materials import apply_shade, remove_material
+from .weights import weights_of
 from .working_copy import store
 from .working_copy.plain_data import from_plain, to_plain
 
 SETTINGS_NOTE = "settings"
+_MEDIA = "vsrtx_media"  # on a mesh: what its faces bounded when its bodies were lined
 _PROPERTY = "vsrtx_binding"
 _WORKING_COPY = "vsrtx_working_copy"
 
@@ -28,7 +32,6 @@ class Binding:
     draw: Draw
     source_keys: tuple[str, ...]  # in the store, one for each of draw.textures
     sampled: bool = True  # false on the dark parts of an emitter, which are no use as lamps
-    own_tangents: bool = True
 
     @property
     def sources(self) -> dict[str, str]:
@@ -90,7 +93,7 @@ class Shader:
 
     def apply(self, material: bpy.types.Material, binding: Binding) -> None:
         shade = self.shade(binding)
-        apply_shade(material, shade, self.settings, sampled=binding.sampled, own_tangents=binding.own_tangents)
+        apply_shade(material, shade, self.settings, sampled=binding.sampled)
 
     def material_for(self, binding: Binding) -> bpy.types.Material:
         """One that is there already is shaded again: it may come from a copy of this file, with other edits."""
@@ -102,17 +105,48 @@ class Shader:
         return material
 
     def fill(self, mesh: bpy.types.Mesh, quads: Quads) -> None:
-        """Fills a mesh that has its materials, with its emitters cut at once."""
-        if powers := self._powers(mesh):
-            emitters.fill_cut(mesh, quads, powers, self._twin_slots(mesh, powers))
-        else:
-            meshes.fill(mesh, quads)
-
-    def cut_emitters(self, mesh: bpy.types.Mesh) -> None:
-        """Gives the dark parts of masked emitters to twin materials that are not sampled as lamps."""
+        """Fills a mesh that has its materials. The dark parts of masked emitters go to twins that are no lamps."""
         powers = self._powers(mesh)
-        if emitters.needs_cutting(mesh, powers) and meshes.can_refill(mesh):
-            emitters.cut(mesh, powers, self._twin_slots(mesh, powers))
+        emitters.fill_cut(mesh, quads, powers, self._twin_slots(mesh, powers))
+        mesh[_MEDIA] = _media_stamp(self._media(mesh))
+
+    def refit(self, mesh: bpy.types.Mesh) -> None:
+        """Cuts its emitters and lines its bodies anew, if their materials have changed."""
+        media = self._media(mesh)
+        needs_lining = mesh.get(_MEDIA) != _media_stamp(media)  # always, for a mesh from an earlier release
+        is_stale = needs_lining or emitters.needs_cutting(mesh, self._powers(mesh))
+        if is_stale and meshes.can_refill(mesh) and (weights := weights_of(mesh)):
+            quads = emitters.uncut(mesh, self._twin_slots(mesh, ()))
+            self.fill(mesh, self._lined(mesh, quads, media) if needs_lining else quads)
+            weights.restore()
+
+    def _media(self, mesh: bpy.types.Mesh) -> dict[Binding, str]:
+        """As authored, since the geometry outlasts the look."""
+        authored = self if self.settings.look == "authored" else self._authored
+        return {
+            whole: bodies.medium_of(whole.draw.surface, authored.material_of(whole.sources), authored.settings)
+            for whole in map(_whole, filter(self.can_shade, _sampled(mesh).values()))
+        }
+
+    def _lined(self, mesh: bpy.types.Mesh, quads: Quads, media: Mapping[Binding, str]) -> Quads:
+        slots, wholes = [binding_of(material) for material in mesh.materials], list(media)
+        place = np.array([wholes.index(_whole(each)) if each and _whole(each) in media else -1 for each in slots])
+        quads = quads[~np.array([bool(each and each.draw.part == "lining") for each in slots])[quads.surface]]
+        ours, others = quads[place[quads.surface] >= 0], quads[place[quads.surface] < 0]
+        keys = {whole.draw: whole.source_keys for whole in wholes}
+        ours = replace(ours, surface=place[ours.surface].astype(np.int32))
+        ours, draws = bodies.lined(ours, [whole.draw for whole in wholes], list(media.values()))
+        wanted = [Binding(draw, keys[replace(draw, part="whole")]) for draw in draws]
+        for binding in wanted:
+            if binding not in slots:
+                mesh.materials.append(self.material_for(binding))
+                slots.append(binding)
+        slot_of = np.array([slots.index(binding) for binding in wanted], np.int32)
+        return Quads.joined([replace(ours, surface=slot_of[ours.surface]), others])
+
+    @functools.cached_property
+    def _authored(self) -> "Shader":
+        return Shader("authored")
 
     def _powers(self, mesh: bpy.types.Mesh) -> dict[int, emitters.Power]:
         shades = {slot: self.shade(binding) for slot, binding in _sampled(mesh).items() if self.can_shade(binding)}
@@ -150,6 +184,16 @@ def _sampled(mesh: bpy.types.Mesh) -> dict[int, Binding]:
     return {slot: binding for slot, binding in slots if binding and binding.sampled}
 
 
+def _whole(binding: Binding) -> Binding:
+    return replace(binding, draw=replace(binding.draw, part="whole"))
+
+
+def _media_stamp(media: Mapping[Binding, str]) -> str:
+    if not any(map(bodies.absorbs, media.values())):
+        return ""
+    return store.key_of(*sorted(f"{binding.draw!r} {medium}" for binding, medium in media.items()))
+
+
 def _name(binding: Binding) -> str:
     domain, _, path = binding.draw.surface.texture.base.partition(":")
     return f"{domain}:{path[-40:]}" + ("" if binding.sampled else " (unlit)")
@@ -166,7 +210,7 @@ def refresh(textures: Collection[str] | None = None) -> None:
             changed.add(material)
     for mesh in bpy.data.meshes:
         if changed.intersection(mesh.materials):
-            shader.cut_emitters(mesh)
+            shader.refit(mesh)
 
 
 def forget_unused() -> None:

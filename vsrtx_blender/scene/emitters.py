@@ -44,15 +44,20 @@ def needs_cutting(mesh: bpy.types.Mesh, powers: Mapping[int, Power]) -> bool:
     return bool(mesh.get(_STAMP, _stamp({})) != _stamp(powers))
 
 
-def cut(mesh: bpy.types.Mesh, powers: Mapping[int, Power], dark_slots: Mapping[int, int]) -> None:
+def uncut(mesh: bpy.types.Mesh, dark_slots: Mapping[int, int]) -> Quads:
+    """The faces to cut afresh, each with its lit material."""
     pieces = meshes.quads_of(mesh)
     for slot, dark in dark_slots.items():
         pieces.surface[pieces.surface == dark] = slot
     whole, face = _rejoined(mesh, pieces)
-    fill_cut(mesh, whole if _still_make(pieces, whole, face) else pieces, powers, dark_slots)
+    return whole if _still_make(pieces, whole, face) else pieces
 
 
 def fill_cut(mesh: bpy.types.Mesh, whole: Quads, powers: Mapping[int, Power], dark_slots: Mapping[int, int]) -> None:
+    mesh[_STAMP] = _stamp(powers)
+    if not powers:
+        meshes.fill(mesh, whole)
+        return
     bounds = uv_bounds(whole.uvs)
     cuttable = np.isin(whole.surface, list(powers))
     cuttable[cuttable] = _upright(whole.uvs[cuttable])
@@ -73,7 +78,6 @@ def fill_cut(mesh: bpy.types.Mesh, whole: Quads, powers: Mapping[int, Power], da
     meshes.fill(mesh, replace(pieces, surface=slots))
     meshes.write(mesh, _WHOLE_FACE, "INT", "FACE", parents.astype(np.int32))
     meshes.write(mesh, _OUTER_CORNER, "BOOLEAN", "CORNER", (pieces.uvs == whole.uvs[parents]).all(axis=-1))
-    mesh[_STAMP] = _stamp(powers)
 
 
 def _stamp(powers: Mapping[int, Power]) -> str:

@@ -32,10 +32,8 @@ def load(assets: Assets, target: str, *, collection: bpy.types.Collection | None
     return add_model(assets, open_target(assets, target, **choices), collection=collection)
 
 
-def add_model(
-    assets: Assets, model: Model, *, collection: bpy.types.Collection | None = None, own_tangents: bool = True
-) -> Loaded:
-    """One mesh object. A mesh that will be deformed cannot keep its own tangents, and is not cut along its emitters."""
+def add_model(assets: Assets, model: Model, *, collection: bpy.types.Collection | None = None) -> Loaded:
+    """One mesh object."""
     switch_if_unused()
     library, shader = Library(assets), Shader()
     # The geometry and the problems outlast the look that is showing.
@@ -43,16 +41,13 @@ def add_model(
     material_of = functools.cache(library.material)
     key_of = functools.cache(lambda texture: store.keep_source(material_of(texture)))
     drawing = drawing_of(separated(model), lambda texture: authored.material(key_of(texture)), authored.settings)
-    bindings = [Binding(draw, tuple(map(key_of, draw.textures)), own_tangents=own_tangents) for draw in drawing.draws]
+    bindings = [Binding(draw, tuple(map(key_of, draw.textures))) for draw in drawing.draws]
 
     mesh = bpy.data.meshes.new(model.name)
     mesh[meshes.ELEMENT_NAMES] = list(model.element_names)
     for binding in bindings:
         mesh.materials.append(shader.material_for(binding))
-    if own_tangents:
-        shader.fill(mesh, drawing.quads)
-    else:
-        meshes.fill(mesh, drawing.quads)
+    shader.fill(mesh, drawing.quads)
 
     obj = bpy.data.objects.new(model.name, mesh)
     obj[TARGET] = model.name

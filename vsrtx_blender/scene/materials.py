@@ -16,13 +16,10 @@ OWN_SAMPLING = "vsrtx_sampling"  # how the material's own emission is sampled
 RUNTIME_NITS = "vsrtx_runtime_nits"  # set while an object's runtime glow or heat makes it a lamp: the heat's nits
 
 
-def apply_shade(
-    material: bpy.types.Material, shade: Shade, settings: Settings, *, sampled: bool = True, own_tangents: bool = True
-) -> None:
+def apply_shade(material: bpy.types.Material, shade: Shade, settings: Settings, *, sampled: bool = True) -> None:
     """Builds the material on the first call, and afterwards changes only what differs.
 
-    `sampled` is false on an emitter's unlit pieces. `own_tangents` is false on a mesh that lacks our tangent
-    attributes or is deformed; it then gets no minification.
+    `sampled` is false on an emitter's unlit pieces.
     """
     tree: Any = material.node_tree
     if material.get(OWN_SAMPLING) is None:
@@ -31,7 +28,7 @@ def apply_shade(
         return  # the artist has made it their own
     shown = images_in(tree)
     is_new = PICTURE_NODE not in tree.nodes
-    options = MaterialOptions(settings.view, settings.minification, own_tangents, material.get(RUNTIME_NITS, 0.0))
+    options = MaterialOptions(settings.view, settings.minification, material.get(RUNTIME_NITS, 0.0))
     wire(tree, shade, options)
     if is_new:
         tree.nodes.active = tree.nodes[PICTURE_NODE]  # what Solid mode shows as the texture

@@ -6,15 +6,15 @@ import bpy
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..contract.sampling import face_normals
 from ..game.shapes.model import Quads
+from ..shading.flicker import FACING, IN_BLOCK, TO_BLOCK
+from ..shading.texels import SLIVER
 
 UV_LAYER = "UVMap"
 ELEMENT = "vsrtx_element"
 ELEMENT_NAMES = "vsrtx_elements"
-TO_BLOCK = "vsrtx_to_block"  # from a vertex into its block, so that joined or arrayed copies flicker apart
 WIND = "vsrtx_wind"
-TANGENT = "vsrtx_tangent"
-BITANGENT = "vsrtx_bitangent"
 
 _INSIDE_BLOCK = np.array([0.37, 0.37, 0.63], np.float32)  # off-centre, so that half-block moves stay clear of its walls
 _BUILT_IN = {"position", "material_index", "sharp_face", UV_LAYER}
@@ -62,24 +62,25 @@ def fill(mesh: bpy.types.Mesh, quads: Quads) -> None:
     mesh.uv_layers.active = mesh.uv_layers[0]
     mesh.uv_layers[0].active_render = True
     write(mesh, ELEMENT, "INT", "FACE", quads.element.astype(np.int32))
-    write(mesh, TO_BLOCK, "FLOAT_VECTOR", "POINT", to_blender(quads.cell + _INSIDE_BLOCK)[:, None] - positions)
-    for name, vectors in zip((TANGENT, BITANGENT), tangents(positions, uvs), strict=True):
-        write(mesh, name, "FLOAT_VECTOR", "FACE", vectors)
+    in_block = to_blender(quads.cell + _INSIDE_BLOCK)
+    write(mesh, TO_BLOCK, "FLOAT_VECTOR", "POINT", in_block[:, None] - positions)
+    write(mesh, IN_BLOCK, "FLOAT_VECTOR", "FACE", in_block)
+    write(mesh, FACING, "FLOAT_VECTOR", "FACE", face_normals(positions))
+    across, down = uvs[:, 1] - uvs[:, 0], uvs[:, 3] - uvs[:, 0]
+    if (slivers := across[:, 0] * down[:, 1] == across[:, 1] * down[:, 0]).any():
+        write(mesh, SLIVER, "FLOAT", "FACE", slivers.astype(np.float32))
     if quads.wind.any():
         write(mesh, WIND, "INT", "POINT", quads.wind.astype(np.int32))
 
 
 def can_refill(mesh: bpy.types.Mesh) -> bool:
-    """Whether `fill` would bring back all that the mesh holds: not so once the user has remodelled or rigged it."""
+    """Whether `fill` would bring back all that the mesh holds: not so once the user has remodelled it."""
     names = {attribute.name for attribute in mesh.attributes}
     own = all(name in _BUILT_IN or name.startswith((".", "vsrtx_")) for name in names)
     if mesh.is_editmode or mesh.library or mesh.shape_keys or not own or not {ELEMENT, TO_BLOCK, UV_LAYER} <= names:
         return False
-    rigged = any(obj.vertex_groups for obj in bpy.data.objects if obj.data == mesh)
     loose_quads = len(mesh.vertices) == len(mesh.edges) == len(mesh.loops) == 4 * len(mesh.polygons)
-    return (
-        loose_quads and not rigged and np.array_equal(read(mesh, ".corner_vert", np.int32), np.arange(len(mesh.loops)))
-    )
+    return loose_quads and np.array_equal(read(mesh, ".corner_vert", np.int32), np.arange(len(mesh.loops)))
 
 
 def quads_of(mesh: bpy.types.Mesh) -> Quads:
@@ -87,12 +88,16 @@ def quads_of(mesh: bpy.types.Mesh) -> Quads:
     positions, to_block = (
         to_game(read(mesh, name, np.float32, 3).reshape(-1, 4, 3)) for name in ("position", TO_BLOCK)
     )
+    in_block = positions + to_block
+    if IN_BLOCK in mesh.attributes:  # which counts for a face that has done more than move
+        is_turned = np.ptp(in_block, axis=1).max(axis=1) > 1e-3
+        in_block[is_turned] = to_game(read(mesh, IN_BLOCK, np.float32, 3).reshape(-1, 1, 3))[is_turned]
     return Quads.of(
         positions,
         _flipped(read(mesh, UV_LAYER, np.float32, 2).reshape(-1, 4, 2)),
         surface=read(mesh, "material_index", np.int32) if "material_index" in mesh.attributes else 0,
         element=read(mesh, ELEMENT, np.int32),
-        cell=np.floor(positions[:, 0] + to_block[:, 0]),
+        cell=np.floor(in_block[:, 0]),
         wind=read(mesh, WIND, np.int32).reshape(-1, 4) if WIND in mesh.attributes else 0,
     )
 
@@ -114,12 +119,3 @@ def _flipped(uvs: NDArray[np.float32]) -> NDArray[np.float32]:
     flipped = uvs.copy()
     flipped[..., 1] = 1 - uvs[..., 1]
     return flipped
-
-
-def tangents(positions: NDArray[np.float32], uvs: NDArray[np.float32]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Metres per unit of U and of V, so their lengths also give the texel density. Zero where the UVs have no area."""
-    edge_a, edge_b = positions[:, 1] - positions[:, 0], positions[:, -1] - positions[:, 0]
-    (u_a, v_a), (u_b, v_b) = ((uvs[:, corner] - uvs[:, 0]).T[..., None] for corner in (1, -1))
-    area = u_a * v_b - u_b * v_a
-    scale = np.divide(1, area, out=np.zeros_like(area), where=area != 0)
-    return (edge_a * v_b - edge_b * v_a) * scale, (edge_b * u_a - edge_a * u_b) * scale

@@ -8,9 +8,11 @@ from . import bindings
 
 def renew_shading() -> None:
     """Replaces an earlier release's node groups, and packs the images that Unpack Resources took out."""
-    if groups.any_outdated() or images.any_unpacked():
+    if groups.outdated() or images.any_unpacked():
         bindings.refresh()
         present = {tree.get(groups.NAME_KEY) for tree in bpy.data.node_groups if not tree.library}
         for group in catalogue.GROUPS:  # on the artist's own materials
             if group.name in present:
                 group.tree()
+        while unused := [tree for tree in groups.outdated() if not tree.users]:
+            bpy.data.batch_remove(unused)

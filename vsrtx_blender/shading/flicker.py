@@ -4,15 +4,28 @@ from ..contract.scalars import MAX_FLICKER_HZ
 from .builder import Graph, Socket
 from .groups import geometry, group, scene_value, share, to_world
 
-TO_BLOCK = "vsrtx_to_block"
+# A mesh's attributes, as it was built and in its own axes.
+TO_BLOCK = "vsrtx_to_block"  # from a vertex to a point inside its block
+IN_BLOCK = "vsrtx_in_block"  # that point
+FACING = "vsrtx_facing"  # the face's normal
+
+_ROUNDING = 2e-4  # metres
 
 
-@group("Block", "Emission", "The grid cell of the block that a point belongs to, also on instances and joined meshes")
+@group("Block", "Emission", "The grid cell of the block that a point belongs to, however its mesh is copied or bent")
 def block(graph: Graph) -> None:
-    face = geometry(graph)
-    anchor = face["Position"] + to_world(graph, graph.attribute(TO_BLOCK)["Vector"])
-    # A mesh without the attribute takes the cell just beneath its surface, from whichever side it is seen.
-    inwards = face["True Normal"] * graph.math("MULTIPLY_ADD", face["Backfacing"], 0.002, -0.001)
+    face, own = geometry(graph), graph.node("ShaderNodeTexCoord")
+    to_block, built_at, facing = (graph.attribute(name)["Vector"] for name in (TO_BLOCK, IN_BLOCK, FACING))
+    side = graph.math("MULTIPLY_ADD", face["Backfacing"], -2, 1).named("-1 from Behind")
+
+    # A face that has only moved by whole metres is part of another block, as in a join or an array. Any other is not.
+    moved = own["Object"] + to_block - built_at
+    is_whole = (moved - (moved + 0.5).apply("FLOOR")).apply("LENGTH") < _ROUNDING
+    is_copy = (is_whole * (own["Normal"].dot(facing) * side > 0.999)).named("Moved by Whole Metres")
+    is_deformed = (facing.apply("LENGTH") - is_copy).named("Deformed")
+    anchor = face["Position"] + to_world(graph, to_block - moved * is_deformed)
+    # A mesh without the attributes takes the cell just beneath its surface, from whichever side it is seen.
+    inwards = face["True Normal"] * (side * -0.001)
     graph.output("Cell", "Vector", "Whole metres, in world space", (anchor + inwards).apply("FLOOR"))
 
 

@@ -9,7 +9,7 @@ import bpy
 from .builder import Graph, Inputs, Node, Socket
 
 # Raise it whenever a group changes. Add sockets last and remove none: saved links find them by position.
-VERSION = 2
+VERSION = 3
 NAME_KEY = "vsrtx_group"
 VERSION_KEY = "vsrtx_version"
 GROUP_WIDTH = 200
@@ -47,8 +47,8 @@ class Group:
         return tree.get(NAME_KEY) == self.name and tree.library is None
 
 
-def any_outdated() -> bool:
-    return any(tree.get(VERSION_KEY, VERSION) < VERSION and not tree.library for tree in bpy.data.node_groups)
+def outdated() -> list[Any]:
+    return [tree for tree in bpy.data.node_groups if tree.get(VERSION_KEY, VERSION) < VERSION and not tree.library]
 
 
 def group(name: str, catalogue: str, description: str) -> Callable[[Callable[[Graph], None]], Group]:

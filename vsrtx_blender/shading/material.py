@@ -33,7 +33,6 @@ _VANILLA_ALPHA = {
 class MaterialOptions:
     view: View = "shaded"
     minify: bool = False
-    own_tangents: bool = True
     hot_metal_nits: float = 0.0
 
 
@@ -72,7 +71,7 @@ def _wire_channel(wiring: Wiring, shade: Shade, view: View) -> None:
 
 def _with_runtime_nits(wiring: Wiring, shade: Shade, own: Socket) -> Socket:
     """Glow and heat belong to the object, so the material's picture cannot hold them."""
-    texel = read(wiring, replace(shade, n=None), minify=False, own_tangents=False)
+    texel = read(wiring, replace(shade, n=None), minify=False)
     runtime = wiring.group(views.runtime_nits, {**_emitter(shade, texel), "Nits": shade.emission.nits})
     scale = texture(wiring, "Scale", image_of(views.scale_picture(), "colour"), runtime["Place"])
     return wiring.node(
@@ -97,7 +96,7 @@ def _wire_lining(wiring: Wiring, shade: Shade, view: View) -> None:
 def _wire_shaded(wiring: Wiring, shade: Shade, options: MaterialOptions) -> None:
     draft = views.solid_mode_picture(shade)
     texture(wiring, _PICTURE, image_of(shade.base, "colour") if draft is None else image_of(draft, "stencil"))
-    texel = read(wiring, shade, options.minify, options.own_tangents)
+    texel = read(wiring, shade, options.minify)
     if shade.matte:
         _output(wiring, "ALL", _vanilla(wiring, shade, texel))
         return

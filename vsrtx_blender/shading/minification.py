@@ -1,9 +1,8 @@
 """Picks a texel from a mip strip (contract: "Sampling"). `contract.mips` lays the strip out."""
 
-from .builder import Graph
+from .builder import Graph, Socket
 from .glass import carries_image
-from .groups import geometry, group, scene_value, to_world
-from .texels import BITANGENT, TANGENT
+from .groups import geometry, group, scene_value
 
 _CAMERA = {
     "x": ("render.resolution_x", 1920),
@@ -30,13 +29,21 @@ def pixel_width(graph: Graph) -> None:
     graph.output("Width", "Float", "In metres", graph.math("MULTIPLY_ADD", depth, spread, parallel))
 
 
-@group("Mip Level", "Minification", "The mip level for this ray, on a mesh that VSRTX built")
+def _per_metre(graph: Graph, coordinate: Socket) -> Socket:
+    """How fast it changes along the rendered surface: the tangent of the tilt that a Bump node makes of it."""
+    # UVs are linear, so a step of many pixels only spares their difference from rounding.
+    leaning = graph.node("ShaderNodeBump", {"Height": coordinate, "Distance": 1.0, "Filter Width": 8.0})[0]
+    return (leaning.dot(geometry(graph)["Normal"]).at_most(1).apply("ARCCOSINE")).apply("TANGENT")
+
+
+@group("Mip Level", "Minification", "The mip level for this ray")
 def mip_level(graph: Graph) -> None:
     width = graph.input("Width", "Float", "Of level 0, in texels", 32, min_value=1)
     height = graph.input("Height", "Float", "Of level 0, in texels", 32, min_value=1)
-    along, up = (to_world(graph, graph.attribute(name)["Vector"]).apply("LENGTH") for name in (TANGENT, BITANGENT))
-    texel = (along / width).at_least(up / height).named("Texel Width")
-    level = graph.math("LOGARITHM", (pixel_width(graph)[0] / texel).at_least(1), 2) * carries_image(graph)
+    u, v, _ = graph.node("ShaderNodeTexCoord")["UV"].split()
+    density = (_per_metre(graph, u) * width).at_most(_per_metre(graph, v) * height)
+    texels = pixel_width(graph)[0] * density.named("Texels per Metre")
+    level = graph.math("LOGARITHM", texels.at_least(1), 2) * carries_image(graph)
 
     # Rounding at random blends two levels' results in proportion, for the price of one look-up.
     chance = graph.node("ShaderNodeTexWhiteNoise", {"Vector": geometry(graph)["Position"]})[0]

@@ -2,10 +2,12 @@
 
 from ..contract.colour import MAX_REFLECTANCE
 from ..contract.maps import MIN_ROUGHNESS
-from .builder import Graph, Socket
-from .groups import facet, geometry, group, share, transparent
+from .builder import Graph, Inputs, Socket
+from .groups import facet, geometry, group, share, transparent, weighted
 
 DIELECTRIC_F0 = 0.04
+_WIDEST_BOUNCE = 0.35  # roughness
+_LOW_REFLECTION = 0.2  # the sine of its height over the face, under which a mirror image starts to be sent back up
 
 
 def base_colour_input(graph: Graph) -> Socket:
@@ -34,8 +36,9 @@ def surface(graph: Graph) -> None:
     # One lobe serves both kinds: Schlick from 0.04 x sheen to sheen, and from the base colour to 1.
     weight = graph.mix(metalness, sheen, 1).named("Grazing Reflectance")
     head_on = graph.mix(metalness / weight, DIELECTRIC_F0, colour).named("F0 / Grazing")
-    lobe = {"Base Color": head_on, "Edge Tint": 1, "Roughness": roughness.at_least(MIN_ROUGHNESS), "Normal": normal}
-    specular = graph.node("ShaderNodeBsdfMetallic", lobe, distribution="GGX", fresnel_type="F82")[0]
+    held = roughness.at_least(MIN_ROUGHNESS)
+    lobe = {"Base Color": head_on, "Edge Tint": 1, "Roughness": held, "Normal": normal}
+    specular = _metallic(graph, lobe, "GGX")
 
     # The diffuse lobe gives up about what the specular one reflects, or a white surface would make light.
     edge_on = graph.node("ShaderNodeLayerWeight", {"Normal": normal})["Facing"]
@@ -44,8 +47,33 @@ def surface(graph: Graph) -> None:
     kept = graph.math("MULTIPLY_ADD", reflected.named("Minus Reflected"), sheen, 1)
     diffuse = lambert(graph, colour * graph.mix(metalness, kept, 0).named("Diffuse Share"), translucency, normal)
 
-    shader = diffuse + graph.node("ShaderNodeMixShader", {0: weight, 2: specular})[0]
-    graph.output("Shader", "Shader", "The lit surface", shader)
+    bounced = weighted(graph, metalness, _second_bounce(graph, colour, held, normal))
+    graph.output("Shader", "Shader", "The lit surface", diffuse + weighted(graph, weight, specular) + bounced)
+
+
+def _second_bounce(graph: Graph, colour: Socket, roughness: Socket, normal: Socket) -> Socket:
+    """What a steep facet reflects into its own face, mirrored back out by that face. Cycles would lose it.
+
+    The lobe is narrow and has no tails, so that light from elsewhere still gives the contract's highlights.
+    """
+    face = geometry(graph)
+    view, up = face["Incoming"], face["Normal"]
+    mirrored = graph.vector_math("REFLECT", -view, normal)
+    height, width = mirrored.dot(up).named("Height of the Reflection"), roughness * roughness * 2
+
+    def share_above(sine: Socket) -> Socket:
+        """From -1 to 1: GGX's slopes along one axis, summed."""
+        return sine / graph.combine(sine, width, 0).apply("LENGTH")
+
+    lost = ((share_above(view.dot(up)) - share_above(height)) * 0.5).named("Lost, Beyond a Flat Texel's Loss")
+    is_low = graph.node("ShaderNodeMapRange", {0: height, 1: _LOW_REFLECTION, 2: 0.0})[0]
+    halfway = (view + mirrored - up * (height.at_most(0) * 2)).apply("NORMALIZE")
+    lobe = {"Base Color": colour, "Edge Tint": 1, "Roughness": roughness.at_most(_WIDEST_BOUNCE), "Normal": halfway}
+    return weighted(graph, lost * is_low, _metallic(graph, lobe, "BECKMANN"))
+
+
+def _metallic(graph: Graph, lobe: Inputs, distribution: str) -> Socket:
+    return graph.node("ShaderNodeBsdfMetallic", lobe, distribution=distribution, fresnel_type="F82")[0]
 
 
 @group("Cutout", "Shaders", "Removes texels whose alpha is under one half")

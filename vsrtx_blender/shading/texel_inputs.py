@@ -35,8 +35,8 @@ def texture(wiring: Wiring, name: str, image: Any, place: Socket | None = None) 
     return wiring.node(name, "ShaderNodeTexImage", inputs, label=name, image=image, interpolation="Closest")
 
 
-def read(wiring: Wiring, shade: Shade, minify: bool, own_tangents: bool) -> Texel:
-    place = _mip_place(wiring, shade) if minify and own_tangents else None
+def read(wiring: Wiring, shade: Shade, minify: bool) -> Texel:
+    place = _mip_place(wiring, shade) if minify else None
     colour, alpha = _picture(wiring, shade, place)
     if is_glass(shade):
         place = None  # a pane's finish must not blend with its lead's
@@ -44,16 +44,16 @@ def read(wiring: Wiring, shade: Shade, minify: bool, own_tangents: bool) -> Texe
         normal = wiring.node("Geometry", "ShaderNodeNewGeometry")["Normal"]
     else:
         n = texture(wiring, "Normal Map", strip_of(mips.normal_chain, shade.n) if place else image_of(shade.n), place)
-        decode = texels.normal_from_tangents if own_tangents else texels.normal_from_uvs
-        normal = wiring.group(decode, {"Normal Map": n["Color"]})[0]
+        normal = wiring.group(texels.normal_from_uvs, {"Normal Map": n["Color"]})[0]
 
     image = None if shade.matte else _surface_image(shade, minified=place is not None)
     if image is None:
         return Texel(colour, alpha, normal, shade.roughness, shade.metalness)
     m = texture(wiring, "Surface Picture", image, place)
     channels = wiring.group(texels.surface_map, {"Surface Map": m["Color"], "Surface Alpha": m["Alpha"]})
-    finish = (channels[name] for name in ("Roughness", "Metalness", "Mask", "Translucency"))
-    return Texel(colour, alpha, normal, *finish)
+    # Given a constant, Cycles drops all that only metal needs.
+    metalness = channels["Metalness"] if shade.m is None or shade.m[..., 1].any() else 0.0
+    return Texel(colour, alpha, normal, channels["Roughness"], metalness, channels["Mask"], channels["Translucency"])
 
 
 def _mip_place(wiring: Wiring, shade: Shade) -> Socket | None:

@@ -4,10 +4,9 @@ import math
 
 from ..contract.maps import MIN_NORMAL_Z
 from .builder import Graph, Socket
-from .groups import geometry, group, share, to_world
+from .groups import geometry, group, share
 
-TANGENT = "vsrtx_tangent"
-BITANGENT = "vsrtx_bitangent"
+SLIVER = "vsrtx_sliver"  # on a mesh's faces: 1 where the UVs have no area, and so no tangents
 
 
 def _map_input(graph: Graph, name: str, kind: str, default: tuple[float, float, float]) -> Socket:
@@ -37,23 +36,15 @@ def decode_normal(graph: Graph) -> None:
     graph.output("Direction", "Vector", "X along U, Y up the picture, Z out. Not unit length", decoded.at_least(lowest))
 
 
-@group("Normal", "Maps", "An _n texel's facet on any mesh with UVs")
+@group("Normal", "Maps", "An _n texel's facet on any mesh with UVs, however it is scaled, mirrored, posed or bent")
 def normal_from_uvs(graph: Graph) -> None:
-    direction = decode_normal(graph, {0: normal_map_input(graph)})[0]
-    encoded = graph.vector_math("MULTIPLY_ADD", direction, 0.5, 0.5)
-    graph.output("Normal", "Vector", "In world space", graph.node("ShaderNodeNormalMap", {"Color": encoded})[0])
-
-
-@group(
-    "Block Normal", "Maps", "An _n texel's facet on a mesh that VSRTX built: exact on zero-width UVs and at any scale"
-)
-def normal_from_tangents(graph: Graph) -> None:
     x, y, z = decode_normal(graph, {0: normal_map_input(graph)})[0].split()
-    along, up = (to_world(graph, graph.attribute(name)["Vector"]).apply("NORMALIZE") for name in (TANGENT, BITANGENT))
-    face = geometry(graph)
-    side = graph.math("MULTIPLY_ADD", face["Backfacing"], -2, 1).named("-1 from Behind")
-    tilt = graph.vector_math("MULTIPLY_ADD", along, x, up * y)
-    normal = graph.vector_math("MULTIPLY_ADD", tilt, side, face["Normal"] * z)
+    # Given the whole facet, one Normal Map node would flatten or steepen it on an object that is scaled unevenly.
+    along, up = (graph.node("ShaderNodeNormalMap", {"Color": axis})[0] for axis in ((1, 0.5, 0.5), (0.5, 1, 0.5)))
+    rise = graph.math("MULTIPLY_ADD", graph.attribute(SLIVER)["Fac"], 1e6, z).named("Flat on a Sliver")
+    normal = graph.vector_math(
+        "MULTIPLY_ADD", along, x, graph.vector_math("MULTIPLY_ADD", up, y, geometry(graph)["Normal"] * rise)
+    )
     graph.output("Normal", "Vector", "In world space", normal.apply("NORMALIZE"))
 
 

@@ -1,4 +1,4 @@
-"""What the add-on does outside any panel: `blender -c vsrtx`, following remodelled meshes, tidying before a save."""
+"""What the add-on does outside any panel: `blender -c vsrtx`, renewing an opened file, tidying before a save."""
 
 from contextlib import suppress
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ..problems import VsrtxError
-from ..scene import bindings, remodelling, renewal
+from ..scene import bindings, renewal
 from . import session
 
 _commands: list[Any] = []
@@ -25,11 +25,6 @@ def _before_save(*_: Any) -> None:
 
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
-def _after_update(scene: Any, depsgraph: Any) -> None:
-    remodelling.follow_updates(depsgraph)
-
-
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _after_load(*_: Any) -> None:
     with suppress(VsrtxError):  # a newer VSRTX's file is shown as it is
         renewal.renew_shading()
@@ -39,11 +34,9 @@ def register() -> None:
     _commands.append(bpy.utils.register_cli_command("vsrtx", _run_command))
     bpy.app.handlers.save_pre.append(_before_save)
     bpy.app.handlers.load_post.append(_after_load)
-    bpy.app.handlers.depsgraph_update_post.append(_after_update)
 
 
 def unregister() -> None:
-    bpy.app.handlers.depsgraph_update_post.remove(_after_update)
     bpy.app.handlers.load_post.remove(_after_load)
     bpy.app.handlers.save_pre.remove(_before_save)
     bpy.utils.unregister_cli_command(_commands.pop())

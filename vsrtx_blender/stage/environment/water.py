@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from ...contract.surfaces import WATER_ABSORPTION, WATER_IOR
 from ...shading.builder import Socket
 from ..framing import Bounds, as_point, direction
 from ..options import Options
@@ -10,9 +11,7 @@ from ..parts import SetBuilder
 from ..scenery_nodes import SceneryNodes, working
 from ..solids import box
 
-IOR = 1.33  # Contract: "Classes and scalars"
-ABSORPTION = (0.15, 0.05, 0.03)  # per metre at a murk of 1, Rec.709: a clear lake
-SCATTERING = (0.008, 0.026, 0.052)
+SCATTERING = (0.008, 0.026, 0.052)  # per metre at a murk of 1, in Rec.709
 _LONGEST_WAVE, _OCTAVES, _SLOPE = 3.1, 7, 0.035
 _GRAVITY = 9.81
 _REACH, _DEPTH = 300.0, 40.0  # stage units
@@ -36,12 +35,14 @@ def add_water(builder: SetBuilder, bounds: Bounds) -> None:
         place, seconds = shader.geometry("Position") / metre, shader.seconds()
         slope = _slope(shader, place, seconds) * options.waves
         normal = ((0.0, 0.0, 1.0) - slope).apply("NORMALIZE") * (1 - 2 * shader.geometry("Backfacing"))
-        bent = shader.node("ShaderNodeBsdfGlass", {"IOR": IOR, "Roughness": 0.0, "Normal": normal, "Color": 1.0})[0]
+        bent = shader.node("ShaderNodeBsdfGlass", {"IOR": WATER_IOR, "Roughness": 0.0, "Normal": normal, "Color": 1.0})[
+            0
+        ]
         # As with the contract's glass, only the view bends. Light goes straight through, gathered into a pattern.
         through = shader.clear(shader.mix(min(options.waves, 1), 1.0, _caustics(shader, place, slope, seconds)) * 0.95)
         per_metre = shader.combine(*(options.murk,) * 3) / metre
         coefficients: Any = {
-            "Absorption Coefficients": per_metre * working(ABSORPTION),
+            "Absorption Coefficients": per_metre * working(WATER_ABSORPTION),
             "Scatter Coefficients": per_metre * working(SCATTERING),
             "Anisotropy": 0.35,
         }

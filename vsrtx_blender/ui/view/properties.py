@@ -111,7 +111,7 @@ class ViewSettings(bpy.types.PropertyGroup):
         )
         soften_steep_facets: BoolProperty(
             name="Soften Steep Facets",
-            description="Keep steep metal bevels from going black. Highlights then no longer match the contract",
+            description="Cycles' bump map correction: softer bevels. Highlights then no longer match the contract",
             **_setting("soften_steep_facets"),
         )
         torch_lumens: FloatProperty(
