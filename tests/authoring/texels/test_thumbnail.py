@@ -23,7 +23,7 @@ def test_the_lamp_is_reflected_as_the_contract_says(seed):
     normals = formulas.unit(random.normal((0, 0, 1), 0.2, (50, 3)))
     lamp, eye = formulas.direction(50, 70 * seed), formulas.direction(20)
     expected = formulas.reflected(colour, lamp, eye, roughness=roughness, metalness=metal, normal=normals)
-    found = thumbnail.reflectance(colour, roughness[:, None], metal[:, None], normals, lamp, eye)
+    found = thumbnail.reflectance(colour.T, roughness, metal, normals.T, lamp[:, None], eye[:, None]).T
     assert found == pytest.approx(expected, rel=2e-3, abs=1e-9)
 
 
