@@ -56,7 +56,7 @@ class Usage:
         naming: dict[str, list[Variant]] = {}
         catalogue = self._assets.derived(Catalogue)
         for variant in (variant for kind in TYPE_FOLDERS for variant in catalogue.variants(kind).values()):
-            composites = _named(appearance_of(self._assets, variant))
+            composites = named_textures(appearance_of(self._assets, variant))
             for texture in {layer for composite in composites for layer in composite.layers}:
                 naming.setdefault(texture, []).append(variant)
         return naming
@@ -82,7 +82,7 @@ def texels_under(uvs: Iterable[NDArray[np.float32]], width: int, height: int) ->
     return np.asarray(marks.cumsum(axis=0).cumsum(axis=1)[:-1, :-1] > 0)
 
 
-def _named(appearance: Appearance) -> Iterator[Composite]:
+def named_textures(appearance: Appearance) -> Iterator[Composite]:
     sets = [appearance.textures.own(code) for code in appearance.textures.codes]
     if not isinstance(appearance, Block) or appearance.draw_type in SHAPED:
         for part in (part for composite in appearance.shapes for part in (composite, *composite.overlays)):

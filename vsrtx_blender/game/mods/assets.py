@@ -100,6 +100,9 @@ class Assets:
             self._derived[factory] = factory(self)
         return cast(_Derived, self._derived[factory])
 
+    def derived_if_made(self, factory: Callable[["Assets"], _Derived]) -> _Derived | None:
+        return cast("_Derived | None", self._derived.get(factory))
+
     def changed_on_disk(self) -> bool:
         """Whether a file has been added or removed, or one that was read has been saved since."""
         return any(origin.changed() for origin in self.origins)

@@ -9,14 +9,11 @@ from mathutils import Vector
 from ...scene.neighbours import box_of
 from ...stage.staging import Stage
 from ..base import Context
+from ..workspaces import region_of
 
 _LENS, _SENSOR = 70.0, 72.0  # millimetres; a viewport's sensor spans its longer side
 _PICTURE_SHARE = 0.94
 _PAN_STEP = 32  # pixels
-
-
-def region_of(area: Any, kind: str) -> Any:
-    return next(region for region in area.regions if region.type == kind)
 
 
 def _covered(context: Context, area: Any) -> int:

@@ -1,6 +1,5 @@
 """The VSRTX workspace: the lit block beside its texture."""
 
-import contextlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,22 +8,21 @@ import bpy
 from ...authoring.texels.channels import CHANNELS
 from ...scene import channel_images
 from ...stage.staging import Stage
-from ..base import Context, Sidebar, redraw
+from .. import workspaces
+from ..base import Context, redraw
+from ..workspaces import NEXT_REDRAW, WORKBENCH, in_steps, region_of
 from . import brushes, focus, lighting, strokes
-from .framing import fit_picture, region_of, swap_picture
+from .framing import fit_picture, swap_picture
 from .options import options
 
 NAME = "VSRTX"
 TOOL = "vsrtx.texels"
 
-_MARK = "vsrtx_workbench"
 _MODEL_SHARE = 0.5
-_NEXT_REDRAW = 0.01
-_MOST_AREAS = 32
 
 
 def is_open(context: Context) -> bool:
-    return context.window is not None and _MARK in context.window.workspace
+    return workspaces.is_in(context, WORKBENCH)
 
 
 def is_lit(context: Context) -> bool:
@@ -51,27 +49,14 @@ def stage_newcomer(context: Context) -> None:
 
 
 def enter(context: Context) -> None:
-    _in_steps(context, _set_up(getattr(lighting.block_in_hand(context), "name", "")))
-
-
-def _in_steps(context: Context, steps: Iterator[float]) -> None:
-    """Blender changes screens and readies tools between redraws, so this goes on after it returns."""
-    if context.window is None or bpy.app.background:
-        return
-    place = list(context.window_manager.windows).index(context.window)
-
-    def advance() -> float | None:
-        with bpy.context.temp_override(window=bpy.data.window_managers[0].windows[place]):
-            return next(steps, None)
-
-    bpy.app.timers.register(advance)
+    in_steps(context, _set_up(getattr(lighting.block_in_hand(context), "name", "")))
 
 
 def resume() -> None:
     """In a file that was saved in the workbench. Blender does not reopen a viewport as Rendered."""
     with bpy.context.temp_override(window=main_window()):
         if is_lit(bpy.context):
-            _in_steps(bpy.context, _start_rendering(bpy.context))
+            in_steps(bpy.context, _start_rendering(bpy.context))
 
 
 def _start_rendering(context: Context) -> Iterator[float]:
@@ -80,54 +65,38 @@ def _start_rendering(context: Context) -> Iterator[float]:
         shading.type, shading.use_scene_world_render, shading.use_scene_lights_render = "RENDERED", True, True
     follow_options(context)
     redraw(context)
-    yield 10 * _NEXT_REDRAW
+    yield 10 * NEXT_REDRAW
 
 
 def main_window() -> Any:
     """The one that shows the workbench, if any does."""
     windows = bpy.data.window_managers[0].windows
-    return next((window for window in windows if window.workspace.get(_MARK)), windows[0])
+    return next((window for window in windows if window.workspace.get(WORKBENCH)), windows[0])
 
 
 def _set_up(block: str) -> Iterator[float]:
     context: Context = bpy.context
-    if (workspace := next((one for one in bpy.data.workspaces if one.get(_MARK)), None)) is None:
-        yield from _lay_out(context)
-    elif context.window.workspace != workspace:
-        context.window.workspace = workspace
-        yield _NEXT_REDRAW
+    yield from workspaces.switch(context, WORKBENCH) if workspaces.find(WORKBENCH) else _lay_out(context)
     if block:
         lighting.light_up(context, bpy.data.objects[block])
-        yield _NEXT_REDRAW
+        yield NEXT_REDRAW
         lighting.look_at(context, bpy.data.objects[block])
     yield from _start_rendering(context)  # and a sidebar has no tabs until it has been drawn
     for area in (*_areas(context, "VIEW_3D"), *_areas(context, "IMAGE_EDITOR")):
-        with contextlib.suppress(TypeError, AttributeError):  # the artist has closed it
-            region_of(area, "UI").active_panel_category = Sidebar.bl_category
+        workspaces.show_our_tab(area)
     follow_options(context)
     frame(context)
     bpy.ops.ed.undo_push(message="Open Workbench")
 
 
 def _lay_out(context: Context) -> Iterator[float]:
-    if context.screen.show_fullscreen:
-        with context.temp_override(area=context.screen.areas[0]):
-            bpy.ops.screen.back_to_previous()
-        yield _NEXT_REDRAW
-    bpy.ops.workspace.duplicate()
-    yield _NEXT_REDRAW
-    workspace = context.window.workspace
-    workspace.name, workspace[_MARK], workspace.object_mode = NAME, True, "OBJECT"
-    for _ in range(min(len(context.screen.areas) - 1, _MOST_AREAS)):
-        with context.temp_override(area=min(context.screen.areas, key=lambda area: area.width * area.height)):
-            bpy.ops.screen.area_close()
-        yield _NEXT_REDRAW
+    yield from workspaces.add(context, NAME, WORKBENCH)
     with context.temp_override(area=context.screen.areas[0]):
         bpy.ops.screen.area_split(direction="VERTICAL", factor=_MODEL_SHARE)
-    yield _NEXT_REDRAW
+    yield NEXT_REDRAW
     left, *_, right = sorted(context.screen.areas, key=lambda area: area.x)
     left.ui_type, right.ui_type = "VIEW_3D", "IMAGE_EDITOR"
-    yield _NEXT_REDRAW
+    yield NEXT_REDRAW
     model, flat = left.spaces.active, right.spaces.active
     for space in (model, flat):
         space.show_region_ui, space.show_region_toolbar, space.show_region_tool_header = True, False, False
@@ -156,7 +125,7 @@ def follow_options(context: Context) -> None:
     if on_model != was_on_model:
         frame(context)
     if brushing:
-        _in_steps(context, _take_up_brush(afresh))
+        in_steps(context, _take_up_brush(afresh))
     for area in (*(() if brushing else editors), *(_areas(context, "VIEW_3D") if context.mode == "OBJECT" else ())):
         with context.temp_override(area=area, region=region_of(area, "WINDOW")):
             bpy.ops.wm.tool_set_by_id(name=TOOL)
@@ -164,7 +133,7 @@ def follow_options(context: Context) -> None:
 
 def _take_up_brush(afresh: bool) -> Iterator[float]:
     """A change of channel keeps the artist's brush."""
-    yield _NEXT_REDRAW
+    yield NEXT_REDRAW
     context: Context = bpy.context
     for area in _areas(context, "IMAGE_EDITOR")[: int(afresh)]:
         with context.temp_override(area=area, region=region_of(area, "WINDOW")):

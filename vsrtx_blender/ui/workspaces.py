@@ -1,0 +1,70 @@
+"""Making a workspace of our own. Blender changes screens between redraws, so each change is a step of a generator."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+
+from .base import Context, Sidebar
+
+WORKBENCH, BOARD = "vsrtx_workbench", "vsrtx_board"  # each marks its workspace
+NEXT_REDRAW = 0.01
+
+_MOST_AREAS = 32
+
+
+def is_in(context: Context, mark: str) -> bool:
+    return context.window is not None and mark in context.window.workspace
+
+
+def region_of(area: Any, kind: str) -> Any:
+    return next(region for region in area.regions if region.type == kind)
+
+
+def in_steps(context: Context, steps: Iterator[float]) -> None:
+    """Goes on after it returns, waiting as long as each step yields."""
+    if context.window is None or bpy.app.background:
+        return
+    place = list(context.window_manager.windows).index(context.window)
+
+    def advance() -> float | None:
+        with bpy.context.temp_override(window=bpy.data.window_managers[0].windows[place]):
+            return next(steps, None)
+
+    bpy.app.timers.register(advance)
+
+
+def find(mark: str) -> Any:
+    return next((workspace for workspace in bpy.data.workspaces if workspace.get(mark)), None)
+
+
+def switch(context: Context, mark: str) -> Iterator[float]:
+    if not is_in(context, mark):
+        context.window.workspace = find(mark)
+        yield NEXT_REDRAW
+
+
+def add(context: Context, name: str, mark: str) -> Iterator[float]:
+    """Leaves the window in a new workspace with one editor."""
+    if context.screen.show_fullscreen:
+        with context.temp_override(area=context.screen.areas[0]):
+            bpy.ops.screen.back_to_previous()
+        yield NEXT_REDRAW
+    bpy.ops.workspace.duplicate()
+    yield NEXT_REDRAW
+    workspace = context.window.workspace
+    for other in (WORKBENCH, BOARD):
+        workspace.pop(other, None)
+    workspace.name, workspace[mark], workspace.object_mode, workspace.use_pin_scene = name, True, "OBJECT", False
+    for _ in range(min(len(context.screen.areas) - 1, _MOST_AREAS)):
+        with context.temp_override(area=min(context.screen.areas, key=lambda area: area.width * area.height)):
+            bpy.ops.screen.area_close()
+        yield NEXT_REDRAW
+
+
+def show_our_tab(area: Any) -> None:
+    """A sidebar has no tabs until it has been drawn."""
+    with contextlib.suppress(TypeError, AttributeError):  # the artist has closed it
+        region_of(area, "UI").active_panel_category = Sidebar.bl_category
+    area.tag_redraw()
