@@ -166,7 +166,7 @@ def test_the_whole_corpus_opens(corpus):
             p.code for targets in listed.values() for target in targets for p in open_target(assets, target).problems
         }
     assert len(listed["shape"]) == 900
-    assert codes == {"missing-shape", "unbound-texture"}  # What the mods leave to the game or to their own code.
+    assert codes == {"missing-shape", "unbound-texture", "guessed-look", "not-drawn"}  # left to the game or to code
     (broken,) = (problem for kind in KINDS[:3] for problem in assets.derived(Catalogue).problems(kind))
     assert broken.file.endswith("toolmoldancienttools.json")
     assert "line 17" in broken.message

@@ -21,6 +21,7 @@ def add_commands(commands: Commands) -> None:
 def _run(args: argparse.Namespace) -> int:
     assets = open_assets_from(args)
     pattern = args.pattern.lower() if "*" in args.pattern else f"*{args.pattern.lower()}*"
+    pattern = pattern.replace("[", "[[]")  # It opens a look, not a set of letters.
     targets = [
         target
         for target in list_targets(assets, args.kind)

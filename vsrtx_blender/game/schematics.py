@@ -1,36 +1,45 @@
 """WorldEdit schematics: the game's JSON for a piece of world."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..problems import Problem, VsrtxError
+from ..problems import VsrtxError
 from .builds import build_model
 from .builds.cells import Cells
 from .builds.layouts import Build, Decors
 from .formats.fields import Fields
-from .formats.locations import GAME, path_of, qualified
+from .formats.locations import GAME, qualified
 from .mods.assets import Assets
-from .mods.modinfo import version_key
-from .mods.patches import read_document
+from .mods.remaps import Remaps
 from .shapes.model import Model
+from .types.catalogue import Catalogue
 
 _SHIFTS = np.array([0, 20, 10])  # x, y and z in a packed position
 _ID_BITS = 24
 _SPOT_BITS = 12
-_REMAPS = "config/remaps.json"
 _WRITTEN_VERSION = "1.22.0"
 _WHOLE_NUMBER = re.compile(r"\s*[0-9]{1,10}\s*")
 
 
 def schematic_model(assets: Assets, document: Any, name: str, file: str = "") -> Model:
     build = read_schematic(document, file or name)
-    codes, problems = _renamed(assets, dict(build.codes), Fields([document]).text("GameVersion"))
-    model = build_model(assets, replace(build, codes=codes), name, file)
-    return replace(model, problems=(*problems, *model.problems))
+    remaps, saved_by = assets.derived(Remaps), Fields([document]).text("GameVersion")
+
+    def renamed(kind: str, codes: Mapping[int, str]) -> dict[int, str]:
+        """A file can be older than it says, so a code that is not loaded gets every rename."""
+        found = {number: remaps.renamed(kind, code, saved_by) for number, code in codes.items()}
+        lost = (number for number, code in found.items() if remaps.renamed(kind, code) != code)
+        find = assets.derived(Catalogue).find
+        return found | {number: remaps.renamed(kind, found[number]) for number in lost if not find(kind, found[number])}
+
+    build = replace(build, codes=renamed("block", build.codes), item_codes=renamed("item", build.item_codes))
+    model = build_model(assets, build, name, file)
+    return replace(model, problems=(*remaps.problems, *model.problems))
 
 
 def read_schematic(document: Any, file: str) -> Build:
@@ -43,7 +52,8 @@ def read_schematic(document: Any, file: str) -> Build:
     decors = Decors(hosts, packed % (1 << _ID_BITS), sides, spots, turns % 8)
     trees = _by_number(fields, "BlockEntities", file)
     places = _unpacked(np.array(list(trees), np.int64)).tolist()
-    return Build(codes, cells, ids, decors, dict(zip(map(tuple, places), trees.values(), strict=True)))
+    items = {number: qualified(code, GAME) for number, code in _by_number(fields, "ItemCodes", file).items()}
+    return Build(codes, cells, ids, decors, dict(zip(map(tuple, places), trees.values(), strict=True)), items)
 
 
 def schematic_document(build: Build) -> dict[str, Any]:
@@ -60,7 +70,7 @@ def schematic_document(build: Build) -> dict[str, Any]:
         "GameVersion": _WRITTEN_VERSION,
         **{f"Size{axis}": int(length) for axis, length in zip("XYZ", size, strict=True)},
         "BlockCodes": {str(number): code for number, code in build.codes.items()},
-        "ItemCodes": {},
+        "ItemCodes": {str(number): code for number, code in build.item_codes.items()},
         "Indices": packed(build.cells),
         "BlockIds": build.ids.tolist(),
         "DecorIndices": packed(decors.cells),
@@ -105,21 +115,3 @@ def _by_number(fields: Fields, name: str, file: str) -> dict[int, str]:
 
 def _broken(cause: str, file: str) -> VsrtxError:
     return VsrtxError(f"{cause}. Export it from WorldEdit again.", file=file, code="broken-schematic")
-
-
-def _renamed(assets: Assets, codes: dict[int, str], saved_by: str) -> tuple[dict[int, str], list[Problem]]:
-    """Applies the renames of each game version after the one that saved the file."""
-    problems = []
-    for location in assets.under(_REMAPS):
-        try:
-            groups = read_document(assets, location)[0]
-        except VsrtxError as error:
-            problems.append(error.as_problem("warning"))
-            continue
-        for group, commands in groups.items() if isinstance(groups, dict) else ():
-            if isinstance(commands, list) and version_key(saved_by) < version_key(path_of(group) or group):
-                words = (str(command).split() for command in commands)
-                renames = [command[2:4] for command in words if len(command) > 3 and command[0] == "/bir"]
-                new_codes = {qualified(old, GAME): qualified(new, GAME) for new, old in renames}
-                codes = {number: new_codes.get(code, code) for number, code in codes.items()}
-    return codes, problems

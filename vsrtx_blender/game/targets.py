@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,14 @@ from .formats.textures import Composite, texture_at
 from .loose_files import with_file
 from .mods.assets import Assets
 from .mods.patches import read_document
+from .mods.remaps import Remaps
 from .schematics import schematic_model
 from .shapes.model import Model
+from .shapes.shape_files import collector_paused
 from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant, read_type
-from .types.choices import Choices
-from .types.drawing import variant_model
+from .types.choices import Choices, refuse_unknown, variant_model
+from .types.drawing import looks_of
+from .types.looks import split_look, with_look
 from .types.shape_models import shape_model, texture_model
 
 KINDS = ("block", "item", "entity", "shape", "texture", "schematic")
@@ -33,7 +37,10 @@ def list_targets(assets: Assets, kind: str = "block") -> list[str]:
     if kind in _FILE_KINDS:
         locations = assets.under(FOLDERS[kind])
         return [location.removesuffix(suffix_of(kind)) for location in locations if location.endswith(suffix_of(kind))]
-    return [target_of(assets, variant) for variant in assets.derived(Catalogue).variants(kind).values()]
+    with collector_paused():
+        variants = assets.derived(Catalogue).variants(kind).values()
+        names = ((target_of(assets, variant), looks_of(assets, variant)) for variant in variants)
+        return [target for name, looks in names for target in (name, *(with_look(name, look) for look in looks))]
 
 
 def target_of(assets: Assets, variant: Variant) -> str:
@@ -46,17 +53,20 @@ def target_of(assets: Assets, variant: Variant) -> str:
 def assets_for(assets: Assets, target: Target) -> Assets:
     """These assets, plus the mod or the lone file that a path names. Textures must be looked up in the result."""
     assets.refresh()
-    file = _file(target)
+    file = _file(target) or _file(split_look(str(target))[0])
     return with_file(assets, file)[0] if file else assets
 
 
 def open_target(assets: Assets, target: Target, **choices: Any) -> Model:
-    chosen = Choices.of(choices)
+    look: dict[str, str] = {}
+    if not _file(target):
+        target, look = split_look(str(target))
+    chosen = Choices.of({**look, **choices})
     with assets.unchanging():
         if file := _file(target):
             return _open_file(*with_file(assets, file), chosen)
         if variant := variant_of(assets, str(target)):
-            return replace(variant_model(assets, variant, chosen), name=target_of(assets, variant))
+            return variant_model(assets, variant, chosen, target_of(assets, variant))
         if found := _asset_file(assets, str(target)):
             return _open_file(assets, *found, chosen)
         raise _unknown(assets, str(target))
@@ -64,12 +74,13 @@ def open_target(assets: Assets, target: Target, **choices: Any) -> Model:
 
 def variant_of(assets: Assets, target: str) -> Variant | None:
     """The block, item or entity that a target names. Without a domain: the game's, else any mod's."""
-    kinds, code = _split_kind(target)
+    kinds, code = _split_kind(split_look(target)[0])
     if path_of(qualified(code, GAME)).startswith(tuple(FOLDERS.values())):
         return None
     catalogue = assets.derived(Catalogue)
     found = (catalogue.find(kind, name) for name in _in_any_domain(assets, code) for kind in kinds)
-    return next(filter(None, found), None)
+    renamed = (catalogue.find(kind, assets.derived(Remaps).renamed(kind, qualified(code, GAME))) for kind in kinds)
+    return next(filter(None, chain(found, renamed)), None)
 
 
 def _file(target: Target) -> Path | None:
@@ -103,6 +114,8 @@ def _asset_file(assets: Assets, target: str) -> tuple[str, str] | None:
 
 def _open_file(assets: Assets, kind: str, location: str, choices: Choices) -> Model:
     name = location.removesuffix(suffix_of(kind))
+    if kind in _FILE_KINDS:
+        refuse_unknown(choices.look, [])
     if kind == "texture":
         return texture_model(name, Composite(texture_at(location)))
     if kind == "shape":
@@ -114,8 +127,9 @@ def _open_file(assets: Assets, kind: str, location: str, choices: Choices) -> Mo
             raise VsrtxError(f"is a {real_kind}, not a schematic. Open it by its path.", file=file, code="wrong-kind")
         model = schematic_model(assets, document, name, file)
         return replace(model, problems=(*failed_patches, *model.problems))
-    variant = _variant_in_file(assets, kind, location, choices.variant)
-    return replace(variant_model(assets, variant, choices), name=target_of(assets, variant))
+    look = dict(choices.look)
+    variant = _variant_in_file(assets, kind, location, look.pop("variant", ""))
+    return variant_model(assets, variant, replace(choices, look=look), target_of(assets, variant))
 
 
 def _variant_in_file(assets: Assets, kind: str, location: str, code: str) -> Variant:

@@ -1,23 +1,32 @@
 """Which blocks, items and entities draw a texture, and which of its texels they sample."""
 
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .formats.textures import Composite
 from .mods.assets import Assets
-from .shapes.model import Model, Surface
+from .shapes.face_lists import FaceList
+from .shapes.model import RenderPass, Surface
+from .shapes.shape_files import FaceLabel, collector_paused
 from .targets import target_of
+from .types.block_class import BlockClass
+from .types.blocks import SHAPED, Block, appearance_of
 from .types.appearance import Appearance
-from .types.blocks import SHAPED, Block
+from .types.composite_shapes import face_list_or_none
 from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant
-from .types.choices import Choices
-from .types.classes import class_of
-from .types.composite_shapes import shape_or_none
-from .types.drawing import appearance_of, variant_model
+from .types.drawing import class_of, looks_of, pieces_of
+from .types.looks import Look, with_look
+from .types.pieces import Piece
+from .types.states import State
+from .types.texture_codes import TextureSet
+
+TICK = 0.03  # seconds for `advance` in a window, which leaves room for the largest shape file within 0.1
 
 _EDGE = 1e-3  # texels; a face that only touches the next one does not sample it
 
@@ -26,40 +35,132 @@ _EDGE = 1e-3  # texels; a face that only touches the next one does not sample it
 class Use:
     target: str
     surface: Surface
-    uvs: NDArray[np.float32]  # faces x 4 x 2, over the plain texture itself, whatever turn the composite gives it
+    read_uvs: Callable[[], NDArray[np.float32]]
+
+    @cached_property
+    def uvs(self) -> NDArray[np.float32]:
+        """Faces x 4 x 2, over the plain texture itself, whatever turn the composite gives it."""
+        return self.read_uvs()
+
+
+class _Faces(NamedTuple):
+    """Those of one label on one shape, as one target draws them."""
+
+    target: str
+    is_block: bool
+    surface: Surface  # with the first of the pictures
+    pictures: TextureSet
+    is_grass: bool
+    shape: FaceList
+    label: FaceLabel
+
+    def uses(self, texture: str) -> Iterator[Use]:
+        for picture in self.pictures.showing[texture]:
+            surface = self.surface
+            if picture is not (surface.grass if self.is_grass else surface.texture):
+                surface = replace(surface, grass=picture) if self.is_grass else replace(surface, texture=picture)
+            yield Use(self.target, surface, partial(self._uvs, picture))
+
+    def _uvs(self, picture: Composite) -> NDArray[np.float32]:
+        uvs = self.shape.uvs(self.label)
+        if self.is_grass:
+            uvs = ((uvs + np.array([self.surface.grass_half, 0])) / (2, 1)).astype(np.float32)
+        return _unturned(uvs, picture.rotation)
 
 
 class Usage:
-    """Get one with `usage_of`. Geometry is built only for the types that name the texture asked about."""
+    """Get one with `usage_of`. The first question reads every type and shape, but builds no geometry."""
 
     def __init__(self, assets: Assets) -> None:
+        self.progress = 0.0  # of the reading, from 0 to 1
         self._assets = assets
-        self._drawn: dict[Variant, dict[str, list[Use]]] = {}
+        self._faces: dict[str, list[_Faces]] = {}
+        self._steps = self._read()
+
+    def advance(self, seconds: float = float("inf")) -> bool:
+        """Reads on for about this long, and tells whether all has been read. A window calls it from a timer."""
+        if self.progress < 1:
+            end = time.perf_counter() + seconds
+            with collector_paused():
+                try:
+                    any(time.perf_counter() >= end for _ in self._steps)
+                except BaseException:  # An interrupted generator cannot go on.
+                    self.progress, self._faces, self._steps = 0, {}, self._read()
+                    raise
+        return self.progress == 1
 
     def textures(self) -> list[str]:
-        """Every plain texture that a type, or a shape that it draws, names."""
-        return sorted(self._naming)
+        """Every plain texture that is drawn."""
+        self.advance()
+        return sorted(self._faces)
 
     def targets(self, texture: str) -> list[str]:
-        return list(dict.fromkeys(use.target for use in self.uses(texture)))
+        """A look is named only where it draws the texture otherwise than its plain target does."""
+        drawing = sorted(self._drawing(texture), key=lambda faces: (not faces.is_block, faces.target))
+        return list(dict.fromkeys(faces.target for faces in drawing))
+
+    def counts(self, texture: str) -> tuple[int, int]:
+        """How many of its targets are blocks, and how many items or entities."""
+        kinds = {faces.target: faces.is_block for faces in self._drawing(texture)}
+        return sum(kinds.values()), len(kinds) - sum(kinds.values())
 
     def uses(self, texture: str) -> list[Use]:
-        uses: list[Use] = []
-        for variant in self._naming.get(texture, ()):
-            if variant not in self._drawn:
-                self._drawn[variant] = _uses_by_texture(self._assets, variant)
-            uses += self._drawn[variant].get(texture, ())
-        return uses
+        return [use for faces in self._drawing(texture) for use in faces.uses(texture)]
 
-    @cached_property
-    def _naming(self) -> dict[str, list[Variant]]:
-        naming: dict[str, list[Variant]] = {}
+    def _drawing(self, texture: str) -> list[_Faces]:
+        self.advance()
+        return self._faces.get(texture, [])
+
+    def _read(self) -> Iterator[None]:
         catalogue = self._assets.derived(Catalogue)
-        for variant in (variant for kind in TYPE_FOLDERS for variant in catalogue.variants(kind).values()):
-            composites = named_textures(appearance_of(self._assets, variant))
-            for texture in {layer for composite in composites for layer in composite.layers}:
-                naming.setdefault(texture, []).append(variant)
-        return naming
+        variants: list[Variant] = []
+        for kind in TYPE_FOLDERS:
+            yield from catalogue.read_in_steps(kind)
+        for kind in TYPE_FOLDERS:
+            for found in catalogue.types(kind):
+                variants += found.variants.values()
+                yield
+        for done, variant in enumerate(variants):
+            self.progress = done / len(variants)
+            if catalogue.find(variant.kind, variant.code) is variant:  # Another type may have taken its code.
+                yield from self._read_variant(variant)
+        self.progress = 1
+
+    def _read_variant(self, variant: Variant) -> Iterator[None]:
+        kind, name = class_of(appearance_of(self._assets, variant)), target_of(self._assets, variant)
+        by_default: set[tuple[object, ...]] = set()
+        for look in ({}, *looks_of(self._assets, variant)):
+            seen: set[tuple[object, ...]] = set()
+            target = with_look(name, look)
+            for piece in _pieces(kind, look):
+                if (shape := piece.face_list()) is None and not piece.is_overlay:
+                    shape = (piece := piece.substitute()).face_list()
+                for label in shape.labels if shape else ():
+                    assert shape
+                    pictures = piece.texture_set(label.code, shape)
+                    key = (shape, label, pictures and (*pictures.showing, pictures.pick(0).rotation))
+                    if pictures and key not in seen and key not in by_default:
+                        seen.add(key)
+                        surface = piece.surface(label, pictures, 0)
+                        self._add(
+                            _Faces(target, variant.kind == "block", surface, pictures, False, shape, label), piece
+                        )
+                yield
+            by_default = by_default if look else seen
+
+    def _add(self, faces: _Faces, piece: Piece) -> None:
+        if faces.surface.render_pass is not RenderPass.META:
+            grass = piece.wearer.grass if faces.surface.grass else None
+            for each in (faces, faces._replace(pictures=grass, is_grass=True)) if grass else (faces,):
+                for texture in each.pictures.showing:
+                    self._faces.setdefault(texture, []).append(each)
+
+
+def _pieces(kind: BlockClass, look: Look) -> Iterator[Piece]:
+    """Of every alternate that can change a shape."""
+    follows_its_type = type(kind).alternates is BlockClass.alternates
+    for alternate in range(len(kind.wearer.shapes) if follows_its_type else kind.alternates(State(look))):
+        yield from pieces_of(kind, State(look, alternate))
 
 
 def usage_of(assets: Assets) -> Usage:
@@ -73,7 +174,7 @@ def sampled_texels(uses: Iterable[Use], width: int, height: int) -> NDArray[np.b
 def texels_under(uvs: Iterable[NDArray[np.float32]], width: int, height: int) -> NDArray[np.bool_]:
     """Row 0 on top. A face whose UVs have no area samples the one texel that they lie in."""
     size = np.array([width, height])
-    corners = np.concatenate([np.zeros((0, 4, 2)), *uvs]) * size
+    corners = np.concatenate([np.zeros((0, 4, 2)), *{id(each): each for each in uvs}.values()]) * size
     low = np.floor(corners.min(axis=1) + _EDGE).clip(0, size - 1).astype(np.intp)
     high = np.maximum(np.ceil(corners.max(axis=1) - _EDGE).clip(0, size).astype(np.intp), low + 1)
     marks = np.zeros((height + 1, width + 1), np.int32)
@@ -83,41 +184,13 @@ def texels_under(uvs: Iterable[NDArray[np.float32]], width: int, height: int) ->
 
 
 def named_textures(appearance: Appearance) -> Iterator[Composite]:
+    """All that its fields and shapes name, drawn or not."""
     sets = [appearance.textures.own(code) for code in appearance.textures.codes]
     if not isinstance(appearance, Block) or appearance.draw_type in SHAPED:
         for part in (part for composite in appearance.shapes for part in (composite, *composite.overlays)):
-            if shape := shape_or_none(appearance.assets, part, appearance.context):
+            if shape := face_list_or_none(appearance.assets, part):
                 sets += [appearance.texture_set(code, [shape]) for code in shape.textures]
     return (composite for textures in filter(None, sets) for composite in textures.alternates + textures.tiles)
-
-
-def _uses_by_texture(assets: Assets, variant: Variant) -> dict[str, list[Use]]:
-    appearance, target = appearance_of(assets, variant), target_of(assets, variant)
-    choices = [Choices(alternate) for alternate in range(appearance.alternates)]
-    choices += [Choices(look=look) for look in class_of(appearance).looks()]
-    faces: dict[Surface, dict[bytes, NDArray[np.float32]]] = {}
-    for chosen in choices:
-        for surface, uvs in _surface_uvs(variant_model(assets, variant, chosen), appearance):
-            faces.setdefault(surface, {})[uvs.tobytes()] = uvs
-
-    uses: dict[str, list[Use]] = {}
-    for surface, parts in faces.items():
-        uvs = np.concatenate(list(parts.values()))
-        pictures = [(surface.texture, uvs)]
-        if surface.grass:
-            pictures.append((surface.grass, ((uvs + np.array([surface.grass_half, 0])) / (2, 1)).astype(np.float32)))
-        for composite, seen in pictures:
-            use = Use(target, surface, _unturned(seen, composite.rotation))
-            for layer in dict.fromkeys(composite.layers):
-                uses.setdefault(layer, []).append(use)
-    return uses
-
-
-def _surface_uvs(model: Model, appearance: Appearance) -> Iterator[tuple[Surface, NDArray[np.float32]]]:
-    for number, surface in enumerate(model.surfaces):
-        textures = appearance.texture_set(surface.code)
-        for picture in (textures and textures.tiles) or (surface.texture,):
-            yield replace(surface, texture=picture), model.quads.uvs[model.quads.surface == number]
 
 
 def _unturned(uvs: NDArray[np.float32], degrees: int) -> NDArray[np.float32]:

@@ -111,7 +111,6 @@ def test_inheritance_chains_and_ignores_case(mod):
     ("content", "words"),
     [
         ({"code": "bad", "inheritFrom": "blocktypes/bad"}, "in a circle"),
-        ({"code": "bad", "inheritFrom": "blocktypes/none"}, "not loaded"),
         ('{code: "bad",\n a: 1\n b: 2}', "line 3"),
         ({"drawtype": "cube"}, "no code"),
         ([1], "one type"),

@@ -12,9 +12,9 @@ from ..mods.assets import Assets
 from ..shapes.matrices import about, rotation
 from ..shapes.model import Model, Quads
 from ..shapes.primitives import NORMALS
-from ..types.block_class import State
-from ..types.blocks import SHAPED, DrawType
-from ..types.classes import class_of
+from ..types.states import Site, State
+from ..types.traits import names_of
+from ..types.undrawn import undrawn_keys
 from .block_table import AIR, BlockTable, Kind
 from .cells import OPPOSITE, Cells, Layer, cell_keys, position_hash
 from .chiselled import chiselled_quads
@@ -23,11 +23,13 @@ from .decors import decor_quads
 from .instancing import Prototype, check_face_count, instanced
 from .layouts import Build, Decors
 from .liquids import levelled
-from .variety import TURNS, varied
+from .variety import TURNS, resized, scattered, varied
 
 __all__ = ["Build", "build_model"]
 
 _STEP_KEYS = cell_keys(NORMALS)
+
+_Look = tuple[int, State, float]  # a kind, its state and its random turn
 
 
 def build_model(assets: Assets, build: Build, name: str, file: str = "") -> Model:
@@ -78,12 +80,15 @@ class _Builder:
         kinds = self._table.kinds
         seen = visible.any(axis=1)
         chiselled = np.array([kind.is_chiselled for kind in kinds])[layer.blocks]
-        rows = np.flatnonzero(seen & ~chiselled)
-        prototypes, which = self._prototypes(layer.cells[rows], layer.blocks[rows])
-        whole = _scattered(instanced(prototypes, which, layer.cells[rows], visible[rows]), kinds)
         rows = np.flatnonzero(seen & chiselled)
-        cells = layer.cells[rows]
-        return [whole, chiselled_quads(self._table, cells, self._trees(cells), visible[rows])]
+        trees = self._trees(layer.cells[rows])
+        carved = chiselled_quads(self._table, layer.cells[rows], trees, visible[rows])
+        whole = seen & ~chiselled
+        whole[rows] = [bool(tree.get("beams")) for tree in trees]  # A chiselled block can carry them too.
+        rows = np.flatnonzero(whole & ~(chiselled & np.array([kind.block is None for kind in kinds])[layer.blocks]))
+        prototypes, which = self._prototypes(layer.cells[rows], layer.blocks[rows])
+        quads, types = instanced(prototypes, which, layer.cells[rows], visible[rows]), [kind.block for kind in kinds]
+        return [scattered(resized(quads, types), types), carved]
 
     def _prototypes(self, cells: Cells, blocks: NDArray[np.intp]) -> tuple[list[Prototype], NDArray[np.intp]]:
         """Each different look among these blocks, and which one each has."""
@@ -92,27 +97,48 @@ class _Builder:
         sizes = (len(kinds), alternate.max(initial=0) + 1, len(TURNS))
         used, which = distinct(np.ravel_multi_index((blocks, alternate, turn), sizes))
         looks = [
-            (kind, State({}, number), TURNS[turn])
+            (kind, State({}, number, Site(self._code_of)), TURNS[turn])
             for kind, number, turn in np.transpose(np.unravel_index(used, sizes)).tolist()
         ]
+        self._add_states(looks, which, cells, blocks)
+        used, which = distinct(which)
+        prototypes = [self._prototype(*looks[number]) for number in used.tolist()]
+        for number, count in zip(used.tolist(), np.bincount(which).tolist(), strict=True):
+            kind, state, _ = looks[number]
+            self._table.incomplete += count * bool(state.left_out)
+            self._table.left_out.update({(kinds[kind].code, what): count for what in state.left_out})
+        return prototypes, which
 
-        classes = [class_of(kind.block) if kind.block else None for kind in kinds]
-        keys = [(*found.choices, *found.reads) if found else () for found in classes]
-        rows = np.flatnonzero(np.array(list(map(bool, keys)))[blocks])
-        numbers: dict[tuple[int, str], int] = {}
-        for row, tree in zip(rows, self._trees(cells[rows]), strict=True):
-            kind, state, degrees = looks[which[row]]
+    def _add_states(self, looks: list[_Look], which: NDArray[np.intp], cells: Cells, blocks: NDArray[np.intp]) -> None:
+        """Gives each block whose class reads its tree or its neighbours the look that those make."""
+        kinds = self._table.kinds
+        keys = list(map(_tree_keys, kinds))
+        asks = [bool(kind.block_class and kind.block_class.reads_neighbours) for kind in kinds]
+        rows = np.flatnonzero((np.array(list(map(bool, keys))) | asks)[blocks])
+        around = np.column_stack([self._solids.blocks_at(cell_keys(cells[rows]) + step) for step in _STEP_KEYS])
+        numbers: dict[tuple[object, ...], int] = {}
+        seeds = position_hash(cells[rows]).tolist()
+        for row, tree, near, seed in zip(rows.tolist(), self._trees(cells[rows]), around.tolist(), seeds, strict=True):
+            kind, _, degrees = looks[which[row]]
+            found, near = kinds[kind].block_class, near if asks[kind] else [AIR] * 6
+            assert found
             values = {key: tree[key] for key in keys[kind] if key in tree}
-            which[row] = numbers.setdefault((which[row], repr(values)), len(looks))
+            site = Site(self._code_of, bool(tree), [kinds[other].block for other in near], seed % found.seeds)
+            alternate = seed % found.alternates(State(values, 0, site))
+            which[row] = numbers.setdefault(
+                (kind, degrees, alternate, site.seed, bool(tree), repr(values), *near), len(looks)
+            )
             if which[row] == len(looks):
-                looks.append((kind, replace(state, values=values), degrees))
-        return [self._prototype(*look) for look in looks], which
+                looks.append((kind, State(values, alternate, site), degrees))
+
+    def _code_of(self, kind: str, number: int) -> str:
+        return self._table.code_of(number) if kind == "block" else self._build.item_codes.get(number, f"id {number}")
 
     def _prototype(self, kind: int, state: State, degrees: float) -> Prototype:
         quads = self._table.quads(kind, state)
         if degrees:
             quads = quads.transformed(about((0.5, 0, 0.5), rotation((0, degrees, 0))))
-        if self._table.kinds[kind].draw_type in SHAPED:
+        if self._table.kinds[kind].is_shaped:
             return quads, flush_sides(quads)
         return quads, np.where(quads.shaded, quads.side, NEVER_HIDDEN).astype(np.intp)
 
@@ -127,15 +153,11 @@ class _Builder:
         return trees
 
 
-def _scattered(quads: Quads, kinds: list[Kind]) -> Quads:
-    """Plants with randomDrawOffset stand up to a third of a block off centre; a stack of them moves as one."""
-    movable = (*SHAPED, DrawType.CROSS)
-    moves = [kind.block and kind.draw_type in movable and kind.block.fields.flag("randomDrawOffset") for kind in kinds]
-    rows = np.flatnonzero(np.array(moves, np.bool_)[quads.element] & ~quads.anchored)
-    for axis in (0, 2):
-        steps = np.fmod(position_hash(quads.cell[rows] * (1, 0, 1) + (0, axis, 0)), 12)
-        quads.positions[rows, :, axis] += steps[:, None] / 36
-    return quads
+def _tree_keys(kind: Kind) -> list[str]:
+    if (found := kind.block_class) is None:
+        return []
+    named = [name for look in found.looks() for name in look] if found.only_listed else []
+    return list(dict.fromkeys([*found.choices, *named, *found.reads, *undrawn_keys(names_of(found.wearer.fields))]))
 
 
 def _tiled(quads: Quads, table: BlockTable) -> Quads:

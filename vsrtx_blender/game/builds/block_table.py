@@ -1,7 +1,9 @@
 """The kinds of block in one build, and the surfaces and problems that they bring to its model."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +15,10 @@ from ..mods.assets import Assets
 from ..shapes.model import Model, Quads, RenderPass, Surface
 from ..shapes.primitives import cube_quads
 from ..shapes.spacing import separated
-from ..types.block_class import State
+from ..types.block_class import BlockClass
 from ..types.blocks import SHAPED, Block, CullMode, DrawType, find_block
-from ..types.classes import class_of
-from ..types.drawing import model_of
+from ..types.drawing import class_of, model_of
+from ..types.states import State
 from ..types.texture_codes import UNKNOWN
 from .culling import CullFacts
 
@@ -26,6 +28,7 @@ AIR = 0
 PLACEHOLDER = Surface(UNKNOWN, "unknown", render_pass=RenderPass.OPAQUE)
 
 _CHISELLED = ("chiseledblock", "microblock")
+_MOST_LISTED = 12
 _ALL_SIDES = (True,) * 6
 
 
@@ -38,6 +41,15 @@ class Kind:
     def is_chiselled(self) -> bool:
         """Known by its code, so that its form shows even with no game loaded."""
         return path_of(self.code).partition("-")[0] in _CHISELLED
+
+    @cached_property
+    def block_class(self) -> BlockClass | None:
+        return class_of(self.block) if self.block else None
+
+    @property
+    def is_shaped(self) -> bool:
+        """Whether its faces can lie anywhere, and not only on the sides of its cell."""
+        return self.draw_type in SHAPED or type(self.block_class) not in (BlockClass, type(None))
 
     @property
     def draw_type(self) -> DrawType:
@@ -68,6 +80,9 @@ class BlockTable:
         self._numbers = {"game:air": AIR}
         self._surfaces: dict[Surface, int] = {}
         self._problems: list[Problem] = []
+        self._of_blocks: dict[Problem, None] = {}
+        self.left_out: Counter[tuple[str, str]] = Counter()  # blocks, by code and what they lack
+        self.incomplete = 0  # blocks that lack anything
 
     @property
     def surfaces(self) -> list[Surface]:
@@ -101,9 +116,10 @@ class BlockTable:
 
     def quads(self, kind: int, state: State) -> Quads:
         """One block in the unit cell. Its faces are parted here, where float precision is best and it is done once."""
-        block = self.kinds[kind].block
-        model = model_of(class_of(block), state) if block else Model("", cube_quads(), (PLACEHOLDER,), ())
-        if block and block.draw_type in SHAPED:
+        found = self.kinds[kind].block_class
+        model = model_of(found, state) if found else Model("", cube_quads(), (PLACEHOLDER,), ())
+        self._of_blocks.update(dict.fromkeys(model.problems))
+        if self.kinds[kind].is_shaped:
             model = separated(model)
         surfaces = np.array([self.surface(surface) for surface in model.surfaces], np.int32)
         elements = np.full(len(model.quads), kind, np.int32)
@@ -116,13 +132,14 @@ class BlockTable:
         used, surface = distinct(quads.surface)
         surfaces = self.surfaces
         self._report_unknown()
+        self._report_left_out()
         of_blocks = [problem for kind in self.kinds if kind.block for problem in kind.block.problems]
         return Model(
             name,
             replace(quads, surface=surface.astype(np.int32)),
             tuple(surfaces[index] for index in used.tolist()),
             tuple(kind.code for kind in self.kinds),
-            tuple(unique(self._problems + of_blocks)),
+            tuple(unique([*self._problems, *self._of_blocks, *of_blocks])),
         )
 
     def _report_unknown(self) -> None:
@@ -130,3 +147,10 @@ class BlockTable:
             fix = "Load the mods that have them" if self.assets.has_game else "Load the game and its mods"
             message = f"holds blocks that are not loaded, drawn as placeholders. {fix}: {', '.join(codes)}."
             self.warn("unknown-blocks", message)
+
+    def _report_left_out(self) -> None:
+        if self.incomplete:
+            listed = [f"{count:,} x {code} without {what}" for (code, what), count in self.left_out.most_common()]
+            more = f"; and {len(listed) - _MOST_LISTED:,} more" if len(listed) > _MOST_LISTED else ""
+            message = f"has {self.incomplete:,} block(s) that differ from the game: {'; '.join(listed[:_MOST_LISTED])}"
+            self.warn("not-drawn", f"{message}{more}.")

@@ -9,8 +9,8 @@ from ..formats.ragged import distinct_rows
 from ..shapes.matrices import about, rotation
 from ..shapes.model import SIDES, Quads
 from ..shapes.primitives import DECOR_GAP, NORMALS, UP, cube_quads
-from ..types.block_class import State
 from ..types.blocks import SHAPED, Block
+from ..types.states import State
 from .block_table import AIR, PLACEHOLDER, BlockTable
 from .cells import OPPOSITE, position_hash
 from .culling import NEVER_HIDDEN
@@ -64,8 +64,8 @@ def _decor(table: BlockTable, kind: int, alternate: int, side: int, spot: int, t
 
 
 def _has_a_variant_per_side(block: Block) -> bool:
-    behaviours = (entry for entry in block.fields.children("behaviors") if entry.text("name").lower() == "decor")
-    return any(entry.child("properties").flag("sidedVariants") for entry in behaviours)
+    properties = block.behaviour("decor")
+    return properties is not None and properties.flag("sidedVariants")
 
 
 def _at_spot(positions: NDArray[np.float64], side: int, spot: int) -> NDArray[np.float64]:

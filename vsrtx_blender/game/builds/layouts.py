@@ -38,6 +38,7 @@ class Build:
     ids: NDArray[np.intp]  # parallel with `cells`
     decors: Decors = field(default_factory=Decors)
     trees: Mapping[tuple[int, int, int], str] = field(default_factory=dict)  # block entities, in Ascii85
+    item_codes: Mapping[int, str] = field(default_factory=dict)  # of what those hold, by id
 
     @classmethod
     def from_blocks(cls, blocks: Mapping[tuple[int, int, int], Codes]) -> "Build":

@@ -2,15 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar, cast
 
 from ...problems import Problem, VsrtxError
 from .patterns import matches
 
 _Enum = TypeVar("_Enum", bound=IntEnum)
+_Made = TypeVar("_Made")
 _BY_TYPE = "bytype"
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 LARGEST_NUMBER = 1e9
@@ -24,6 +26,8 @@ class Context:
     code: str = ""  # without its domain
     parts: Mapping[str, str] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+    # What the variants of one type work out only once. Each entry holds the objects whose ids are in its key.
+    shared: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def warn(self, code: str, message: str) -> None:
         if (problem := Problem("warning", code, self.file, message)) not in self.problems:
@@ -45,6 +49,13 @@ class Context:
             self.warn(error.code, error.message)
             return False
 
+    def first_case(self, cases: dict[str, Any]) -> str | None:
+        """What is read before there are variants, such as `enabled`, has no cases."""
+        for pattern in cases if self.code else ():
+            if self.matches(pattern, self.code):
+                return pattern
+        return None
+
     def filled(self, text: str) -> str:
         return _PLACEHOLDER.sub(self._part, text) if "{" in text else text
 
@@ -57,11 +68,24 @@ class Fields:
 
     def __init__(self, layers: Iterable[Any], context: Context | None = None) -> None:
         self.context = context or Context()
-        self._layers: list[dict[str, Any]] = [layer for layer in layers if isinstance(layer, dict)]
-        self._spellings = [_spellings(layer) for layer in self._layers]
+        self.layers: list[dict[str, Any]] = [layer for layer in layers if isinstance(layer, dict)]
+        self._spellings = [_spellings(layer, self.context.shared) for layer in self.layers]
 
     def __bool__(self) -> bool:
-        return bool(self._layers)
+        return bool(self.layers)
+
+    def once(self, purpose: Hashable, make: Callable[[], _Made]) -> _Made:
+        """`make()`, which reads only these fields, for all the variants that resolve them alike."""
+        context, key = self.context, [purpose]
+        for layer in self.layers:
+            placeholders, tables = _variables(layer, context.shared)
+            key += (id(layer), *map(context.filled, placeholders), *map(context.first_case, tables))
+        if (found := tuple(key)) in context.shared:
+            return cast(_Made, context.shared[found])
+        before, made = len(context.problems), make()
+        if len(context.problems) == before:  # Else the next variant has to meet the problem too.
+            context.shared[found] = made
+        return made
 
     def has(self, name: str) -> bool:
         return self.raw(name) is not None
@@ -90,7 +114,7 @@ class Fields:
 
     def entries(self, name: str) -> dict[str, Any]:
         """A dictionary, whose keys keep their case. Values are left for `Fields` to resolve."""
-        layers = self.child(name)._layers
+        layers = self.child(name).layers
         return {key: value for layer in layers for key, value in self._chosen(layer, layer).items()}
 
     def last_of(self, *names: str) -> str:
@@ -109,9 +133,9 @@ class Fields:
         return [self.context.filled(as_text(item)) for item in self._list(name, (str, int, float), "text")]
 
     def number(self, name: str, default: float = 0.0) -> float:
-        value = self.value(name)
-        number = as_number(value)
-        if number is None and value is not None:
+        if (value := self.raw(name)) is None:
+            return default
+        if (number := as_number(value := self._resolved(value))) is None:
             self.context.refuse(name, value, "a number")
         return default if number is None else number
 
@@ -119,9 +143,9 @@ class Fields:
         return round(self.number(name, default))
 
     def flag(self, name: str, default: bool = False) -> bool:
-        value = self.value(name)
-        flag = as_flag(value)
-        if flag is None and value is not None:
+        if (value := self.raw(name)) is None:
+            return default
+        if (flag := as_flag(value := self._resolved(value))) is None:
             self.context.refuse(name, value, "true or false")
         return default if flag is None else flag
 
@@ -142,12 +166,13 @@ class Fields:
     def _values(self, name: str) -> list[Any]:
         stem = name.lower()
         values: list[Any] = []
-        for layer, spellings in zip(self._layers, self._spellings, strict=True):
-            keys = spellings.get(stem, ())
-            if len(keys) == 1 and len(keys[0]) == len(stem):
-                values.append(layer[keys[0]])
-            elif keys:
-                values += self._chosen(layer, keys).values()
+        for number, spellings in enumerate(self._spellings):
+            if stem in spellings:
+                keys, layer = spellings[stem], self.layers[number]
+                if len(keys) == 1 and len(keys[0]) == len(stem):
+                    values.append(layer[keys[0]])
+                else:
+                    values += self._chosen(layer, keys).values()
         return values
 
     def _chosen(self, layer: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
@@ -157,12 +182,13 @@ class Fields:
             cases = chosen.pop(key)
             if not isinstance(cases, dict | None):
                 self.context.refuse(key, cases, "an object of patterns in { }")
-            # What is read before there are variants, such as `enabled`, has no cases.
-            for pattern, value in cases.items() if isinstance(cases, dict) and self.context.code else ():
-                if self.context.matches(pattern, self.context.code):
-                    stem = key[: -len(_BY_TYPE)]
-                    chosen[stem] = merged(chosen[stem], value) if isinstance(chosen.get(stem), dict) else value
-                    break
+            elif cases and (pattern := self.context.first_case(cases)) is not None:
+                stem, value = key[: -len(_BY_TYPE)], cases[pattern]
+                if isinstance(plain := chosen.get(stem), dict):
+                    if (pair := (id(plain), id(value))) not in self.context.shared:
+                        self.context.shared[pair] = plain, value, merged(plain, value)
+                    value = self.context.shared[pair][2]
+                chosen[stem] = value
         return chosen
 
     def _resolved(self, value: Any) -> Any:
@@ -206,7 +232,12 @@ def as_member(enum: type[_Enum], value: Any) -> _Enum | None:
     """Takes a name in any case, a number or a number in quotes."""
     if value is None:
         return None
-    name, number = _plain_name(str(value)), as_number(value)
+    return cast("_Enum | None", _member_named(enum, str(int(value) if isinstance(value, bool) else value)))
+
+
+@lru_cache(1024)
+def _member_named(enum: type[_Enum], text: str) -> _Enum | None:
+    name, number = _plain_name(text), as_number(text)
     return next((member for member in enum if member == number or _plain_name(member.name) == name), None)
 
 
@@ -214,8 +245,29 @@ def _plain_name(name: str) -> str:
     return name.strip().lower().replace("_", "")
 
 
-def _spellings(layer: dict[str, Any]) -> dict[str, list[str]]:
-    spellings: dict[str, list[str]] = {}
-    for key in layer:
-        spellings.setdefault(key.lower().removesuffix(_BY_TYPE), []).append(key)
-    return spellings
+def _spellings(layer: dict[str, Any], shared: dict[Hashable, Any]) -> dict[str, list[str]]:
+    if id(layer) not in shared:
+        spellings: dict[str, list[str]] = {}
+        for key in layer:
+            spellings.setdefault(key.lower().removesuffix(_BY_TYPE), []).append(key)
+        shared[id(layer)] = layer, spellings
+    return shared[id(layer)][1]  # type: ignore[no-any-return]
+
+
+def _variables(layer: dict[str, Any], shared: dict[Hashable, Any]) -> tuple[list[str], list[dict[str, Any]]]:
+    """The placeholders and the ByType tables at any depth. `_spellings` keeps the layer's id from being reused."""
+    if (key := ("variables", id(layer))) not in shared:
+        placeholders: dict[str, None] = {}
+        tables: list[dict[str, Any]] = []
+        values: list[Any] = [layer]
+        for value in values:
+            if isinstance(value, dict):
+                values += value.values()
+                cases = (item for name, item in value.items() if name.lower().endswith(_BY_TYPE))
+                tables += (item for item in cases if isinstance(item, dict))
+            elif isinstance(value, list):
+                values += value
+            elif isinstance(value, str) and "{" in value:
+                placeholders.update(dict.fromkeys(found[0] for found in _PLACEHOLDER.finditer(value)))
+        shared[key] = list(placeholders), tables
+    return shared[key]  # type: ignore[no-any-return]

@@ -33,6 +33,11 @@ class AssetFile:
         return self.origin.members[self.moved_from or self.location]
 
     @property
+    def domain(self) -> str:
+        """The one that names in it take. A compatibility file keeps its own mod's."""
+        return (self.moved_from or self.location).partition(":")[0]
+
+    @property
     def path(self) -> str:
         """Where the user finds it."""
         return f"{self.origin.path}{os.sep}{self.member.replace('/', os.sep)}"  # pathlib costs as much as a read

@@ -9,7 +9,7 @@ from ... import limits
 from ...problems import Problem, VsrtxError
 from ..formats import relaxed_json
 from ..formats.fields import Context, Fields, merged
-from ..formats.locations import domain_of, json_location, path_of, qualified
+from ..formats.locations import json_location, path_of, qualified
 from .assets import Assets
 
 _CLIENT_CATEGORIES = ("shapes/", "config/colormaps")
@@ -36,10 +36,10 @@ class PatchIndex:
         self._count = 0
         self._mods = assets.mod_ids
         files = [file for location in assets.under("patches/") if (file := assets.get(location))]
-        for file in sorted(files, key=lambda file: file.rank):
+        for file in sorted(files, key=lambda file: (bool(file.moved_from), file.rank)):
             if file.location.endswith(".json"):
                 try:
-                    self._add(file.json(), file.path, domain_of(file.location))
+                    self._add(file.json(), file.path, file.domain)
                 except VsrtxError as error:
                     self.problems.append(error.as_problem("warning"))
 
@@ -69,12 +69,14 @@ class PatchIndex:
                 self._by_file.setdefault(json_location(target), []).append(patch)
 
 
-def read_document(assets: Assets, location: str) -> tuple[Any, list[Problem]]:
+def read_document(assets: Assets, location: str, *, exact: bool = True) -> tuple[Any, list[Problem]]:
     """A JSON file as the game sees it, and the patches that failed on it."""
     file = assets.get(location)
     if file is None:
         raise VsrtxError("is in none of the loaded mods.", file=location, code="missing-file")
-    document = relaxed_json.loads(file.read(), file.path, accumulate=path_of(location).startswith("shapes/"))
+    document = relaxed_json.loads(
+        file.read(), file.path, accumulate=path_of(location).startswith("shapes/"), exact=exact
+    )
     problems = []
     patcher = _Patcher(document)
     for patch in assets.derived(PatchIndex).patches_of(location):

@@ -1,7 +1,7 @@
 """A shape's animations, and the pose that each gives an element at any frame."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from ..formats.fields import Context, Fields
 from .elements import Elements
 from .matrices import Matrix, rotation, scaling, translation
-from .shape_files import UNITS_PER_METRE
+from .model import Quads
+from .shape_files import UNITS_PER_METRE, Shape
 
 FRAMES_PER_SECOND = 30
 ANIMATION_FRAMES = 1_000_000  # also the last frame that Blender can reach, near enough
@@ -76,6 +77,22 @@ def local_matrices(elements: Elements, index: int, animation: Animation, times: 
     if animation.version == 1:
         return translation(origin) @ scaling(scale) @ rotation(angles) @ shift @ scaling(stretch) @ rotation(turn)
     return translation(origin) @ rotation(angles + turn) @ scaling(scale * stretch) @ shift
+
+
+def held_pose(shape: Shape, quads: Quads, code: str, context: Context) -> Quads:
+    """The faces at the last frame of an animation."""
+    animation = next((found for found in read_animations(shape.animations, context) if found.code == code), None)
+    if animation is None:
+        context.warn("bad-animation", f"{shape.file} has no animation {code!r}, so it is drawn at rest.")
+        return quads
+    elements, last = shape.elements, np.array([animation.frames - 1.0])
+    posed = np.empty_like(elements.rest)
+    for index, parent in enumerate(elements.parents.tolist()):
+        local = local_matrices(elements, index, animation, last)[0]
+        posed[index] = posed[parent] @ local if parent >= 0 else local
+    moves = (posed @ np.linalg.pinv(elements.rest))[quads.element]
+    positions = quads.positions @ moves[:, :3, :3].transpose(0, 2, 1) + moves[:, None, :3, 3]
+    return replace(quads, positions=positions.astype(np.float32))
 
 
 def _animation(fields: Fields, number: int) -> Animation | None:

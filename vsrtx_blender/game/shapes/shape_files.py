@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from ...problems import Problem, VsrtxError
 from ..formats.columns import Columns
 from ..formats.fields import Context, Fields, as_number, as_text
-from ..formats.locations import domain_of
 from ..mods.assets import Assets
 from ..mods.patches import read_document
 from .elements import Elements
+from .mesh_files import code_of, read_mesh
 from .model import SIDES, Gloss, Quads, RenderPass
 from .primitives import CORNERS
 
@@ -56,7 +56,7 @@ class Shape:
 def load_shape(assets: Assets, location: str) -> Shape:
     shapes = assets.derived(_loaded_shapes)
     if location not in shapes:
-        with _collector_paused():
+        with collector_paused():
             shapes[location] = _read_patched(assets, location)
     return shapes[location]
 
@@ -81,7 +81,7 @@ def read_shape(document: Any, file: str, domain: str) -> Shape:
         quads, labels = _faces(root, table, elements)
     if not (np.abs(quads.positions) < _FARTHEST).all():
         raise VsrtxError("reaches over 1,000 km. Check its sizes and scales.", file=file, code="bad-shape")
-    textures = _texture_paths(root)
+    textures = texture_paths(root)
     animations = root.raw("animations")
     animations = tuple(item for item in animations if isinstance(item, dict)) if isinstance(animations, list) else ()
     return Shape(file, domain, textures, elements, quads, labels, animations, tuple(root.context.problems))
@@ -95,7 +95,7 @@ def plain_shape(quads: Quads, name: str) -> Shape:
     return Shape("", "", {}, elements, quads, tuple(map(FaceLabel, SIDES)), (), ())
 
 
-def _texture_paths(root: Fields) -> dict[str, str]:
+def texture_paths(root: Fields) -> dict[str, str]:
     paths = {}
     for code, path in root.entries("textures").items():
         if isinstance(path, dict | list):
@@ -110,13 +110,17 @@ def _loaded_shapes(_: Assets) -> dict[str, Shape]:
 
 
 def _read_patched(assets: Assets, location: str) -> Shape:
+    if not location.endswith(".json"):
+        file = assets.versions(location)[-1]
+        return replace(plain_shape(read_mesh(file), "Mesh"), file=file.path, labels=(FaceLabel(code_of(location)),))
     document, failed_patches = read_document(assets, location)
-    shape = read_shape(document, assets.versions(location)[-1].path, domain_of(location))
+    file = assets.versions(location)[-1]
+    shape = read_shape(document, file.path, file.domain)
     return replace(shape, problems=(*failed_patches, *shape.problems))
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """JSON has no cycles, and searching a large file's objects for them costs more than parsing it."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -166,7 +170,7 @@ def _faces(root: Fields, table: Columns, elements: Elements) -> tuple[Quads, tup
     own_extent = np.take_along_axis(size, _FACE_AXES[side], axis=1) * UNITS_PER_METRE
     rectangles = faces.vectors("uv", 4, [0, 0, 0, 0])
     rectangles[:, 2:] += own_extent * ~faces.given("uv")[:, None]
-    uvs = _uvs(rectangles, faces.numbers("rotation"), _texture_sizes(root, codes)[code])
+    uvs = face_uvs(rectangles, faces.numbers("rotation"), texture_sizes(root, codes)[code])
 
     labels, label = _labels(table, faces, owner, codes, code, root.context)
     quads = Quads.of(
@@ -204,7 +208,7 @@ def _drawn_faces(table: Columns, elements: Elements) -> tuple[Columns, NDArray[n
     return faces.subset(rows), owner[rows], side[rows]
 
 
-def _texture_sizes(root: Fields, codes: list[str]) -> NDArray[np.float64]:
+def texture_sizes(root: Fields, codes: list[str]) -> NDArray[np.float64]:
     default = (root.number("textureWidth", 16), root.number("textureHeight", 16))
     listed = root.entries("textureSizes")
     sizes = []
@@ -218,7 +222,9 @@ def _texture_sizes(root: Fields, codes: list[str]) -> NDArray[np.float64]:
     return np.array(sizes, np.float64).reshape(-1, 2)
 
 
-def _uvs(rectangles: NDArray[np.float64], degrees: NDArray[np.float64], sizes: NDArray[np.float64]) -> Any:
+def face_uvs(
+    rectangles: NDArray[np.float64], degrees: NDArray[np.float64], sizes: NDArray[np.float64]
+) -> NDArray[np.float32]:
     rectangles[:, 2:] += _EMPTY_UV_GAIN * (rectangles[:, 2:] == rectangles[:, :2])
     rectangles /= np.tile(sizes, 2)
     rectangles[:, 1:3] = np.minimum(rectangles[:, 1:3], 1)

@@ -7,14 +7,15 @@ from functools import cached_property
 from typing import Self
 
 from ...problems import Problem
-from ..formats.fields import as_number
+from ..formats.fields import Fields, as_number
 from ..formats.locations import domain_of
 from ..mods.assets import Assets
+from ..shapes.face_lists import FaceList
 from ..shapes.model import Gloss, Owner, RenderPass, Surface
 from ..shapes.shape_files import FaceLabel, Shape
 from .catalogue import Variant
 from .colour_maps import colour_map
-from .composite_shapes import CompositeShape, shape_alternates, shape_or_none
+from .composite_shapes import CompositeShape, face_list_or_none, shape_alternates
 from .texture_codes import UNKNOWN, TextureCodes, TextureSet, plain_set
 
 _LIGHT_HSV_MOST = (63, 7, 31)
@@ -40,6 +41,19 @@ class Appearance:
         return self.context.problems + unbound
 
     @cached_property
+    def attributes(self) -> Fields:
+        return self.variant.fields.child("attributes")
+
+    @property
+    def grass(self) -> TextureSet | None:
+        return None
+
+    def behaviour(self, *names: str) -> Fields | None:
+        """The properties of its first behaviour of one of these names, which are in lower case."""
+        found = (entry for entry in self.fields.children("behaviors") if entry.text("name").lower() in names)
+        return next((entry.child("properties") for entry in found), None)
+
+    @cached_property
     def textures(self) -> TextureCodes:
         return TextureCodes(self.assets, self.fields, domain_of(self.code))
 
@@ -49,18 +63,18 @@ class Appearance:
 
     @cached_property
     def owner(self) -> Owner:
-        overrides = self.variant.fields.child("attributes").value("vsrtxMaterial")
+        overrides = self.attributes.value("vsrtxMaterial")
         is_keyed = isinstance(overrides, dict) and all(isinstance(scalars, dict) for scalars in overrides.values())
         if overrides is not None and not is_keyed:
             self.context.refuse("vsrtxMaterial", overrides, 'it by texture code, as {"all": {"roughness": 0.5}}')
-        return Owner(self.code, self._light_hsv(), "" if overrides is None else json.dumps(overrides))
+        return Owner(self.code, self.light_in(self.variant.fields), "" if overrides is None else json.dumps(overrides))
 
     @cached_property
     def alternates(self) -> int:
         sets = filter(None, map(self.textures.own, self.textures.codes))
         return max([len(self.shapes), *(len(textures.alternates) for textures in sets if not textures.tiles)])
 
-    def texture_set(self, code: str, shapes: Sequence[Shape] = ()) -> TextureSet | None:
+    def texture_set(self, code: str, shapes: Sequence[Shape | FaceList] = ()) -> TextureSet | None:
         """What `#code` means on the first of these shapes."""
         if own := self.textures.own(code):
             return own
@@ -82,8 +96,8 @@ class Appearance:
             self.render_pass if label.render_pass is None else label.render_pass,
             min(max(label.glow + self.glow, 0), 255),
             label.gloss or self.gloss,
-            colour_map(self.assets, label.climate or self.fields.text("climateColorMap"), self.context),
-            colour_map(self.assets, label.season or self.fields.text("seasonColorMap"), self.context),
+            colour_map(self.assets, label.climate or self._colour_maps[0], self.context),
+            colour_map(self.assets, label.season or self._colour_maps[1], self.context),
         )
 
     def nearest_code(self, *codes: str) -> str:
@@ -99,7 +113,7 @@ class Appearance:
         """A face with exactly this code, which shows the unknown texture if the type does not bind it."""
         return self.dress(FaceLabel(code), self.texture_set(code), alternate)
 
-    def drawn_set(self, code: str, shape: Shape) -> TextureSet | None:
+    def drawn_set(self, code: str, shape: Shape | FaceList) -> TextureSet | None:
         if found := self.texture_set(code, [shape]):
             return found
         return self.texture_set(code, self._related_shapes) if shape.file else None
@@ -109,14 +123,17 @@ class Appearance:
         return type(self)(self.assets, replace(self.variant))
 
     @cached_property
-    def _related_shapes(self) -> list[Shape]:
-        """The game pools the textures of a type's shapes, so one may lean on another's."""
-        quiet = replace(self.context, problems=[])
-        composites = [part for composite in self.shapes for part in (composite, *composite.overlays)]
-        return [shape for composite in composites if (shape := shape_or_none(self.assets, composite, quiet))]
+    def _colour_maps(self) -> tuple[str, str]:
+        return self.fields.text("climateColorMap"), self.fields.text("seasonColorMap")
 
-    def _light_hsv(self) -> tuple[int, int, int] | None:
-        given = self.variant.fields.value("lightHsv")
+    @cached_property
+    def _related_shapes(self) -> list[FaceList]:
+        """The game pools the textures of a type's shapes, so one may lean on another's."""
+        composites = [part for composite in self.shapes for part in (composite, *composite.overlays)]
+        return [shape for composite in composites if (shape := face_list_or_none(self.assets, composite))]
+
+    def light_in(self, holder: Fields) -> tuple[int, int, int] | None:
+        given = holder.value("lightHsv")
         if given is None:
             return None
         numbers = [number for number in map(as_number, given if isinstance(given, list) else ()) if number is not None]

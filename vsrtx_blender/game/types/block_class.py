@@ -1,45 +1,52 @@
-"""What the game's code does to a type's look. Each kind of it is a subclass, in its own file under classes/."""
+"""What the game's code does to a type's look. Each kind of it is a subclass, in a file under classes/."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
-from ..formats.fields import as_number
-from ..shapes.matrices import Matrix, about, rotation
+from ...problems import did_you_mean
+from ..formats.fields import Fields, as_text
+from ..formats.locations import domain_of, qualified
+from ..shapes.elements import ElementFilter
+from ..shapes.matrices import Matrix, about, rotation, scaling, translation
 from .appearance import Appearance
-from .pieces import Piece
+from .composite_shapes import CompositeShape, shape_alternates
+from .looks import Look
+from .pieces import Piece, Textures, placeholder
+from .states import Stack, State
+from .texture_codes import TextureCodes
 
-Look = dict[str, str]  # choice -> value
-
-
-@dataclass(frozen=True)
-class State:
-    """What the game knows of one block or stack besides its type."""
-
-    values: Mapping[str, Any]  # a look, or the tree of a placed block
-    alternate: int = 0
-
-    def text(self, key: str, default: str = "") -> str:
-        value = self.values.get(key)
-        return value if isinstance(value, str) and value else default
-
-    def turn(self, y: str) -> Matrix:
-        """By the radians under this key, about the block's centre."""
-        return about((0.5, 0.5, 0.5), rotation((0, math.degrees(as_number(self.values.get(y)) or 0), 0)))
+Plain = Callable[[], list[Piece]]  # gives what the type's own fields draw
 
 
 class BlockClass:
-    names: tuple[str, ...] = ()  # in lower case
+    """By itself, the class of a type that its fields describe in full."""
+
+    names: tuple[str, ...] = ()  # the traits that decide it; see traits.py
+    signs: tuple[str, ...] = ()  # traits of a type with another name that may yet be like it, if `follows` agrees
     choices: tuple[str, ...] = ()  # what the user can pick
     reads: tuple[str, ...] = ()  # the other keys of a tree that change the look
+    reads_neighbours = False
+    seeds = 1  # how many ways its position changes it
+    only_listed = False  # whether its choices depend on each other, so that only `looks` are sure to exist
+    listed_once = False  # whether its looks are the same on every variant, and too many to list on each
 
-    def __init__(self, wearer: Appearance) -> None:
+    def __init__(self, wearer: Appearance, draw: Callable[[Stack], list[Piece]]) -> None:
         self.wearer = wearer
+        self.draw = draw  # for what it holds
         self.assets = wearer.assets
+        self.domain = domain_of(wearer.code)
+
+    @property
+    def attributes(self) -> Fields:
+        return self.wearer.attributes
+
+    def follows(self) -> bool:
+        return True
 
     def default_look(self) -> Look:
-        return {}
+        return {name: values[0] for name, values in self.options({}).items() if values}
 
     def options(self, look: Look) -> dict[str, list[str]]:
         """The values that each choice can take, coming from this look."""
@@ -47,8 +54,69 @@ class BlockClass:
 
     def looks(self) -> list[Look]:
         """Those worth listing, which between them should show every shape and texture."""
-        return [{name: value} for name, values in self.options(self.default_look()).items() for value in values]
+        options = self.options(self.default_look()).items()
+        return [{name: value} for name, values in options if len(values) > 1 for value in values if value]
 
-    def pieces(self, state: State, plain: list[Piece]) -> list[Piece]:
-        """`plain` is what the type's own fields draw."""
-        return plain
+    def alternates(self, state: State) -> int:
+        return self.wearer.alternates
+
+    def pieces(self, state: State, plain: Plain) -> list[Piece]:
+        """`state` has the default look under its own values."""
+        return plain()
+
+    @cached_property
+    def default(self) -> Look:
+        return self.default_look()
+
+    def stacks(self, field: str = "creativeinventoryStacks") -> list[Look]:
+        """The plain attributes of each stack of this variant that the creative inventory offers."""
+        stacks = (stack for tab in self.wearer.fields.children(field) for stack in tab.children("stacks"))
+        own = (stack for stack in stacks if qualified(stack.text("code"), self.domain) == self.wearer.code)
+        return [look for stack in own if (look := plain_values(stack.value("attributes")))]
+
+    def shape(self, path: str, textures: Textures | None = None, **filters: Any) -> Piece:
+        composite = CompositeShape(qualified(path, self.domain), filter=ElementFilter(**filters))
+        return Piece(self.wearer, composite, textures=textures)
+
+    def composite(self, fields: Fields) -> CompositeShape:
+        return shape_alternates(self.assets, fields, self.domain)[0]
+
+    def textures_in(self, holder: Fields) -> Textures:
+        return TextureCodes(self.assets, holder, self.domain).own
+
+    def record(self, value: Any, parts: Mapping[str, str] | None = None) -> Fields:
+        """An object of the type, with these placeholders filled as well as the variant's."""
+        context = self.wearer.context
+        return Fields([value], replace(context, parts={**parts, **context.parts}) if parts else context)
+
+    def unknown(self, state: State, choice: str, known: Iterable[str]) -> list[Piece]:
+        value = state.text(choice)
+        if state.site:
+            state.left_out.append(f"the {choice} {value!r:.80}, which is not loaded")
+        else:
+            self.wearer.context.warn("bad-choice", f"has no {choice} {value!r:.80}.{did_you_mean(value, known)}")
+        return [placeholder(self.wearer)]
+
+
+def plain_values(attributes: Any) -> Look:
+    entries = attributes.items() if isinstance(attributes, dict) else ()
+    return {key: as_text(value) for key, value in entries if isinstance(value, str | int | float)}
+
+
+def first_of(*sources: Textures) -> Textures:
+    return lambda code: next(filter(None, (source(code) for source in sources)), None)
+
+
+def moved(pieces: Iterable[Piece], matrix: Matrix | None) -> list[Piece]:
+    return [piece.moved(matrix) for piece in pieces]
+
+
+def model_transform(fields: Fields) -> Matrix:
+    """The game's ModelTransform."""
+
+    def triple(name: str, default: float) -> list[float]:
+        return [fields.child(name).number(axis, default) for axis in "xyz"]
+
+    scale = scaling(triple("scaleXyz", fields.number("scale", 1)))
+    origin = triple("origin", 0) if fields.has("origin") else [0.5] * 3
+    return translation(triple("translation", 0)) @ about(origin, rotation(triple("rotation", 0)) @ scale)

@@ -18,6 +18,7 @@ from .appearance import Appearance
 from .catalogue import Catalogue, Variant
 from .composite_shapes import shape_alternates
 from .pieces import Piece, by_side, with_overlays
+from .texture_codes import TextureSet
 
 
 class DrawType(IntEnum):
@@ -115,6 +116,10 @@ class Block(Appearance):
         """Whether it lives in the fluid layer, where it can share a cell with a solid block."""
         return self.draw_type is DrawType.LIQUID or self.fields.text("class").lower().startswith(_FLUID_CLASSES)
 
+    @property
+    def grass(self) -> TextureSet | None:
+        return self.textures.own("specialSecondTexture") if self.draw_type is DrawType.TOP_SOIL else None
+
     @cached_property
     def has_tiles(self) -> bool:
         return any(textures.tiles for textures in filter(None, map(self.textures.own, self.textures.codes)))
@@ -153,7 +158,7 @@ class Block(Appearance):
 
     def _with_grass(self, soil: Surface, alternate: int) -> Surface:
         """Only the grass is tinted, and there is none underneath."""
-        grass = self.textures.own("specialSecondTexture")
+        grass = self.grass
         if grass is None or soil.code == SIDES[DOWN]:
             return replace(soil, climate=None, season=None)
         return replace(soil, grass=grass.pick(alternate), grass_half=int(soil.code == SIDES[UP]))
@@ -185,6 +190,18 @@ def _plain_shape(draw_type: DrawType, liquid_level: int) -> Shape:
 @cache
 def _snow(eighths: int) -> Shape:
     return plain_shape(cube_quads(eighths / 8), "Snow")
+
+
+def appearance_of(assets: Assets, variant: Variant) -> Appearance:
+    """Of a copy, which starts without earlier problems and does not stay in the catalogue."""
+    return (Block if variant.kind == "block" else Appearance)(
+        assets, Variant(variant.type, variant.code, variant.states)
+    )
+
+
+def find_appearance(assets: Assets, kind: str, code: str) -> Appearance | None:
+    variant = assets.derived(Catalogue).find(kind, qualified(code, GAME))
+    return appearance_of(assets, variant) if variant else None
 
 
 def find_block(assets: Assets, code: str) -> Block | None:

@@ -1,5 +1,7 @@
 """Every block, item and entity that the loaded type files define."""
 
+from collections import deque
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -31,7 +33,7 @@ class Variant:
 
     @cached_property
     def fields(self) -> Fields:
-        context = Context(self.type.file, path_of(self.code), self.parts, list(self.type.problems))
+        context = Context(self.type.file, path_of(self.code), self.parts, list(self.type.problems), self.type.shared)
         return Fields([self.type.document], context)
 
 
@@ -45,6 +47,7 @@ class ObjectType:
     file: str
     document: dict[str, Any] = field(repr=False)
     problems: list[Problem] = field(repr=False)
+    shared: dict[Hashable, Any] = field(default_factory=dict, repr=False)  # see Context
 
     @cached_property
     def variants(self) -> dict[str, Variant]:
@@ -79,6 +82,7 @@ class Catalogue:
         self.variants_made = 0
         self._assets = assets
         self._types: dict[str, dict[str, list[ObjectType]]] = {}
+        self._unread: dict[str, deque[str]] = {}
         self._unreadable: dict[str, list[Problem]] = {}
         self._variants: dict[str, dict[str, Variant]] = {}
         self._properties: dict[str, Fields] = {}
@@ -124,24 +128,30 @@ class Catalogue:
             self._properties[location] = Fields([read_document(self._assets, location)[0]])
         return self._properties[location]
 
+    def read_in_steps(self, kind: str) -> Iterator[None]:
+        """Pauses after each file. It can be left at any pause, and the next reader goes on from there."""
+        if kind not in self._unread:
+            self._unread[kind] = deque(self._assets.under(TYPE_FOLDERS[kind]))
+            self._types[kind], self._unreadable[kind] = {}, []
+        while self._unread[kind]:
+            location = self._unread[kind].popleft()
+            try:
+                if location.endswith(".json") and (found := read_type(self._assets, kind, location)):
+                    self._types[kind].setdefault(found.code, []).append(found)
+            except VsrtxError as error:
+                self._unreadable[kind] = unique([*self._unreadable[kind], error.as_problem()])
+            yield
+
     def _types_by_code(self, kind: str) -> dict[str, list[ObjectType]]:
-        if kind not in self._types:
-            types: dict[str, list[ObjectType]] = {}
-            unreadable = []
-            for location in self._assets.under(TYPE_FOLDERS[kind]):
-                try:
-                    if location.endswith(".json") and (found := read_type(self._assets, kind, location)):
-                        types.setdefault(found.code, []).append(found)
-                except VsrtxError as error:
-                    unreadable.append(error.as_problem())
-            self._types[kind], self._unreadable[kind] = types, unique(unreadable)
+        if self._unread.get(kind, True):
+            deque(self.read_in_steps(kind), 0)
         return self._types[kind]
 
 
 def read_type(assets: Assets, kind: str, location: str) -> ObjectType | None:
     """None for a file that is switched off or commented out."""
     problems: list[Problem] = []
-    document = _inherited(assets, [location], problems)
+    document = _inherited(assets, [location], _domain(assets, location), problems)
     file = _path(assets, location)
     fields = Fields([document], Context(file, problems=problems))
     if not document or not fields.flag("enabled", True):
@@ -150,10 +160,10 @@ def read_type(assets: Assets, kind: str, location: str) -> ObjectType | None:
         folder = TYPE_FOLDERS[kind]
         message = f"is in {folder} but has no code. Give it one, or move it if it is not a type."
         raise VsrtxError(message, file=file, code="bad-type")
-    return ObjectType(assets, kind, qualified(fields.text("code"), domain_of(location)), file, document, problems)
+    return ObjectType(assets, kind, qualified(fields.text("code"), _domain(assets, location)), file, document, problems)
 
 
-def _inherited(assets: Assets, chain: list[str], problems: list[Problem]) -> dict[str, Any]:
+def _inherited(assets: Assets, chain: list[str], domain: str, problems: list[Problem]) -> dict[str, Any]:
     location = chain[-1]
     document, failed_patches = read_document(assets, location)
     problems += failed_patches
@@ -162,15 +172,19 @@ def _inherited(assets: Assets, chain: list[str], problems: list[Problem]) -> dic
     reference = Fields([document]).text("inheritFrom")
     if document is None or not reference:
         return document or {}
-    parent = json_location(qualified(reference, domain_of(location)))
+    parent = json_location(qualified(reference, domain))
     if parent in chain:
         fault = f"inherits in a circle ({' → '.join([*chain, parent])}). Remove one inheritFrom."
     elif len(chain) > limits.INHERITANCE_DEPTH:
         fault = f"inherits through more than {limits.INHERITANCE_DEPTH} files. Shorten the chain."
     elif assets.get(parent) is None:
-        fault = f"inherits from {parent}, which is not loaded. Add the game or the mod that has it."
+        message = (
+            f"inherits from {parent}, which is not loaded, so it has only its own fields. Add the mod that has it."
+        )
+        problems.append(Problem("warning", "bad-inheritance", _path(assets, location), message))
+        return document
     else:
-        return _overridden(_inherited(assets, [*chain, parent], problems), document)
+        return _overridden(_inherited(assets, [*chain, parent], domain, problems), document)
     raise VsrtxError(fault, file=_path(assets, chain[0]), code="bad-inheritance")
 
 
@@ -189,3 +203,8 @@ def _overridden(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]
 def _path(assets: Assets, location: str) -> str:
     file = assets.get(location)
     return file.path if file else location
+
+
+def _domain(assets: Assets, location: str) -> str:
+    file = assets.get(location)
+    return file.domain if file else domain_of(location)

@@ -1,28 +1,75 @@
 """What the user decides about a target that its files leave open."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import Any
 
 from ...problems import VsrtxError
-from .block_class import Look
+from ..formats.fields import as_text
+from ..mods.assets import Assets
+from ..shapes.model import Model
+from .block_class import BlockClass
+from .blocks import appearance_of
+from .catalogue import Variant
 from .classes import CLASSES
+from .drawing import INVENTORY, VIEW, class_of, inventory_shape, model_of
+from .looks import Look, with_look
+from .states import State
+
+_OF_SOME_CLASS = {VIEW, *(name for kind in CLASSES for name in kind.choices)}
 
 
 @dataclass(frozen=True)
 class Choices:
     alternate: int = 0  # the game picks one by position
-    variant: str = ""  # which of a type file's codes; the first by default
     look: Look = field(default_factory=dict)
 
     @classmethod
     def of(cls, given: dict[str, Any]) -> "Choices":
-        known = dict.fromkeys(["alternate", "variant", *(name for found in CLASSES for name in found.choices)])
         for name, value in given.items():
-            if name not in known:
-                raise VsrtxError(f"There is no choice called {name}. Use {', '.join(known)}.", code="bad-choice")
-            if not isinstance(value, Integral if name == "alternate" else str):
+            if not isinstance(value, Integral if name == "alternate" else str | Integral):
                 wanted = "a whole number" if name == "alternate" else "text"
                 raise VsrtxError(f"The choice {name} takes {wanted}.", code="bad-choice")
-        look = dict(given)
-        return cls(int(look.pop("alternate", 0)), look.pop("variant", ""), look)
+        look = {name: as_text(value) for name, value in given.items() if name != "alternate"}
+        return cls(int(given.get("alternate", 0)), look)
+
+
+def options_of(kind: BlockClass, look: Look) -> dict[str, list[str]]:
+    """The values that each choice can take, coming from this look."""
+    options = dict(kind.options(kind.default | look))
+    for listed in kind.looks() if kind.only_listed else ():
+        for name, value in listed.items():
+            options.setdefault(name, []).append(value)
+    if inventory_shape(kind.wearer):
+        options[VIEW] = ["world", INVENTORY]
+    return {name: list(dict.fromkeys(values)) for name, values in options.items()}
+
+
+def spelled(kind: BlockClass, look: Look) -> Look:
+    """In the case and order that the type has. A choice that only other classes offer is left out."""
+    found: Look = {}
+    offered = list(dict.fromkeys([*options_of(kind, {}), *kind.choices])) if look else []
+    given = {name.lower(): value for name, value in look.items()}
+    for name in (name for name in offered if name.lower() in given):
+        value, values = given.pop(name.lower()), options_of(kind, found).get(name, [])
+        found[name] = value if value in values else next((v for v in values if v.lower() == value.lower()), value)
+    for name in (name for name in look if name.lower() in given):
+        if kind.only_listed and not offered:  # Nothing says what its attributes are called.
+            found[name] = look[name]
+        else:
+            refuse_unknown({name: ""}, offered)
+            kind.wearer.context.warn("bad-choice", f"has no choice called {name}, so that is ignored.")
+    return found
+
+
+def refuse_unknown(look: Look, offered: list[str]) -> None:
+    for name in look.keys() - _OF_SOME_CLASS:
+        raise VsrtxError(
+            f"There is no choice called {name}. Use {', '.join(['alternate', *offered])}.", code="bad-choice"
+        )
+
+
+def variant_model(assets: Assets, variant: Variant, choices: Choices, name: str) -> Model:
+    kind = class_of(appearance_of(assets, variant))
+    look = spelled(kind, choices.look)
+    return replace(model_of(kind, State(look, choices.alternate)), name=with_look(name, look))

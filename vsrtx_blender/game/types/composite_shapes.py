@@ -1,15 +1,18 @@
 """A type's `shape`: which shape files it draws, placed and filtered how."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ...problems import VsrtxError
 from ..formats.fields import Context, Fields
-from ..formats.locations import GAME, domain_of, json_location, path_of, qualified
+from ..formats.locations import GAME, domain_of, path_of, qualified
 from ..mods.assets import Assets
 from ..shapes.elements import ElementFilter
+from ..shapes.face_lists import FaceList, face_list_of, load_face_list
 from ..shapes.matrices import Matrix, about, rotation, scaling, translation
+from ..shapes.mesh_files import SUFFIXES
 from ..shapes.model import Quads
 from ..shapes.shape_files import Shape, load_shape
 
@@ -27,10 +30,11 @@ class CompositeShape:
     scale: float = 1
     filter: ElementFilter = _EVERY_ELEMENT
     overlays: tuple["CompositeShape", ...] = ()
+    suffix: str = ".json"
 
-    @property
+    @cached_property
     def location(self) -> str:
-        return json_location(self.base, "shapes/")
+        return self.base.replace(":", ":shapes/", 1).removesuffix(self.suffix) + self.suffix
 
     @property
     def matrix(self) -> Matrix:
@@ -42,9 +46,13 @@ class CompositeShape:
 
 def shape_alternates(assets: Assets, fields: Fields, domain: str) -> list[CompositeShape]:
     """The shape itself first. A block that names none is the default cube."""
+    return fields.once(("shapes", domain), lambda: _alternates(assets, fields, domain))
+
+
+def _alternates(assets: Assets, fields: Fields, domain: str) -> list[CompositeShape]:
     main = _composite(fields, domain, CompositeShape())
     listed = [main, *(_composite(alternate, domain, main) for alternate in fields.children("alternates"))]
-    return [replace(shape, base=base) for shape in listed for base in _expanded(assets, shape.base)]
+    return [found for shape in listed for found in _expanded(assets, shape)]
 
 
 def shape_or_none(assets: Assets, composite: CompositeShape, context: Context) -> Shape | None:
@@ -63,6 +71,26 @@ def shape_or_none(assets: Assets, composite: CompositeShape, context: Context) -
     return shape
 
 
+def face_list_or_none(assets: Assets, composite: CompositeShape) -> FaceList | None:
+    lists, key = assets.derived(_face_lists), (composite.location, composite.filter)
+    if key not in lists:
+        try:
+            if assets.get(composite.location) is None:
+                lists[key] = None
+            elif composite.filter == _EVERY_ELEMENT:
+                lists[key] = load_face_list(assets, composite.location)
+            else:
+                shape = load_shape(assets, composite.location)
+                lists[key] = face_list_of(shape, filtered_quads(shape, composite.filter))
+        except VsrtxError:
+            lists[key] = None  # Reported when it is opened.
+    return lists[key]
+
+
+def _face_lists(_: Assets) -> dict[tuple[str, ElementFilter], FaceList | None]:
+    return {}
+
+
 def filtered_quads(shape: Shape, element_filter: ElementFilter) -> Quads:
     if element_filter == _EVERY_ELEMENT:
         return shape.quads
@@ -71,15 +99,23 @@ def filtered_quads(shape: Shape, element_filter: ElementFilter) -> Quads:
 
 def attached(host: Shape, guest: Shape, context: Context) -> Shape:
     """Hangs the guest's root elements on the host's, by stepParentName. Roots without one are not drawn."""
+    shape, lost = _attached(host, guest)
+    for name in lost:
+        context.warn("missing-step-parent", f"{guest.file} hangs on an element {name!r} that is not there.")
+    return shape
+
+
+@lru_cache(64)  # The player's looks differ in one part each.
+def _attached(host: Shape, guest: Shape) -> tuple[Shape, list[str]]:
     by_name = {name.lower(): index for index, name in reversed(list(enumerate(host.elements.names)))}
     steps = guest.elements.step_parents
     hosts = np.array([by_name.get(name.lower(), -1) if name else -1 for name in steps], np.int32)
-    roots = np.arange(len(steps))
+    roots, lost = np.arange(len(steps)), []
     for index, parent in enumerate(guest.elements.parents.tolist()):
         if parent >= 0:
             roots[index] = roots[parent]
         elif steps[index] and hosts[index] < 0:
-            context.warn("missing-step-parent", f"{guest.file} hangs on an element {steps[index]!r} that is not there.")
+            lost.append(steps[index])
     quads = guest.quads[hosts[roots[guest.quads.element]] >= 0]
     frames = host.elements.rest[hosts[roots[quads.element]]]
     quads = replace(
@@ -88,18 +124,17 @@ def attached(host: Shape, guest: Shape, context: Context) -> Shape:
         surface=quads.surface + len(host.labels),
         element=quads.element + len(host.elements),
     )
-    return replace(
+    joined = replace(
         host,
         textures={code: qualified(path, guest.domain) for code, path in guest.textures.items()} | host.textures,
         elements=host.elements.with_guest(guest.elements, hosts),
         quads=Quads.joined([host.quads, quads]),
         labels=host.labels + guest.labels,
     )
+    return joined, lost
 
 
 def _composite(fields: Fields, domain: str, parent: CompositeShape) -> CompositeShape:
-    if fields.text("format", "0").lower() not in ("0", "vintagestory"):
-        fields.context.warn("unsupported-shape", "has an OBJ or glTF shape, which VSRTX does not read.")
     element_filter = ElementFilter(
         fields.integer("quantityElements", parent.filter.quantity),
         tuple(fields.texts("selectiveElements")) if fields.has("selectiveElements") else parent.filter.selective,
@@ -111,16 +146,20 @@ def _composite(fields: Fields, domain: str, parent: CompositeShape) -> Composite
         (fields.number("offsetX"), fields.number("offsetY"), fields.number("offsetZ")),
         fields.number("scale", 1),
         element_filter,
+        suffix=SUFFIXES.get(fields.text("format").lower(), ".json"),
     )
     overlays = [
         _composite(overlay, domain, composite) for overlay in fields.children("overlays") if overlay.has("base")
     ]
+    if not overlays:
+        return composite
     shared = [replace(overlay, scale=composite.scale, filter=element_filter, overlays=()) for overlay in overlays]
     return replace(composite, overlays=tuple(shared))
 
 
-def _expanded(assets: Assets, base: str) -> list[str]:
-    if not base.endswith("*"):
-        return [base]
-    locations = assets.under(f"shapes/{path_of(base)[:-1]}", domain_of(base))
-    return [location.replace(":shapes/", ":", 1) for location in locations if location.endswith(".json")] or [base]
+def _expanded(assets: Assets, shape: CompositeShape) -> list[CompositeShape]:
+    if not shape.base.endswith("*"):
+        return [shape]
+    locations = assets.under(f"shapes/{path_of(shape.base)[:-1]}", domain_of(shape.base))
+    bases = [location.replace(":shapes/", ":", 1) for location in locations if location.endswith(shape.suffix)]
+    return [replace(shape, base=base) for base in bases] or [shape]

@@ -1,22 +1,25 @@
 """What a type draws, as a list of shapes that are not built yet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
+from ..shapes.animation import held_pose
 from ..shapes.assembly import Assembly
+from ..shapes.face_lists import FaceList, face_list_of
 from ..shapes.matrices import Matrix
 from ..shapes.model import SIDES, Quads, Skeleton, Surface
 from ..shapes.primitives import cube_quads
 from ..shapes.shape_files import FaceLabel, Shape, plain_shape
 from .appearance import Appearance
-from .composite_shapes import CompositeShape, filtered_quads, shape_or_none
-from .texture_codes import TextureSet
+from .composite_shapes import CompositeShape, face_list_or_none, filtered_quads, shape_or_none
+from .texture_codes import UNKNOWN, TextureSet, plain_set
 
 Textures = Callable[[str], TextureSet | None]  # by texture code
 
-CUBE = plain_shape(cube_quads(), "Block")
+_MISSING = plain_shape(cube_quads(), "Missing shape")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +30,25 @@ class Piece:
     textures: Textures | None = None  # asked before the wearer
     restyle: Callable[[Surface, int], Surface] | None = None  # also takes the alternate
     is_overlay: bool = False
+    is_bare: bool = False  # whether the shape's own textures come before the wearer's
+    pose: str = ""  # an animation that is held at its end
 
-    def moved(self, matrix: Matrix) -> "Piece":
+    def moved(self, matrix: Matrix | None) -> "Piece":
+        if matrix is None:
+            return self
         return replace(self, matrix=matrix if self.matrix is None else matrix @ self.matrix)
 
-    def texture_set(self, code: str, shape: Shape) -> TextureSet | None:
-        return (self.textures and self.textures(code)) or self.wearer.drawn_set(code, shape)
+    def texture_set(self, code: str, shape: Shape | FaceList) -> TextureSet | None:
+        if self.textures and (chosen := self.textures(code)):
+            return chosen
+        if self.is_bare and code in shape.textures:
+            return plain_set(self.wearer.assets, shape.textures[code], shape.domain)
+        return self.wearer.drawn_set(code, shape)
+
+    def face_list(self) -> FaceList | None:
+        if isinstance(self.source, Shape):
+            return _face_list(self.source)
+        return face_list_or_none(self.wearer.assets, self.source)
 
     def surface(self, label: FaceLabel, textures: TextureSet | None, alternate: int) -> Surface:
         surface = self.wearer.dress(label, textures, alternate)
@@ -40,8 +56,7 @@ class Piece:
 
     def substitute(self) -> "Piece":
         """Like the game, a cube for a missing shape. Its textures may be in that shape, so none is reported."""
-        cube = by_side(self.wearer.quiet(), replace(CUBE, elements=replace(CUBE.elements, names=("Missing shape",))))
-        return replace(cube, matrix=self.matrix)
+        return replace(by_side(self.wearer.quiet(), _MISSING), matrix=self.matrix)
 
     def add_to(self, assembly: Assembly, alternate: int) -> None:
         if isinstance(source := self.source, Shape):
@@ -51,7 +66,9 @@ class Piece:
         else:
             return None if self.is_overlay else self.substitute().add_to(assembly, alternate)
         matrix = matrix if self.matrix is None else self.matrix @ matrix
-        if shape.file and assembly.is_empty:
+        if self.pose:
+            quads = held_pose(shape, quads, self.pose, self.wearer.context)
+        elif shape.file and assembly.is_empty:
             assembly.skeleton = Skeleton(shape.elements, shape.animations, matrix)
 
         def dress(label: FaceLabel) -> Surface:
@@ -64,10 +81,28 @@ def with_overlays(wearer: Appearance, composite: CompositeShape) -> list[Piece]:
     return [Piece(wearer, part, is_overlay=part is not composite) for part in (composite, *composite.overlays)]
 
 
-def by_side(wearer: Appearance, shape: Shape, codes: Sequence[str] = ()) -> Piece:
-    """A plain shape with these texture codes on its six sides, or else with the nearest that the type has."""
-    return Piece(wearer, replace(shape, labels=tuple(map(FaceLabel, codes or map(wearer.nearest_code, SIDES)))))
+def by_side(wearer: Appearance, shape: Shape) -> Piece:
+    """A plain shape with the nearest texture code that the type has for each side."""
+    return Piece(wearer, _with_codes(shape, tuple(map(wearer.nearest_code, SIDES))))
+
+
+def placeholder(wearer: Appearance) -> Piece:
+    return Piece(wearer, _MISSING, textures=lambda _: TextureSet((UNKNOWN,)))
+
+
+@lru_cache(256)
+def _with_codes(shape: Shape, codes: tuple[str, ...]) -> Shape:
+    return replace(shape, labels=tuple(map(FaceLabel, codes)))
+
+
+@lru_cache(256)
+def _face_list(shape: Shape) -> FaceList:
+    return face_list_of(shape, shape.quads)
 
 
 def _placed(quads: Quads, matrix: Matrix) -> Quads:
-    return quads if np.array_equal(matrix, np.eye(4)) else quads.transformed(matrix)
+    if np.array_equal(matrix, np.eye(4)):
+        return quads
+    if np.linalg.det(matrix) < 0:  # A mirror would turn every face inwards.
+        quads = replace(quads, positions=quads.positions[:, ::-1], uvs=quads.uvs[:, ::-1], wind=quads.wind[:, ::-1])
+    return quads.transformed(matrix)

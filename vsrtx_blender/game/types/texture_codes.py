@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +11,12 @@ from ..formats.fields import Fields, as_member
 from ..formats.locations import domain_of, path_of, qualified
 from ..formats.textures import BlendMode, Composite, Overlay, texture_at
 from ..mods.assets import Assets
-from ..shapes.model import SIDE_GROUPS
+from ..shapes.model import SIDE_GROUPS, SIDES
 
 UNKNOWN = Composite("game:unknown")
 INHERIT = "inherit"
 
+_GROUPS_OF = {side: [group for group, sides in SIDE_GROUPS.items() if side in sides] for side in SIDES}
 _TURN_OR_ALPHA = re.compile(r"@(\d{1,3})|å(\d{1,3})")
 # Per side, how x, y and z add up to a tile's column and row.
 _TILE_AXES = np.array(
@@ -29,13 +31,22 @@ _TILE_AXES = np.array(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TextureSet:
     """The pictures that one code can show."""
 
     alternates: tuple[Composite, ...]
     tiles: tuple[Composite, ...] = ()
     tiles_width: int = 1
+
+    @cached_property
+    def showing(self) -> dict[str, list[Composite]]:
+        """For each plain texture, the pictures that have it as a layer."""
+        found: dict[str, list[Composite]] = {}
+        for picture in dict.fromkeys(self.tiles or self.alternates):
+            for layer in dict.fromkeys(picture.layers):
+                found.setdefault(layer, []).append(picture)
+        return found
 
     def pick(self, alternate: int) -> Composite:
         return self.tiles[0] if self.tiles else self.alternates[alternate % len(self.alternates)]
@@ -58,38 +69,48 @@ class TextureCodes:
         for code, entry in layers.items():
             if not isinstance(entry, dict | None):
                 holder.context.refuse(f"the texture {code!r:.60}", entry, '{"base": "its/path"}')
-        self._entries = {code: Fields([entry], holder.context) for code, entry in layers.items() if entry}
+        self._entries = {code: [entry] for code, entry in layers.items() if entry}
+        self._holder = holder
         if holder.has("texture") and ("all" not in self._entries or holder.last_of("texture", "textures") == "texture"):
-            self._entries["all"] = holder.child("texture")
-        self._sets: dict[str, TextureSet] = {}
+            self._entries["all"] = holder.child("texture").layers
+        self._sets: dict[str, TextureSet | None] = {}
 
     @property
     def codes(self) -> list[str]:
         return list(self._entries)
 
     def own(self, code: str) -> TextureSet | None:
-        entry = self._entries.get(code)
-        if entry is None or entry.text("base").lower() in ("", INHERIT):
+        if code not in self._entries:
             return None
         if code not in self._sets:
-            self._sets[code] = _texture_set(self._assets, entry, self._domain)
+            entry = Fields(self._entries[code], self._holder.context)
+            self._sets[code] = entry.once(("textures", self._domain), lambda: self._read(entry))
         return self._sets[code]
+
+    def _read(self, entry: Fields) -> TextureSet | None:
+        return None if entry.text("base").lower() in ("", INHERIT) else _texture_set(self._assets, entry, self._domain)
 
     def inheriting(self, code: str, path: str, domain: str) -> TextureSet | None:
         """For a base of `inherit`: the shape's path under this entry's overlays, rotation and alpha."""
-        entry = self._entries.get(code)
+        entry = Fields(self._entries[code], self._holder.context) if code in self._entries else None
         if entry is None or entry.text("base").lower() != INHERIT:
             return None
         return _texture_set(self._assets, entry, self._domain, qualified(path, domain))
 
     def for_side(self, code: str) -> TextureSet | None:
-        groups = (group for group, sides in SIDE_GROUPS.items() if code in sides)
-        return next(filter(None, map(self.own, groups)), None)
+        return next(filter(None, map(self.own, _GROUPS_OF[code])), None) if code in _GROUPS_OF else None
 
 
 def plain_set(assets: Assets, path: str, domain: str) -> TextureSet:
     """A texture as a shape file names it."""
-    return TextureSet(tuple(_expanded(assets, parse_composite(path, domain))))
+    sets = assets.derived(_plain_sets)
+    if (path, domain) not in sets:
+        sets[path, domain] = TextureSet(tuple(_expanded(assets, parse_composite(path, domain))))
+    return sets[path, domain]
+
+
+def _plain_sets(_: Assets) -> dict[tuple[str, str], TextureSet]:
+    return {}
 
 
 def parse_composite(name: str, domain: str) -> Composite:
@@ -148,6 +169,8 @@ def _composite(entry: Fields, domain: str, base: str = "") -> Composite:
 
 def _expanded(assets: Assets, composite: Composite) -> list[Composite]:
     """A wildcard's first hit keeps the overlays; the others become alternates without them."""
+    if not composite.base.endswith("*"):
+        return [composite]
     first, *others = _matching(assets, composite.base) or [composite.base]
     return [replace(composite, base=first), *(replace(composite, base=name, overlays=()) for name in others)]
 

@@ -58,10 +58,7 @@ def _gathered(groups: list[Fields], read_property: PropertyReader) -> tuple[list
     factors: dict[str, list[Parts]] = {}
     selective = [group for group in groups if group.choice("combine", _Combine.MULTIPLY) is _Combine.SELECTIVE_MULTIPLY]
     for group in groups:
-        references = [*filter(None, [group.text("loadFromProperties")]), *group.texts("loadFromPropertiesCombine")]
-        properties = [read_property(json_location(qualified(name, GAME), "worldproperties/")) for name in references]
-        name = group.text("code") or next((found.text("code") for found in properties if found), "")
-        listed = [variant.text("code") for found in properties for variant in found.children("variants")]
+        name, listed = group_states(group, read_property)
         states: list[Parts] = [((name, state),) for state in group.texts("states") + listed]
         combine = group.choice("combine", _Combine.MULTIPLY)
         if combine is _Combine.ADD:
@@ -72,6 +69,14 @@ def _gathered(groups: list[Fields], read_property: PropertyReader) -> tuple[list
                     states = _refined(states, refinement.text("code"), refinement.texts("states"))
             factors[name] = list(dict.fromkeys(factors.get(name, []) + states))
     return added, list(factors.values())
+
+
+def group_states(group: Fields, read_property: PropertyReader) -> tuple[str, list[str]]:
+    """A variant group's name, and the states that it loads from world properties."""
+    references = [*filter(None, [group.text("loadFromProperties")]), *group.texts("loadFromPropertiesCombine")]
+    properties = [read_property(json_location(qualified(name, GAME), "worldproperties/")) for name in references]
+    name = group.text("code") or next((found.text("code") for found in properties if found), "")
+    return name, [variant.text("code") for found in properties for variant in found.children("variants")]
 
 
 def _refined(states: list[Parts], state: str, substates: list[str]) -> list[Parts]:

@@ -10,7 +10,6 @@ from ...contract.library import Library
 from ...contract.maps import MAP_KINDS
 from ...game.mods.assets import Assets
 from ...game.mods.origins import Origin
-from ...game.types.catalogue import Catalogue
 from ...game.usage import usage_of
 from ...problems import Problem, VsrtxError
 from ..storage.records import Record, Records, location_of, read_records
@@ -24,7 +23,7 @@ STATUSES: tuple[Status, ...] = ("authored", "draft", "fallback", "out-of-date")
 class Entry:
     texture: str
     status: Status
-    blocks: int  # block variants that draw it
+    blocks: int  # block variants and looks that draw it
     others: int  # items and entities
     problems: tuple[Problem, ...] = ()
 
@@ -34,13 +33,10 @@ def coverage(assets: Assets, pattern: str = "", progress: Callable[[int, int], N
     with assets.unchanging():
         textures = all_textures(assets, pattern)
         judge, usage = _Judge(assets), usage_of(assets)
-        blocks = set(assets.derived(Catalogue).codes("block"))
         entries = []
         for done, texture in enumerate(textures, 1):
-            targets = usage.targets(texture)
-            count = len(blocks.intersection(targets))
             status, problems = judge.status(texture)
-            entries.append(Entry(texture, status, count, len(targets) - count, problems))
+            entries.append(Entry(texture, status, *usage.counts(texture), problems))
             if progress:
                 progress(done, len(textures))
     return sorted(entries, key=lambda entry: (-entry.blocks, -entry.others, entry.texture))

@@ -1,12 +1,58 @@
 """One file for each kind of block, item or entity whose look the game builds in C#."""
 
-from ..appearance import Appearance
 from ..block_class import BlockClass
+from .attribute_rendering import AttributeRendering
+from .beams import SupportBeam
+from .clutter import Clutter
+from .clutter_bookshelves import ClutterBookshelf
+from .crates import Crate
+from .creative_stacks import CreativeStacks
+from .doors import Door, TrapDoor
+from .firepits import Firepit
+from .fruit_trees import FruitTreeBranch, FruitTreeFoliage
+from .ground_storage import GroundStorage
 from .lanterns import Lantern
+from .liquid_containers import Barrel, Bucket
+from .machines import Axle, Pulverizer, Toggle, Windmill
+from .piles import CoalPile, Pile
+from .plant_pots import PlantPot
+from .player_skins import PlayerSkin
+from .shape_and_material import ShapeAndMaterial
+from .stacked_fences import StackedFence
+from .tapestries import Tapestry
+from .troughs import Trough
+from .typed_containers import TypedContainer
+from .wearables import Wearable
 
-CLASSES: tuple[type[BlockClass], ...] = (Lantern,)
-
-
-def class_of(wearer: Appearance) -> BlockClass:
-    name = wearer.fields.text("class").lower()
-    return next((found for found in CLASSES if name in found.names), BlockClass)(wearer)
+# The first that a type names is its class, or else the first that it follows.
+CLASSES: tuple[type[BlockClass], ...] = (
+    Lantern,
+    ClutterBookshelf,
+    Clutter,
+    Crate,
+    TypedContainer,
+    ShapeAndMaterial,
+    Wearable,
+    Tapestry,
+    Door,
+    TrapDoor,
+    PlantPot,
+    GroundStorage,
+    Pile,
+    CoalPile,
+    SupportBeam,
+    FruitTreeFoliage,
+    FruitTreeBranch,
+    Bucket,
+    Barrel,
+    Firepit,
+    StackedFence,
+    Trough,
+    Pulverizer,
+    Toggle,
+    Axle,
+    Windmill,
+    PlayerSkin,
+    AttributeRendering,
+    CreativeStacks,
+)

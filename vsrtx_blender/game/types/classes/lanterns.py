@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from ...shapes.model import Owner, Surface
-from ..block_class import BlockClass, Look, State
+from ..block_class import BlockClass, Plain
 from ..blocks import find_block
+from ..looks import Look
 from ..pieces import Piece
+from ..states import State
 from ..texture_codes import TextureSet
 
 _GLASS_HUES = {"red": 0, "brown": 5, "yellow": 11, "green": 20, "blue": 42, "violet": 48, "pink": 54}
@@ -15,7 +17,7 @@ _BRIGHTEST = 31
 
 
 class Lantern(BlockClass):
-    names = ("blocklantern",)
+    names = ("class:blocklantern", "entity:lantern")
     choices = ("metal", "lining", "glass")
     reads = ("material", "meshAngle")
 
@@ -30,7 +32,13 @@ class Lantern(BlockClass):
             "glass": [glass for glass in panes if find_block(self.assets, f"glass-{glass}")],
         }
 
-    def pieces(self, state: State, plain: list[Piece]) -> list[Piece]:
+    def looks(self) -> list[Look]:
+        stacks = [
+            {"metal" if key == "material" else key: value for key, value in look.items()} for look in self.stacks()
+        ]
+        return super().looks() + stacks
+
+    def pieces(self, state: State, plain: Plain) -> list[Piece]:
         metal, lining, glass = state.text("material") or state.text("metal"), state.text("lining"), state.text("glass")
         codes = {"material": metal, "material-deco": f"deco-{metal}", "material-grid": f"grid-{metal}"}
         codes["lining"] = metal if lining == "plain" else lining
@@ -41,7 +49,7 @@ class Lantern(BlockClass):
         def lit(surface: Surface, _: int) -> Surface:
             return replace(surface, owner=_lit(surface.owner, lining, glass))
 
-        return [replace(piece, textures=textures, restyle=lit).moved(state.turn("meshAngle")) for piece in plain]
+        return [replace(piece, textures=textures, restyle=lit).moved(state.turn("meshAngle")) for piece in plain()]
 
     def _metal(self, code: str) -> TextureSet | None:
         if not (found := self.wearer.textures.own(code)):

@@ -1,0 +1,57 @@
+"""Commands on a whole game, each from a cold start and against `list`. Run as `python -m tools.bench_game [GAME]`.
+
+Without GAME it writes one of the real game's proportions. Times are processor time.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tools.generated_game import write_whole_game
+from tools.timing import report
+from vsrtx_blender.game.mods.assets import open_assets
+from vsrtx_blender.game.usage import TICK, usage_of
+
+
+def _seconds(game: Path, *words: str | Path) -> float:
+    command = [sys.executable, "-m", "vsrtx_blender", *words, "-a", game]
+    before = os.times()
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    after = os.times()
+    if done.returncode > 1 or "Traceback" in done.stderr:
+        raise SystemExit(done.stderr)
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def _longest_step(game: Path) -> float:
+    usage, longest, done = usage_of(open_assets([game])), 0.0, False
+    while not done:
+        start = time.process_time()
+        done = usage.advance(TICK)
+        longest = max(longest, time.process_time() - start)
+    return longest
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        game = Path(sys.argv[1]) if len(sys.argv) > 1 else write_whole_game(folder / "game")
+        recipes, pack = folder / "recipes", folder / "pack"
+        commands: list[tuple[list[str | Path], int]] = [
+            (["coverage"], 6),
+            (["draft", "-o", recipes], 14),
+            (["build", recipes, "-o", pack], 10),
+            (["validate", pack], 7),
+        ]
+        for words, target in commands:
+            listing = _seconds(game, "list")
+            seconds = _seconds(game, *words)
+            report(f"{words[0]} ({seconds:.1f} s) over list ({listing:.2f} s)", seconds / listing, target, "x")
+        report("Longest step of finding users, as a window takes them", _longest_step(game), 0.1, "s")
+
+
+if __name__ == "__main__":
+    main()

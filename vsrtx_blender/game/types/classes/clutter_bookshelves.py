@@ -1,0 +1,62 @@
+"""Bookshelves of ruins: one shelf, or two back to back. After BlockClutterBookshelf."""
+
+from functools import cached_property
+
+from ...formats.fields import Fields
+from ...shapes.matrices import translation
+from ..block_class import Plain
+from ..looks import Look
+from ..pieces import Piece
+from ..states import State, turned
+from .clutter import Clutter
+
+
+class ClutterBookshelf(Clutter):
+    names = ("class:blockclutterbookshelf", "class:blockclutterbookshelfwithlore")
+    signs = ("attribute:woodbackpanelshapepath",)
+    choices = ("variant", "type", "type2")
+
+    def follows(self) -> bool:
+        return bool(self._groups)
+
+    @cached_property
+    def _groups(self) -> dict[str, Fields]:
+        return {name: self.record(group) for name, group in self.attributes.entries("variantGroups").items()}
+
+    @cached_property
+    def _shelves(self) -> dict[str, dict[str, Fields]]:
+        groups = self._groups.items()
+        return {name: {entry.text("code"): entry for entry in group.children("types")} for name, group in groups}
+
+    def default_look(self) -> Look:
+        return {"variant": next(iter(self._groups), "")}
+
+    def options(self, look: Look) -> dict[str, list[str]]:
+        variant = look.get("variant", "")
+        types = list(self._shelves.get(variant, ()))
+        has_two = variant in self._groups and self._groups[variant].flag("doubleSided")
+        return {"variant": list(self._groups), "type": types, "type2": types if has_two else []}
+
+    def looks(self) -> list[Look]:
+        return [{"variant": variant, "type": code} for variant, types in self._shelves.items() for code in types]
+
+    def pieces(self, state: State, plain: Plain) -> list[Piece]:
+        variant = state.text("variant")
+        if not (types := self._shelves.get(variant)):
+            return self.unknown(state, "variant", self._groups)
+        has_two = self._groups[variant].flag("doubleSided")
+        front = state.text("type") or state.text("type1") or next(iter(types))
+        if front not in types and not (has_two and state.site):
+            return self.unknown(state, "type", types)
+        front = front if front in types else next(iter(types))
+        pieces = [self.under_base(front, self.shared_textures)]
+        if variant == "full" or has_two:
+            second = state.text("type2") if state.text("type2") in types else front
+            back = self.under_base(
+                self.attributes.text("woodbackPanelShapePath") if variant == "full" else second, None
+            )
+            pieces = [
+                pieces[0].moved(translation((0, 0, 0.5))),
+                back.moved(turned(y=180)).moved(translation((0, 0, -0.5))),
+            ]
+        return self.placed(pieces, state, types[front])

@@ -1,0 +1,49 @@
+"""Crates, with their wood, lid and label. After BlockCrate and BECrate."""
+
+from dataclasses import replace
+
+from ...formats.fields import Fields
+from ..block_class import BlockClass, Plain, moved
+from ..looks import Look
+from ..pieces import Piece
+from ..states import State
+
+
+class Crate(BlockClass):
+    names = ("class:blockcrate",)
+    signs = ("attribute:properties",)
+    choices = ("type", "lidState", "label")
+    reads = ("meshAngle", "inventory")
+
+    def follows(self) -> bool:
+        return isinstance(self.attributes.raw("properties"), dict) and self._shape(self.default["type"]).has("base")
+
+    def default_look(self) -> Look:
+        return {"type": self.attributes.text("defaultType", "wood-aged"), "lidState": "closed", "label": ""}
+
+    def options(self, look: Look) -> dict[str, list[str]]:
+        labels = ["", *self.attributes.entries("labels")]
+        return {"type": self.attributes.texts("types"), "lidState": ["closed", "opened"], "label": labels}
+
+    def looks(self) -> list[Look]:
+        types = self.attributes.texts("types")
+        opened = [{"type": name, "lidState": "opened"} for name in types]
+        return [{"type": name} for name in types] + opened + [{"label": name} for name in self.options({})["label"][1:]]
+
+    def _shape(self, name: str) -> Fields:
+        by_type = self.attributes.entries("properties")
+        return self.record(by_type.get(name, by_type.get("*"))).child("shape")
+
+    def pieces(self, state: State, plain: Plain) -> list[Piece]:
+        name, own = state.text("type", self.default["type"]), self.wearer.textures.own
+        if not self._shape(name).has("base") or name not in [self.default["type"], *self.options({})["type"]]:
+            return self.unknown(state, "type", self.options({})["type"])
+        shape = self.composite(self._shape(name))
+        if state.text("lidState") == "opened":
+            shape = replace(shape, base=shape.base.replace("closed", "opened"))
+            state.left_out.extend(["its contents"] * bool(state.slots()))
+        pieces = [Piece(self.wearer, shape, textures=lambda code: own(f"{name}-{code}"))]
+        if label := self.record(self.attributes.entries("labels").get(state.text("label"))):
+            sign = replace(self.composite(label.child("shape")), rotation=shape.rotation)
+            pieces.append(Piece(self.wearer, sign, textures=lambda _: own(label.text("texture"))))
+        return moved(pieces, state.turn("meshAngle"))

@@ -1,0 +1,97 @@
+"""Things put down on the ground, singly or in a stack. After BEGroundStorage and BEContainerDisplay."""
+
+import math
+
+from ...formats.fields import Fields
+from ...formats.locations import domain_of, qualified
+from ...mods.assets import Assets
+from ...shapes.elements import ElementFilter
+from ...shapes.matrices import about, rotation, scaling, translation
+from ..appearance import Appearance
+from ..block_class import BlockClass, Plain, first_of, model_transform, moved
+from ..blocks import appearance_of, find_appearance
+from ..catalogue import Catalogue
+from ..composite_shapes import CompositeShape
+from ..looks import Look
+from ..pieces import Piece
+from ..states import CENTRE, Stack, State
+from ..texture_codes import TextureCodes
+from ..traits import traits_of
+
+_HALVES = ((-0.25, 0, 0), (0.25, 0, 0))
+_PLACES = {
+    "halves": _HALVES,
+    "wallhalves": _HALVES,
+    "quadrants": ((-0.25, 0, -0.25), (-0.25, 0, 0.25), (0.25, 0, -0.25), (0.25, 0, 0.25)),
+}
+_LAYOUTS = ("singlecenter", "halves", "wallhalves", "quadrants", "stacking", "messy12")
+_AS_BUILT = about((0, 0.6, 0.5), rotation((180, 0, 0)))  # VSRTX stands flat items upright, and the game does not
+_LYING = translation((0, -7.5 / 16, 0)) @ about(CENTRE, scaling([0.33] * 3) @ rotation((90, 0, 0)))
+
+
+class GroundStorage(BlockClass):
+    names = ("class:blockgroundstorage",)
+    choices = ("holds",)
+    reads = ("meshAngle", "inventory", "overrideLayout")
+
+    def options(self, look: Look) -> dict[str, list[str]]:
+        """Anything else that can be put down looks there as it does by itself."""
+        return {"holds": list(self.assets.derived(_stackable))}
+
+    def default_look(self) -> Look:
+        return {}
+
+    def pieces(self, state: State, plain: Plain) -> list[Piece]:
+        stacks = [state.stack(self.wearer, slot) for slot in range(4)]
+        if not state.is_saved and (code := state.text("holds") or next(iter(self.options({})["holds"]), "")):
+            held = find_appearance(self.assets, "item", code) or find_appearance(self.assets, "block", code)
+            if held is None:
+                return self.unknown(state, "holds", self.options({})["holds"])
+            stacks = [Stack(held, _storage(held).integer("stackingCapacity", 1), {})]
+        if (first := next(filter(None, stacks), None)) is None:
+            return []
+        layout = _layout(first.held)
+        if "overrideLayout" in state.values:
+            layout = state.one_of("overrideLayout", _LAYOUTS)
+        if layout == "stacking" and _storage(first.held).has("stackingModel"):
+            return moved([self._pile(first)], state.turn("meshAngle"))
+        if layout == "messy12" and first.size > 1:
+            state.left_out.append("all but one of a scattered heap")
+        places = zip(stacks, _PLACES.get(layout, [(0, 0, 0)]), strict=False)
+        pieces = [piece.moved(translation(place)) for stack, place in places if stack for piece in self._single(stack)]
+        return moved(pieces, state.turn("meshAngle"))
+
+    def _pile(self, stack: Stack) -> Piece:
+        storage, domain = _storage(stack.held), domain_of(stack.held.code)
+        per_model = max(storage.integer("itemsPerModel", storage.integer("transferQuantity", 1)), 1)
+        # Before 1.21 there was only the ratio.
+        cuboids = storage.integer("cuboidsPerModel", round(per_model * storage.number("modelItemsToStackSizeRatio", 1)))
+        quantity = ElementFilter(max(cuboids * math.ceil(stack.size / per_model), 1))
+        shape = CompositeShape(qualified(storage.text("stackingModel"), domain), filter=quantity)
+        textures = Fields([{"textures": storage.value("stackingTextures")}], storage.context)
+        stacked, own = TextureCodes(self.assets, textures, domain).own, stack.held.textures.own
+        return Piece(stack.held, shape, textures=first_of(stacked, own, lambda _: own("all")))
+
+    def _single(self, stack: Stack) -> list[Piece]:
+        held, shape = stack.held, stack.held.fields.child("shape")
+        is_flat = held.variant.kind == "item" and (not shape.has("base") or shape.flag("voxelizeTexture"))
+        pieces = moved(self.draw(stack), _AS_BUILT if is_flat else None)
+        pieces = moved(pieces, model_transform(held.attributes.child("groundStorageTransform")))
+        return moved(pieces, _LYING if is_flat else None)
+
+
+def _storage(held: Appearance) -> Fields:
+    return held.behaviour("groundstorable") or Fields([])
+
+
+def _layout(held: Appearance) -> str:
+    return State({"layout": _storage(held).text("layout").lower()}).one_of("layout", _LAYOUTS)
+
+
+def _stackable(assets: Assets) -> dict[str, None]:
+    types = (found for kind in ("item", "block") for found in assets.derived(Catalogue).types(kind))
+    storable = (found for found in types if "behaviour:groundstorable" in traits_of(found))
+    variants = (
+        v for found in storable if "stackingmodel" in str(found.document).lower() for v in found.variants.values()
+    )
+    return {variant.code: None for variant in variants if _storage(appearance_of(assets, variant)).has("stackingModel")}

@@ -1,0 +1,21 @@
+"""A look is what attributes choose for a type. In a target it follows the code: `game:crate[type=wood-oak]`."""
+
+import re
+from urllib.parse import unquote
+
+Look = dict[str, str]  # choice -> value
+
+_IN_TARGET = re.compile(r"([^\[\]]+)\[([^\[\]]*=[^\[\]]*)\]")
+_ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%,=[]"})
+
+
+def with_look(target: str, look: Look) -> str:
+    pairs = ",".join(f"{name.translate(_ESCAPES)}={value.translate(_ESCAPES)}" for name, value in look.items())
+    return f"{target}[{pairs}]" if look else target
+
+
+def split_look(target: str) -> tuple[str, Look]:
+    if (found := _IN_TARGET.fullmatch(target.strip())) is None:
+        return target, {}
+    pairs = (pair.partition("=") for pair in found[2].split(",") if pair.strip())
+    return found[1], {unquote(name.strip()): unquote(value.strip().strip("\"'")) for name, _, value in pairs}

@@ -1,0 +1,44 @@
+"""What the game's classes draw and VSRTX does not, from the overrides of OnTesselation in the survival mod."""
+
+from typing import Any
+
+from .states import State
+
+# By trait: what it is, and the keys of a tree that hold it. With no keys, it is always there.
+_UNDRAWN: dict[str, tuple[str, tuple[str, ...]]] = {}
+
+
+def _list(what: str, keys: str, entities: str, classes: str = "") -> None:
+    traits = [f"entity:{name}" for name in entities.split()] + [f"class:{name}" for name in classes.split()]
+    _UNDRAWN.update(dict.fromkeys(traits, (what, tuple(keys.split()))))
+
+
+_list("what is on display", "inventory", "shelf displaycase toolrack moldrack bookshelf scrollrack antlermount")
+_list("what is on display", "inventory", "omoktable display mannequin resonator henbox baskettrap")
+_list("its contents", "inventory contents", "oven forge bloomery boiler condenser fruitpress crock cookedcontainer")
+_list("its contents", "inventory contents metalContent contentsLeft contentsRight", "toolmold ingotmold stonecoffin")
+_list("the piece being worked", "workItemStack", "anvil")
+_list("its hammer", "hammerStack", "helvehammer")
+_list("its writing", "text", "sign labeledchest")
+_list("its writing", "text0 text1 text2 text3 text4 text5 text6 text7", "signpost")
+_list("what covers it", "wallStack", "coverable")
+_list("a form that its contents decide", "", "pie cheese cheesecurdsbundle meal pitkiln clayform knappingsurface")
+_list("a form that its attributes decide", "", "rockrubblefromattributes cropprop fruitingbushmesh", "blockfigurehead")
+_list("parts that its code adds", "", "clutch mptransmission mpcreativerotor mparchimedesscrew rightclickconstructable")
+_list("parts that its code adds", "", "jonashydraulicpump jonasgasifier jonaslenstower cabinetdoors grindingwheel")
+_list("textures that its attributes decide", "", "", "itemshieldfromattributes")
+_list("a form that is worked in the world", "", "", "itemworkitem")
+
+UNDRAWN_TRAITS = frozenset(_UNDRAWN)
+
+
+def undrawn_keys(traits: set[str]) -> list[str]:
+    return [key for trait in sorted(traits & UNDRAWN_TRAITS) for key in _UNDRAWN[trait][1]]
+
+
+def undrawn(traits: set[str], state: State) -> list[str]:
+    def holds(key: str) -> Any:
+        return state.slots() if key == "inventory" else state.values.get(key)
+
+    entries = (_UNDRAWN[trait] for trait in sorted(traits & UNDRAWN_TRAITS))
+    return [what for what, keys in entries if not keys or any(map(holds, keys))]
