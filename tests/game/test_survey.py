@@ -16,8 +16,8 @@ def test_counts_variants_and_finds_the_plainest_block_and_its_alternate(mod):
     assert [survey.standing(f"test:{name}").variants for name in ("a", "b", "c", "unused")] == [3, 2, 1, 0]
     assert [survey.standing(f"test:{name}").render_pass for name in "ab"] == [RenderPass.TRANSPARENT, None]
     assert [survey.example(f"test:{name}") for name in ("a", "b", "c", "unused")] == [
-        ("block:test:pane", 0),
-        ("block:test:mixed-new", 1),
-        ("item:test:thing", 0),
+        ("test:pane", 0),
+        ("test:mixed-new", 1),
+        ("test:thing", 0),
         ("test:textures/unused", 0),
     ]

@@ -1,29 +1,20 @@
-"""How much each texture is used, and what to open to see it. Unlike `usage`, it builds no geometry and can pause."""
+"""How much each texture is used, and what to open to see it, for a window that cannot wait for `usage`."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ..problems import VsrtxError
 from .formats.textures import picture_location
 from .mods.assets import Assets
 from .shapes.model import RenderPass
-from .types.appearance import Appearance
-from .types.blocks import Block, DrawType
-from .types.catalogue import TYPE_FOLDERS, Variant, read_type
-from .types.choices import Choices
-from .types.drawing import appearance_of, variant_model
-from .usage import named_textures
+from .usage import TICK, usage_of
 
-_EXAMPLES = 4
 _SEE_THROUGH = (RenderPass.TRANSPARENT, RenderPass.LIQUID)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Standing:
-    variants: int = 0  # of blocks, items and entities that name it
-    examples: list[tuple[tuple[int, ...], Variant]] = field(default_factory=list)  # the plainest first
-    render_pass: RenderPass | None = None  # the plainest example's, if that lets light through
+    variants: int = 0  # and looks, of blocks, items and entities that draw it
+    render_pass: RenderPass | None = None  # the plainest one's, if that lets light through
 
 
 class Survey:
@@ -33,39 +24,25 @@ class Survey:
         self.standings: dict[str, Standing] = {}
         self.is_done = False
         self.work = self._work()
-        self._assets = assets
+        self._usage = usage_of(assets)
 
     def standing(self, texture: str) -> Standing:
         return self.standings.get(texture) or Standing()
 
     def example(self, texture: str) -> tuple[str, int]:
         """A target that draws it and which of its alternates does, or else the texture itself, on a cube."""
-        for _, variant in self.standing(texture).examples:
-            for alternate in range(appearance_of(self._assets, variant).alternates):
-                model = variant_model(self._assets, variant, Choices(alternate))
-                drawn = (model.surfaces[number] for number in set(model.quads.surface.tolist()))
-                if any(texture in one.layers for face in drawn for one in (face.texture, face.grass) if one):
-                    return f"{variant.kind}:{variant.code}", alternate
-        return picture_location(texture).removesuffix(".png"), 0
+        found = self._usage.plainest(texture)
+        return (found.target, found.alternate) if found else (picture_location(texture).removesuffix(".png"), 0)
 
     def _work(self) -> Iterator[float]:
-        """Yields the share done. A type that cannot be read is reported where it is listed."""
-        files = [(kind, file) for kind, folder in TYPE_FOLDERS.items() for file in self._assets.under(folder)]
-        for done, (kind, location) in enumerate(files):
-            with suppress(VsrtxError):
-                found = read_type(self._assets, kind, location) if location.endswith(".json") else None
-                for variant in found.variants.values() if found else ():
-                    self._add(variant, appearance_of(self._assets, variant))
-                    yield done / len(files)
+        """Yields the share done."""
+        while not self._usage.advance(TICK / 3):
+            yield self._usage.progress
+        for texture in self._usage.textures():
+            plainest = self._usage.plainest(texture)
+            drawn = plainest.render_pass if plainest else None
+            self.standings[texture] = Standing(
+                sum(self._usage.counts(texture)), drawn if drawn in _SEE_THROUGH else None
+            )
+            yield 1
         self.is_done = True
-
-    def _add(self, variant: Variant, appearance: Appearance) -> None:
-        textures = {layer for composite in named_textures(appearance) for layer in composite.layers}
-        is_cube = isinstance(appearance, Block) and appearance.draw_type is DrawType.CUBE
-        rank = (variant.kind != "block", not is_cube, len(textures))
-        for texture in textures:
-            standing = self.standings.setdefault(texture, Standing())
-            standing.variants += 1
-            standing.examples = sorted([*standing.examples, (rank, variant)], key=lambda one: one[0])[:_EXAMPLES]
-            if standing.examples[0][1] is variant:
-                standing.render_pass = appearance.render_pass if appearance.render_pass in _SEE_THROUGH else None

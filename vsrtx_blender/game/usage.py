@@ -1,7 +1,7 @@
 """Which blocks, items and entities draw a texture, and which of its texels they sample."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -16,12 +16,10 @@ from .shapes.model import RenderPass, Surface
 from .shapes.shape_files import FaceLabel, collector_paused
 from .targets import target_of
 from .types.block_class import BlockClass
-from .types.blocks import SHAPED, Block, appearance_of
-from .types.appearance import Appearance
-from .types.composite_shapes import face_list_or_none
+from .types.blocks import appearance_of
 from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant
 from .types.drawing import class_of, looks_of, pieces_of
-from .types.looks import Look, with_look
+from .types.looks import with_look
 from .types.pieces import Piece
 from .types.states import State
 from .types.texture_codes import TextureSet
@@ -43,6 +41,12 @@ class Use:
         return self.read_uvs()
 
 
+class Example(NamedTuple):
+    target: str
+    alternate: int
+    render_pass: RenderPass | None
+
+
 class _Faces(NamedTuple):
     """Those of one label on one shape, as one target draws them."""
 
@@ -53,6 +57,8 @@ class _Faces(NamedTuple):
     is_grass: bool
     shape: FaceList
     label: FaceLabel
+    alternate: int  # the first that has this shape
+    alternates: int  # of shapes
 
     def uses(self, texture: str) -> Iterator[Use]:
         for picture in self.pictures.showing[texture]:
@@ -107,6 +113,19 @@ class Usage:
     def uses(self, texture: str) -> list[Use]:
         return [use for faces in self._drawing(texture) for use in faces.uses(texture)]
 
+    def plainest(self, texture: str) -> Example | None:
+        """The best place to see it, of those read so far: a block, a cube, and with few other pictures."""
+
+        def rank(faces: _Faces) -> tuple[int, ...]:
+            return not faces.is_block, bool(faces.shape.file), len(faces.pictures.showing), len(faces.shape.labels)
+
+        if (faces := min(self._faces.get(texture, ()), key=rank, default=None)) is None:
+            return None
+        pictures = faces.pictures
+        with_shape = range(faces.alternate, faces.alternates * len(pictures.alternates), faces.alternates)
+        showing = (alternate for alternate in with_shape if texture in pictures.pick(alternate).layers)
+        return Example(faces.target, next(showing, faces.alternate), faces.surface.render_pass)
+
     def _drawing(self, texture: str) -> list[_Faces]:
         self.advance()
         return self._faces.get(texture, [])
@@ -128,39 +147,35 @@ class Usage:
 
     def _read_variant(self, variant: Variant) -> Iterator[None]:
         kind, name = class_of(appearance_of(self._assets, variant)), target_of(self._assets, variant)
-        by_default: set[tuple[object, ...]] = set()
+        by_default: set[Hashable] = set()
         for look in ({}, *looks_of(self._assets, variant)):
-            seen: set[tuple[object, ...]] = set()
-            target = with_look(name, look)
-            for piece in _pieces(kind, look):
-                if (shape := piece.face_list()) is None and not piece.is_overlay:
-                    shape = (piece := piece.substitute()).face_list()
-                for label in shape.labels if shape else ():
-                    assert shape
-                    pictures = piece.texture_set(label.code, shape)
-                    key = (shape, label, pictures and (*pictures.showing, pictures.pick(0).rotation))
-                    if pictures and key not in seen and key not in by_default:
-                        seen.add(key)
-                        surface = piece.surface(label, pictures, 0)
-                        self._add(
-                            _Faces(target, variant.kind == "block", surface, pictures, False, shape, label), piece
-                        )
-                yield
-            by_default = by_default if look else seen
+            seen = set(by_default) if look else by_default
+            # Other alternates differ only in their pictures, and those are all taken at once.
+            is_plain = type(kind).alternates is BlockClass.alternates
+            count = len(kind.wearer.shapes) if is_plain else kind.alternates(State(look))
+            for alternate in range(count):
+                for piece in pieces_of(kind, State(look, alternate)):
+                    self._read_piece(piece, with_look(name, look), variant.kind == "block", seen, (alternate, count))
+                    yield
 
-    def _add(self, faces: _Faces, piece: Piece) -> None:
-        if faces.surface.render_pass is not RenderPass.META:
-            grass = piece.wearer.grass if faces.surface.grass else None
-            for each in (faces, faces._replace(pictures=grass, is_grass=True)) if grass else (faces,):
-                for texture in each.pictures.showing:
-                    self._faces.setdefault(texture, []).append(each)
+    def _read_piece(self, piece: Piece, target: str, is_block: bool, seen: set[Hashable], at: tuple[int, int]) -> None:
+        if (shape := piece.face_list()) is None:
+            return None if piece.is_overlay else self._read_piece(piece.substitute(), target, is_block, seen, at)
+        for label in shape.labels:
+            pictures = piece.texture_set(label.code, shape)
+            if pictures is None or (key := (shape, label, pictures.names)) in seen:
+                continue
+            seen.add(key)
+            surface = piece.surface(label, pictures, 0)
+            if surface.render_pass is not RenderPass.META:
+                self._add(_Faces(target, is_block, surface, pictures, False, shape, label, *at))
+                if surface.grass and (grass := piece.wearer.grass):
+                    self._add(_Faces(target, is_block, surface, grass, True, shape, label, *at))
+        return None
 
-
-def _pieces(kind: BlockClass, look: Look) -> Iterator[Piece]:
-    """Of every alternate that can change a shape."""
-    follows_its_type = type(kind).alternates is BlockClass.alternates
-    for alternate in range(len(kind.wearer.shapes) if follows_its_type else kind.alternates(State(look))):
-        yield from pieces_of(kind, State(look, alternate))
+    def _add(self, faces: _Faces) -> None:
+        for texture in faces.pictures.showing:
+            self._faces.setdefault(texture, []).append(faces)
 
 
 def usage_of(assets: Assets) -> Usage:
@@ -181,16 +196,6 @@ def texels_under(uvs: Iterable[NDArray[np.float32]], width: int, height: int) ->
     for rows, columns, sign in ((low, low, 1), (low, high, -1), (high, low, -1), (high, high, 1)):
         np.add.at(marks, (rows[:, 1], columns[:, 0]), sign)
     return np.asarray(marks.cumsum(axis=0).cumsum(axis=1)[:-1, :-1] > 0)
-
-
-def named_textures(appearance: Appearance) -> Iterator[Composite]:
-    """All that its fields and shapes name, drawn or not."""
-    sets = [appearance.textures.own(code) for code in appearance.textures.codes]
-    if not isinstance(appearance, Block) or appearance.draw_type in SHAPED:
-        for part in (part for composite in appearance.shapes for part in (composite, *composite.overlays)):
-            if shape := face_list_or_none(appearance.assets, part):
-                sets += [appearance.texture_set(code, [shape]) for code in shape.textures]
-    return (composite for textures in filter(None, sets) for composite in textures.alternates + textures.tiles)
 
 
 def _unturned(uvs: NDArray[np.float32], degrees: int) -> NDArray[np.float32]:

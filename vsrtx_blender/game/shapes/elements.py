@@ -38,10 +38,10 @@ class Elements:
             ancestors[rows] = ancestors[ancestors[rows]]
         return world
 
-    def with_guest(self, guest: "Elements", hosts: NDArray[np.int32]) -> "Elements":
-        """Appends another tree, whose roots become children of `hosts`."""
+    def with_guest(self, guest: "Elements", hosts: NDArray[np.int32], carriers: NDArray[np.int32]) -> "Elements":
+        """Appends another tree, whose roots become children of `hosts`. `carriers` has the host above each element."""
         parents = np.where(guest.parents < 0, hosts, guest.parents + len(self)).astype(np.int32)
-        return Elements(
+        joined = Elements(
             self.names + guest.names,
             np.concatenate([self.parents, parents]),
             np.concatenate([self.start, guest.start]),
@@ -51,6 +51,9 @@ class Elements:
             np.concatenate([self.scale, guest.scale]),
             self.step_parents + guest.step_parents,
         )
+        frames = np.where(carriers[:, None, None] >= 0, self.rest[carriers], np.eye(4)) if len(self) else np.eye(4)
+        vars(joined)["rest"] = np.concatenate([self.rest, frames @ guest.rest])  # as the property would, but sooner
+        return joined
 
 
 @dataclass(frozen=True)

@@ -127,7 +127,7 @@ def _attached(host: Shape, guest: Shape) -> tuple[Shape, list[str]]:
     joined = replace(
         host,
         textures={code: qualified(path, guest.domain) for code, path in guest.textures.items()} | host.textures,
-        elements=host.elements.with_guest(guest.elements, hosts),
+        elements=host.elements.with_guest(guest.elements, hosts, hosts[roots]),
         quads=Quads.joined([host.quads, quads]),
         labels=host.labels + guest.labels,
     )

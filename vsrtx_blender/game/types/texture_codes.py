@@ -48,6 +48,10 @@ class TextureSet:
                 found.setdefault(layer, []).append(picture)
         return found
 
+    @cached_property
+    def names(self) -> str:
+        return " ".join(picture.name for picture in self.tiles or self.alternates)
+
     def pick(self, alternate: int) -> Composite:
         return self.tiles[0] if self.tiles else self.alternates[alternate % len(self.alternates)]
 
