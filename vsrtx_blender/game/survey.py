@@ -40,9 +40,7 @@ class Survey:
             yield self._usage.progress
         for texture in self._usage.textures():
             plainest = self._usage.plainest(texture)
-            drawn = plainest.render_pass if plainest else None
-            self.standings[texture] = Standing(
-                sum(self._usage.counts(texture)), drawn if drawn in _SEE_THROUGH else None
-            )
+            drawn = plainest.render_pass if plainest and plainest.render_pass in _SEE_THROUGH else None
+            self.standings[texture] = Standing(sum(self._usage.counts(texture)), drawn)
             yield 1
         self.is_done = True
