@@ -19,8 +19,7 @@ from vsrtx_blender.authoring.recipes.canvas import Canvas
 from vsrtx_blender.authoring.texels.bake import BakeSettings
 from vsrtx_blender.contract.material import Material
 from vsrtx_blender.game.formats import png
-from vsrtx_blender.game.mods.assets import open_assets
-from vsrtx_blender.packs.building import build_pack
+from vsrtx_blender.packs.projects import ProjectAssets, build_project, open_project
 
 from .timing import best_of, report
 
@@ -54,8 +53,12 @@ def write_project(folder: Path, count: int) -> None:
     (folder / "mod/modinfo.json").write_text('{"type": "content", "name": "Bench", "modid": "bench"}')
 
 
+def opened(folder: Path) -> ProjectAssets:
+    return open_project(folder / "recipes", sources=[folder / "mod"], output=folder / "pack")
+
+
 def build(folder: Path) -> None:
-    if problems := build_pack(open_assets([folder / "mod"]), folder / "recipes", folder / "pack"):
+    if problems := build_project(opened(folder)).problems:
         raise SystemExit(str(problems[0]))
 
 
@@ -96,7 +99,9 @@ def bench_scale(small: Path, large: Path) -> None:
 
 
 def bench_edits() -> None:
-    canvas = Canvas.open(Material("bench:block/large", picture(0, 512))).apply({"height": [-1, 1]})
+    canvas = Canvas.open(Material("bench:block/large", picture(0, 512), sources={"base": "large.png"})).apply(
+        {"height": [-1, 1]}
+    )
     for settings in (BakeSettings("bevel"), BakeSettings("smooth")):
         report(f"{settings.mode} bake at 512 px", 1000 * best_of(partial(canvas.baked, settings)), 150, "ms")
     ramp = best_of(lambda: canvas.apply({"height": [0, 1], "tidy": 1}).baked())

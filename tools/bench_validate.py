@@ -6,20 +6,21 @@ import resource
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
+from vsrtx_blender.authoring.recipes.pixel_steps import maps_step
+from vsrtx_blender.authoring.recipes.recipe import Recipe
 from vsrtx_blender.authoring.texels.bake import BakeSettings, bake_normals
 from vsrtx_blender.contract.library import Library
-from vsrtx_blender.contract.material import Edit
 from vsrtx_blender.game.formats import png
 from vsrtx_blender.game.mods.assets import open_assets
 from vsrtx_blender.packs.storage.records import RECORDS_FILE
 from vsrtx_blender.packs.validation import validate_pack
-from vsrtx_blender.packs.writing import Change, write_pack
+from vsrtx_blender.packs.writing import write_pack
+from vsrtx_blender.packs.writing.exports import ExportWork
 
 from .timing import best_of, report
 
@@ -50,17 +51,18 @@ def _write_mod(mod: Path, count: int) -> None:
         file.write_bytes(pictures[number % _KINDS])
 
 
-def _changes(library: Library, count: int) -> Iterator[Change]:
+def _work(library: Library, count: int) -> ExportWork:
     maps = []
     for kind in range(_KINDS):
         n, m = (np.full((32, 32, 4), texel, np.uint8) for texel in ((128, 128, 255, 128), (0, 0, 0, 255)))
         n[..., 3] += _blotches(kind) * 20
         m[..., 0], m[..., 1] = 120 + _blotches(kind) * 4, 255 * (kind % 5 == 0)
         maps.append((bake_normals(n, BakeSettings()), m))
-    for number in range(count):
-        source, (n, m) = library.material(f"bench:{_name(number)}"), maps[number % _KINDS]
-        edit = Edit(source.name, png.fingerprint(source.base), {"n": n, "m": m}, {"class": "cutout"})
-        yield Change(source, edit, stale_bake=False)
+    steps = [maps_step("bench", {"n": n, "m": m}, scalars={"class": "cutout"}) for n, m in maps]
+    kinds = {f"bench:{_name(number)}": steps[number % _KINDS] for number in range(count)}
+    return ExportWork(
+        kinds, lambda name: (Recipe((name,), kinds[name][:1], files=kinds[name][1]), library.material(name))
+    )
 
 
 def _measure(count: int, runs: int) -> dict[str, float]:
@@ -69,7 +71,7 @@ def _measure(count: int, runs: int) -> dict[str, float]:
         mod, pack = Path(scratch, "mod"), Path(scratch, "pack")
         _write_mod(mod, count)
         assets, start = open_assets([mod]), time.perf_counter()
-        write_pack(assets, _changes(Library(assets), count), pack)
+        write_pack(assets, _work(Library(assets), count), pack)
         seconds = {"export": time.perf_counter() - start}
         files = [str(file) for file in Path(scratch).rglob("*.png")]
 

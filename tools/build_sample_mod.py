@@ -9,8 +9,7 @@ from PIL import ImageColor
 
 from vsrtx_blender.files import SAMPLE_MOD, write_atomically
 from vsrtx_blender.game.formats import png
-from vsrtx_blender.game.mods.assets import open_assets
-from vsrtx_blender.packs.building import build_pack
+from vsrtx_blender.packs.projects import build_project, open_project
 
 ART = SAMPLE_MOD.parent / "art"
 RECIPES = SAMPLE_MOD.parent / "recipes"
@@ -37,7 +36,7 @@ def build(scratch: Path) -> dict[Path, bytes]:
     for grid in ART.rglob("*.txt"):
         picture = mod / DOMAIN / "textures" / grid.relative_to(ART).with_suffix(".png")
         write_atomically(picture, png.encode(read_grid(grid)))
-    if problems := build_pack(open_assets([mod]), RECIPES, pack):
+    if problems := build_project(open_project(RECIPES, sources=[mod], output=pack)).problems:
         raise SystemExit("\n".join(map(str, problems)))
     # A pack made for this mod is given that same file name, and would replace these rules whole.
     (rules,) = (pack / DOMAIN / "materials").glob("*.json")

@@ -1,6 +1,7 @@
 """The public functions. They all work without registering the add-on, and only those that need bpy import it."""
 
 import os
+import sys
 from collections.abc import Iterable
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from .blender_module import require_bpy
 from .files import given_path
 from .game import targets
 from .game.mods.assets import Assets, open_assets
-from .problems import Problem, VsrtxError, has_errors
+from .problems import Problem, VsrtxError
 
 if TYPE_CHECKING:
     import bpy
@@ -27,9 +28,23 @@ __all__ = [
     "list_targets",
     "load",
     "open_assets",
+    "open_project",
     "prepare_scene",
     "set_runtime",
 ]
+
+
+def open_project(folder: str | os.PathLike[str]) -> Assets:
+    """A project's sources. Blocks loaded from them wear its recipes, and `edit` writes to its files."""
+    from .packs import projects
+
+    assets = projects.open_project(given_path(folder, "project's folder"))
+    if "bpy" in sys.modules:  # a file that is open already takes the project's recipes at once
+        from .scene import project_link
+
+        assets.problems += project_link.attach(assets).notices
+    assets.problems += [problem for problem in assets.project.problems if problem not in assets.problems]
+    return assets
 
 
 def list_targets(assets: Assets, kind: str = "block") -> list[str]:
@@ -90,28 +105,24 @@ def set_runtime(
 
 
 def edit(assets: Assets, target: str | os.PathLike[str]) -> "EditableTexture":
-    """The editable texture. Loaded objects follow it, and the .blend keeps it."""
+    """The editable texture. Loaded objects follow it, and its recipe is kept in the project, or else in the .blend."""
     require_bpy()
     from .scene import editing
 
-    with _checked(assets).unchanging():
-        return editing.edit(assets, _target_text(target))
+    return editing.edit(_checked(assets), _target_text(target))
 
 
 def export_pack(
     assets: Assets, destination: str | os.PathLike[str], *, name: str = "", overwrite: bool = False
 ) -> list[Problem]:
-    """Writes the file's edits as a mod, to a folder or a .zip. If any problem is an error, nothing was written."""
+    """Writes the recipes as a mod, to a folder or a .zip. If any problem is an error, nothing was written."""
+    assets = _checked(assets)
     require_bpy()
-    from .packs.writing import write_pack
-    from .scene import editing
+    from .packs.writing import PackOptions
+    from .scene.exporting import export
 
-    _checked(assets).refresh()
     path = given_path(destination, "pack's folder or zip")
-    problems = write_pack(assets, editing.changes(), path, name=name, overwrite=overwrite)
-    if not has_errors(problems):
-        editing.mark_exported()
-    return problems
+    return export(assets, path, PackOptions(name, overwrite=bool(overwrite))).problems
 
 
 def _checked(assets: object) -> Assets:

@@ -1,9 +1,11 @@
 """Where our own files are, and how we write the user's."""
 
+import hashlib
 import os
 import secrets
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .problems import VsrtxError
@@ -24,6 +26,31 @@ def given_path(value: object, what: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's raises on an unknown user
 
 
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def replace_file(new: Path | str, path: Path | str) -> None:
+    _let_change(path)
+    os.replace(new, path)  # noqa: PTH105
+
+
+def remove_file(path: Path | str) -> None:
+    _let_change(path)
+    try:
+        Path(path).unlink(missing_ok=True)
+    except OSError as error:
+        message = f"cannot be removed ({error.strerror}). Close what is using it."
+        raise VsrtxError(message, file=str(path), code="unwritable") from error
+
+
+def _let_change(path: Path | str) -> None:
+    """Windows neither replaces nor removes a read-only file."""
+    if os.name == "nt":
+        with suppress(OSError):
+            Path(path).chmod(stat.S_IWRITE)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a path to write, with the same suffix, that takes the place of `path` only once it is whole."""
@@ -34,7 +61,7 @@ def replacing(path: Path) -> Iterator[Path]:
             yield draft
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
-            draft.replace(path)
+            replace_file(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -7,14 +7,16 @@ import pytest
 from PIL import Image
 
 from tests.authoring.drawings import assert_same_edit, drawn, marked, material
+from tests.packs.packing import build, export
+from vsrtx_blender.authoring.project.project import Project
+from vsrtx_blender.authoring.project.recipe_index import file_name_for
 from vsrtx_blender.authoring.recipes.canvas import Canvas
-from vsrtx_blender.authoring.recipes.recipe import compile_recipe, parse_recipe, recipe_path
+from vsrtx_blender.authoring.recipes.evaluation import evaluate
+from vsrtx_blender.authoring.recipes.recipe import parse_recipe
 from vsrtx_blender.cli import main
 from vsrtx_blender.contract.library import Library
 from vsrtx_blender.game.mods.assets import open_assets
-from vsrtx_blender.packs.building import build_pack
-from vsrtx_blender.packs.saving import remember_pictures, save_recipe
-from vsrtx_blender.packs.writing import write_pack
+from vsrtx_blender.packs.projects import accept_repaints, open_project
 from vsrtx_blender.problems import VsrtxError
 
 WALL = drawn("rrrg", "gggg", "rgrr")
@@ -55,10 +57,10 @@ def test_a_saved_recipe_builds_the_bytes_of_an_export(mod, recipes, tmp_path):
     canvas = Canvas.open(Library(mod.open()).material(texture)).apply({"finish": "brick", "height": [0, 1]})
     canvas = canvas.with_channel("roughness", np.arange(12, dtype=np.uint8).reshape(3, 4)).baked()
     canvas = canvas.apply({"finish": "flame"}, marked("#...", "....", "....")).apply({"flatten": 0.1})
-    write_pack(mod.open(), [(canvas.source, canvas.edit)], tmp_path / "exported.zip")
-    save_recipe(canvas, recipes)
-    assert main(["build", str(recipes), "-a", str(mod.path), "-o", str(tmp_path / "built.zip")]) == 0
-    assert (tmp_path / "built.zip").read_bytes() == (tmp_path / "exported.zip").read_bytes()
+    export(mod.open(), [(canvas.recipe, canvas.source)], tmp_path / "exported")
+    Project(recipes).save(canvas.recipe)
+    assert main(["build", str(recipes), "-a", str(mod.path), "-o", str(tmp_path / "built")]) == 0
+    assert contents(tmp_path / "built/assets") == contents(tmp_path / "exported/assets") != {}
 
 
 def test_a_recipe_over_its_own_maps_gives_the_same_edit():
@@ -69,18 +71,18 @@ def test_a_recipe_over_its_own_maps_gives_the_same_edit():
         {"finish": "lamp", "where": {"texels": [[1, 0]]}},
     ]
     recipe = parse_recipe(json.dumps({"recipe": 1, "texture": "test:*", "steps": steps}).encode(), "r.json")
-    first = compile_recipe(recipe, material(drawn("kwoo")))
-    assert_same_edit(compile_recipe(recipe, first.material).edit, first.edit)
+    first = evaluate([recipe], material(drawn("kwoo")))
+    assert_same_edit(evaluate([recipe], first.material).edit, first.edit)
 
 
 def test_a_build_over_its_own_repaint_gives_the_same_pack(mod, recipes, tmp_path):
     write(recipes, "wall", mod.texture("block/wall", WALL), *REPAINTING)
     pack, again = tmp_path / "pack", tmp_path / "again"
-    build_pack(mod.open(), recipes, pack)
+    build(recipes, mod.path, to=pack)
     first, files = built(mod, pack, "test:block/wall"), contents(pack)
     assert not np.array_equal(first.base, WALL)
     for destination in (pack, again):
-        build_pack(open_assets([mod.path, pack]), recipes, destination)
+        build(recipes, mod.path, pack, to=destination)
     assert contents(pack) == files
     second = built(mod, again, "test:block/wall")
     assert np.array_equal(second.base, first.base) and np.array_equal(second.m, first.m)
@@ -90,12 +92,12 @@ def test_a_build_over_its_own_repaint_gives_the_same_pack(mod, recipes, tmp_path
 def test_a_result_merged_into_its_mod_is_kept(mod, recipes, tmp_path):
     texture = mod.texture("block/wall", WALL)
     write(recipes, "wall", texture, *REPAINTING)
-    remember_pictures(mod.open(), recipes)
-    build_pack(mod.open(), recipes, tmp_path / "pack")
+    accept_repaints(open_project(recipes, sources=[mod.path]))
+    build(recipes, mod.path, to=tmp_path / "pack")
     first = built(mod, tmp_path / "pack", texture)
     mod.texture("block/wall", first.base, m=first.m)
     mod.rules({"block/wall": first.scalars})
-    assert "already-built" in codes(build_pack(mod.open(), recipes, tmp_path / "again"))
+    assert "already-built" in codes(build(recipes, mod.path, to=tmp_path / "again"))
     second = built(mod, tmp_path / "again", texture)
     assert np.array_equal(second.base, first.base) and np.array_equal(second.m, first.m)
 
@@ -106,7 +108,7 @@ def test_a_family_adapts_to_each_palette_and_yields_to_a_closer_recipe(mod, reci
     write(recipes, "rocks", "test:block/rock/*", {"roughness": 0.2}, {"roughness": 1, "where": {"tone": [0, 0.3]}})
     write(recipes, "odd", "test:block/rock/odd", {"roughness": 0.4})
     write(recipes, "draft", "test:block/rock/dark", {"roughness": 0}, draft=True)
-    assert build_pack(mod.open(), recipes, tmp_path / "pack") == []
+    assert build(recipes, mod.path, to=tmp_path / "pack") == []
     found = [
         built(mod, tmp_path / "pack", f"test:block/rock/{name}").m[0, :, 0].tolist()
         for name in ("dark", "light", "odd")
@@ -119,9 +121,9 @@ def test_a_repaint_is_reported_until_it_is_remembered(mod, recipes, tmp_path):
     file = recipes / "wall.json"
     file.write_text("// Mine.\n{recipe: 1, texture: 'test:block/wall', steps: [{finish: 'brick'},]}")
     for expected in ([], ["repainted"]):
-        assert codes(build_pack(mod.open(), recipes, tmp_path / "pack")) == expected
-        assert remember_pictures(mod.open(), recipes) == []
-        assert build_pack(mod.open(), recipes, tmp_path / "pack") == []
+        assert codes(build(recipes, mod.path, to=tmp_path / "pack")) == expected
+        assert accept_repaints(open_project(recipes, sources=[mod.path])) == []
+        assert build(recipes, mod.path, to=tmp_path / "pack") == []
         mod.texture("block/wall", WALL[::-1])
     assert file.read_text().startswith("// Mine.\n{recipe: 1,")
 
@@ -130,14 +132,14 @@ def test_bad_files_are_reported_and_the_rest_finish(mod, recipes, tmp_path):
     for name in ("good", "later", "corrupt", "tied", "idle"):
         write(recipes, name, mod.texture(f"block/{name}", WALL), {"finish": "stone"})
     pack = tmp_path / "pack"
-    build_pack(mod.open(), recipes, pack)
+    build(recipes, mod.path, to=pack)
     (recipes / "later.json").write_text("{recipe: 1,")
     mod.write("textures/block/corrupt.png", b"not a picture")
     write(recipes, "twin", "test:block/tied", {"finish": "wood"})
     write(recipes, "lost", "test:block/godo", {"finish": "wood"})
     write(recipes, "idle", "test:block/idle", {"finish": "wood", "where": {"colour": "#010203"}})
     write(recipes, "good", "test:block/good", {"roughness": 0.2})
-    found = set(codes(build_pack(mod.open(), recipes, pack)))
+    found = set(codes(build(recipes, mod.path, to=pack)))
     assert found == {"broken-json", "unreadable-png", "tied-recipes", "recipe-matches-nothing", "recipe-step"}
     assert built(mod, pack, "test:block/good").m[0, 0, 0] == 51
     assert built(mod, pack, "test:block/later").m is not None
@@ -147,21 +149,21 @@ def test_a_fault_in_a_family_is_said_once(mod, recipes, tmp_path):
     for name in "abc":
         mod.texture(f"block/{name}", WALL)
     write(recipes, "all", "test:block/*", {"finish": "stoen"})
-    assert codes(build_pack(mod.open(), recipes, tmp_path / "pack")) == ["bad-recipe"]
+    assert codes(build(recipes, mod.path, to=tmp_path / "pack")) == ["bad-recipe"]
 
 
 def test_a_removed_recipe_takes_its_maps_with_it(mod, recipes, tmp_path):
     files = [write(recipes, name, mod.texture(f"block/{name}", WALL), {"finish": "stone"}) for name in "ab"]
-    build_pack(mod.open(), recipes, tmp_path / "pack")
+    build(recipes, mod.path, to=tmp_path / "pack")
     files[0].unlink()
-    build_pack(mod.open(), recipes, tmp_path / "pack")
+    build(recipes, mod.path, to=tmp_path / "pack")
     assert [path.name for path in (tmp_path / "pack").rglob("*.png")] == ["b_m.png"]
 
 
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"recipe": 2}, "Update VSRTX"),
+        ({"recipe": 3}, "Update VSRTX"),
         ({"texture": "block/wall"}, "with its domain"),
         ({"step": []}, "Did you mean steps"),
         ({"steps": [{"finish": "stoen"}]}, "step 1: there is no finish 'stoen'. Did you mean stone"),
@@ -177,7 +179,7 @@ def test_a_removed_recipe_takes_its_maps_with_it(mod, recipes, tmp_path):
 def test_a_mistake_is_named(fields, message):
     data = json.dumps({"recipe": 1, "texture": "test:block/wall", **fields}).encode()
     with pytest.raises(VsrtxError, match=f"^wall.json: .*{message}"):
-        compile_recipe(parse_recipe(data, "wall.json"), material(WALL))
+        evaluate([parse_recipe(data, "wall.json")], material(WALL))
 
 
 def test_any_value_anywhere_works_or_is_refused():
@@ -235,8 +237,11 @@ def test_any_value_anywhere_works_or_is_refused():
 
 
 def test_a_recipe_is_saved_inside_its_folder(tmp_path):
-    assert recipe_path(tmp_path, "mod:block/a") == tmp_path / "mod/block/a.json"
-    assert recipe_path(tmp_path, "..:../../c:\\x").resolve().is_relative_to(tmp_path)
+    assert [file_name_for(name) for name in ("mod:block/a", "mod:aux/con")] == [
+        "mod/block/a.json",
+        "mod/%61ux/%63on.json",
+    ]
+    assert (tmp_path / file_name_for("..:../../c:\\x")).resolve().is_relative_to(tmp_path)
 
 
 def test_bake_turns_height_into_normals_in_place(tmp_path):

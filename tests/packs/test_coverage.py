@@ -1,11 +1,10 @@
 import json
 
 from tests.mods import Mod
-from tests.packs.packing import GREY, MATTE, change, painted
+from tests.packs.packing import GREY, MATTE, change, export, painted
 from vsrtx_blender.cli import main
 from vsrtx_blender.game.mods.assets import open_assets
 from vsrtx_blender.packs.coverage import coverage
-from vsrtx_blender.packs.writing import Change, write_pack
 
 
 def test_states_come_in_order_of_use(mod, tmp_path):
@@ -15,8 +14,8 @@ def test_states_come_in_order_of_use(mod, tmp_path):
         for number in range(len(names) - place):
             mod.cube(f"{name}{number}", name)
     assets, pack, theme = mod.open(), tmp_path / "pack", Mod(tmp_path / "theme", modid="theme")
-    changes = [Change(*change(assets, f"test:{name}", m=MATTE), draft=name == "rough") for name in names[1:-1]]
-    write_pack(assets, [*changes, change(assets, "test:delit", base=painted(GREY, 0, 99), m=MATTE)], pack)
+    changes = [change(assets, f"test:{name}", m=MATTE, draft=name == "rough") for name in names[1:-1]]
+    export(assets, [*changes, change(assets, "test:delit", base=painted(GREY, 0, 99), m=MATTE)], pack)
     mod.texture("repainted", GREY // 2)
     theme.texture("test:themed", GREY // 2)
     entries = coverage(open_assets([mod.path, pack, theme.path]))

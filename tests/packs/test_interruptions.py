@@ -2,6 +2,7 @@
 
 import errno
 import itertools
+import json
 import os
 import shutil
 import signal
@@ -11,10 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.packs.packing import FLAT, GREY, MATTE, change, contents
-from vsrtx_blender.game.mods.assets import open_assets
-from vsrtx_blender.packs.storage.files import claimed, restore_interrupted
-from vsrtx_blender.packs.writing import write_pack
+from tests.packs.packing import GREY, build, contents
+from vsrtx_blender.packs.storage.transaction import claimed, restore_interrupted
 from vsrtx_blender.problems import VsrtxError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, SIGKILL and file size limits")
@@ -22,21 +21,30 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, SIG
 _TOUCHES = ("open", "os.mkdir", "os.rename", "os.link", "os.remove", "os.rmdir")
 
 
-def old_changes(assets):
-    return [change(assets, "test:a/one", m=MATTE, ior=2), change(assets, "test:b/two", n=FLAT)]
+OLD = {"a/one": {"roughness": 1, "scalars": {"ior": 2}}, "b/two": {"height": 0.5}}
+NEW = {"a/one": {"roughness": 0.5, "height": 1, "scalars": {"ior": 3}}, "b/two": {"scalars": {"class": "cutout"}}}
 
 
-def new_changes(assets):
-    return [change(assets, "test:a/one", n=FLAT, m=MATTE // 2, ior=3), change(assets, "test:b/two")]
+def build_from(steps, mod, pack):
+    for name, step in steps.items():
+        recipe = {"recipe": 2, "texture": f"test:{name}", "steps": [step]}
+        if not (file := mod.parent / f"recipes-{len(str(steps))}" / f"{name[0]}.json").exists():
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(json.dumps(recipe))
+    assert build(file.parent, mod, to=pack, name="Mine") == []
 
 
-def in_child(prepare, assets, pack):
+def shipped(pack):
+    return {name: data for name, data in contents(pack).items() if not name.startswith(".vsrtx-work/")}
+
+
+def in_child(prepare, mod, pack):
     """0 if the export finished, 1 if it was refused cleanly, and -9 if it was killed."""
     if (child := os.fork()) == 0:
         code = 2
         try:
             prepare()
-            write_pack(assets, new_changes(assets), pack)
+            build_from(NEW, mod, pack)
             code = 0
         except VsrtxError:
             code = 1
@@ -77,22 +85,18 @@ def size_limit(step):
 
 
 def interrupt_everywhere(mod, pack):
-    assets = open_assets([mod])
-    write_pack(assets, new_changes(assets), pack)
+    build_from(NEW, mod, pack)
     new = contents(pack)
     for failure in (lambda step: at_step(step, kill), lambda step: at_step(step, no_space), size_limit):
         reached, step = [], 0
         while reached[-6:] != [0] * 6:
-            write_pack(assets, old_changes(assets), pack)
-            assert not list(pack.parent.glob(".*")), "the next run clears up"
+            build_from(OLD, mod, pack)
+            assert not list(pack.parent.rglob("*.vsrtx-work")), "the next run clears up"
             old = contents(pack)
-            reached.append(in_child(failure(step), assets, pack))
+            reached.append(in_child(failure(step), mod, pack))
             assert reached[-1] in (0, 1, -signal.SIGKILL)
-            if not pack.exists():
-                assert pack.suffix != ".zip" and reached[-1] == -signal.SIGKILL
-                assert contents(pack.parent / f".{pack.name}.vsrtx-work" / "whole") == old
-                restore_interrupted(pack)
-            assert contents(pack) in ([new] if reached[-1] == 0 else [old, new])
+            restore_interrupted(pack)
+            assert shipped(pack) in ([new] if reached[-1] == 0 else [old, new])
             step += 1
         assert any(reached)
 
@@ -109,10 +113,10 @@ def source(mod):
     return mod
 
 
-@pytest.mark.parametrize("name", ["pack", "pack.zip"])
+@pytest.mark.parametrize("name", ["pack", "pack.zip", "../mod"])
 def test_a_whole_pack_survives_a_kill_or_a_failed_write_at_any_step(source, tmp_path, name):
     """In a fresh interpreter, because forking one that has loaded Blender is slow and unsafe."""
-    subprocess.run(command_for(interrupt_everywhere, source.path, tmp_path / "out" / name), check=True)
+    subprocess.run(command_for(interrupt_everywhere, source.path, (tmp_path / "out" / name).resolve()), check=True)
 
 
 @pytest.mark.parametrize("name", ["pack", "pack.zip"])
@@ -126,31 +130,50 @@ def test_a_disk_that_is_really_full_leaves_the_old_pack(source, tmp_path, name):
 
 
 def fill_the_disk(mod, pack):
-    assets, ballast = open_assets([mod]), pack.parent / "ballast"
-    write_pack(assets, old_changes(assets), pack)
+    ballast = pack.parent / "ballast"
+    build_from(OLD, mod, pack)
     old = contents(pack)
     ballast.write_bytes(bytes(shutil.disk_usage(pack).free))
     with pytest.raises(VsrtxError, match="No space left"):
-        write_pack(assets, new_changes(assets), pack)
+        build_from(NEW, mod, pack)
     assert contents(pack) == old
     ballast.unlink()
-    write_pack(assets, new_changes(assets), pack)
+    build_from(NEW, mod, pack)
     assert contents(pack) != old
 
 
 def test_two_exports_at_once_do_not_meet(source, tmp_path):
-    assets = source.open()
+    mod = source.path
     with claimed(tmp_path / "pack"), pytest.raises(VsrtxError, match="another export"):
-        write_pack(assets, old_changes(assets), tmp_path / "pack")
+        build_from(OLD, mod, tmp_path / "pack")
 
 
 def test_a_folder_stays_the_same_folder_with_its_links_and_hidden_files(source, tmp_path):
-    assets, pack = source.open(), tmp_path / "pack"
-    write_pack(assets, old_changes(assets), pack)
+    mod, pack = source.path, tmp_path / "pack"
+    build_from(OLD, mod, pack)
     (pack / ".git").mkdir()
     (pack / ".git/HEAD").write_text("main")
     (pack / "link").symlink_to(source.path)
-    identity = pack.stat().st_ino
-    write_pack(assets, new_changes(assets), pack)
-    assert pack.stat().st_ino == identity
+    (pack / "README.md").write_text("Mine")
+    identity = pack.stat().st_ino, (pack / "README.md").stat().st_ctime_ns
+    build_from(NEW, mod, pack)
+    assert (pack.stat().st_ino, (pack / "README.md").stat().st_ctime_ns) == identity
     assert (pack / ".git/HEAD").read_text() == "main" and (pack / "link/modinfo.json").exists()
+
+
+@pytest.mark.parametrize("left", [b"", bytes(100)])
+def test_a_map_that_a_power_cut_left_empty_is_written_again(source, tmp_path, left):
+    build_from(OLD, source.path, pack := tmp_path / "pack")
+    whole = contents(pack)
+    for file in pack.rglob("*.png"):
+        file.write_bytes(left)
+    build_from(OLD, source.path, pack)
+    assert contents(pack) == whole
+
+
+def test_a_journal_in_someone_elses_pack_writes_nothing_outside_it(tmp_path):
+    (tmp_path / "pack/.vsrtx-work").mkdir(parents=True)
+    (tmp_path / "pack/.vsrtx-work/journal").write_bytes(b'x\n[["../escaped", null, 1]]')
+    with pytest.raises(VsrtxError, match="damaged"):
+        restore_interrupted(tmp_path / "pack")
+    assert not (tmp_path / "escaped").exists()

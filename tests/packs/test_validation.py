@@ -7,14 +7,15 @@ import pytest
 from PIL import Image
 
 from tests.mods import Mod, solid
-from tests.packs.packing import FLAT, GREY, MATTE, change, codes, material, painted
+from tests.packs.packing import FLAT, GREY, MATTE, change, codes, export, material, painted
+from vsrtx_blender.authoring.recipes.canvas import Canvas
+from vsrtx_blender.authoring.texels.bake import BakeSettings
 from vsrtx_blender.cli import main
 from vsrtx_blender.contract.scalars import FIELDS, read_scalars
 from vsrtx_blender.files import SAMPLE_MOD
 from vsrtx_blender.game.mods.assets import open_assets
 from vsrtx_blender.packs.validation import validate_pack
 from vsrtx_blender.packs.validation.schema import material_schema
-from vsrtx_blender.packs.writing import Change, write_pack
 
 X = "test:block/x"
 N, M, BASE = "materials/textures/block/x_n.png", "materials/textures/block/x_m.png", "textures/block/x.png"
@@ -142,8 +143,8 @@ def test_the_sample_mod_is_a_correct_pack():
 def test_dark_metal_is_blamed_on_a_map_but_not_on_a_rule_that_repeats_the_fallback(mod, tmp_path):
     iron = mod.texture("block/metal/iron", solid((187, 187, 187, 255), 16))  # 0.497 in linear light
     assets = mod.open()
-    assert write_pack(assets, [change(assets, iron, metalness=1)], tmp_path / "ruled") == []
-    (problem,) = write_pack(assets, [change(assets, iron, m=METAL)], tmp_path / "mapped")
+    assert export(assets, [change(assets, iron, metalness=1)], tmp_path / "ruled") == []
+    (problem,) = export(assets, [change(assets, iron, m=METAL)], tmp_path / "mapped")
     assert "49% on average, where real ones reach 50%" in problem.message
 
 
@@ -165,7 +166,9 @@ def test_a_step_between_two_islands_is_no_stale_bake(tmp_path):
     n = painted(FLAT, LEFT, (128, 128, 255, 200))
     mod, pack = made(tmp_path, GREY, {N: n})
     assets = mod.open()
-    assert write_pack(assets, [Change(*change(assets, X, n=n), stale_bake=False)], tmp_path / "baked") == []
+    islands = BakeSettings(islands=((0, 0, 8, 16), (8, 0, 8, 16)))
+    canvas = Canvas.open(material(X, mod.path)).with_map("n", n).baked(islands)
+    assert export(assets, [(canvas.recipe, canvas.source)], tmp_path / "baked") == []
     assert validate_pack(assets, tmp_path / "baked") == []
     mod.write("blocktypes/b.json", {"code": "b", "shape": {"base": "b"}, "textures": {"all": {"base": "block/x"}}})
     faces = {side: {"texture": "#all", "uv": [x, 0, x + 8, 16]} for side, x in (("north", 0), ("south", 8))}
@@ -212,7 +215,7 @@ def test_a_first_m_says_what_it_does_to_face_labels(mod, tmp_path):
     mod.cube("dull", "block/x", vertexFlags={"glowLevel": 20})
     mod.cube("shiny", "block/x", vertexFlags={"reflective": True})
     assets = mod.open()
-    found = [codes(write_pack(assets, [change(assets, X, m=MATTE)], tmp_path / "pack")) for _ in range(2)]
+    found = [codes(export(assets, [change(assets, X, m=MATTE)], tmp_path / "pack")) for _ in range(2)]
     assert found == [["ends-face-gloss", "no-emitter-power"], []]
 
 
@@ -225,7 +228,7 @@ def test_a_repaint_that_drops_earlier_maps_is_reported(tmp_path):
 def test_records_reveal_a_repainted_picture_and_height_changed_after_the_bake(mod, tmp_path):
     mod.texture(X, GREY)
     assets, pack = mod.open(), tmp_path / "pack"
-    write_pack(assets, [change(assets, X, n=painted(FLAT, LEFT, (160, 128, 251, 128)))], pack)
+    export(assets, [change(assets, X, n=painted(FLAT, LEFT, (160, 128, 251, 128)))], pack)
     n = painted(material(X, mod.path, pack).n, (1, 1, 3), 130)
     Image.fromarray(n).save(pack / "assets/test" / N)
     mod.texture(X, SILVER)

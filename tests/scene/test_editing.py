@@ -105,7 +105,7 @@ def test_set_map_does_not_bake_and_bake_does(assets):
     height[:, 8:] = 192  # one texel higher
     wall.set_channel("height", height)
     assert (wall.get_map("n")[..., :3] == (128, 128, 255)).all()
-    assert next(editing.changes()).stale_bake
+    assert wall.canvas.stale
     wall.bake(edge="clamp")
     assert wall.get_map("n")[0, 7:10, :3].tolist() == [[128, 128, 255], [38, 128, 218], [128, 128, 255]]
     assert (wall.get_map("n")[0, [0, -1], 0] == 128).all()

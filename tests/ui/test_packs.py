@@ -5,9 +5,12 @@ from tests.mods import Mod
 from tests.packs.packing import FLAT, GREY, MATTE, codes, contents, material, painted
 from tests.ui.layout import Layout, drawn
 from vsrtx_blender import api
-from vsrtx_blender.packs.writing import Preview
+from vsrtx_blender.cli import main
+from vsrtx_blender.packs.interchange.conversion import FORMATS
+from vsrtx_blender.packs.writing import PackReport
 from vsrtx_blender.ui import preferences, session
 from vsrtx_blender.ui.packs import converting, exporting, panels, problems
+from vsrtx_blender.ui.project import panels as project_panels
 from vsrtx_blender.ui.workbench import focus
 
 BRICK = "test:block/brick"
@@ -24,7 +27,7 @@ def chosen(addon, mod, tmp_path, monkeypatch):
     kept.use_sample_mod = False
     preferences.add_mod(mod.path)
     settings = addon.context.scene.vsrtx.packs
-    settings.destination, settings.recipes = str(tmp_path / "pack"), str(tmp_path / "recipes")
+    settings.destination = str(tmp_path / "pack")
     yield settings
     kept.mods.clear()
     kept.use_sample_mod, kept.game_path = True, ""
@@ -57,9 +60,10 @@ def test_saved_recipes_build_to_the_same_bytes_as_the_export(chosen, tmp_path):
     texture.bake()
     texture.set_scalars(ior=2)
     bpy.ops.vsrtx.export_pack()
-    bpy.ops.vsrtx.save_recipes()
-    chosen.destination = str(tmp_path / "built")
-    bpy.ops.vsrtx.build_recipes()
+    bpy.ops.vsrtx.save_as_project(directory=str(tmp_path / "recipes"))
+    assert main(["build", str(tmp_path / "recipes"), "-o", str(tmp_path / "built")]) == 0
+    assert contents(tmp_path / "built/assets") == contents(tmp_path / "pack/assets") != {}
+    bpy.ops.vsrtx.export_pack()
     assert contents(tmp_path / "built") == contents(tmp_path / "pack")
 
 
@@ -88,20 +92,19 @@ def test_one_button_puts_the_pack_in_the_games_mods_folder(chosen, tmp_path):
 
 
 def test_next_unfinished_walks_from_the_most_used_texture_through_drafts(chosen, tmp_path):
+    bpy.ops.vsrtx.new_project(directory=str(tmp_path / "recipes"))
     bpy.ops.vsrtx.write_drafts()
-    bpy.ops.vsrtx.build_recipes()
     visited = []
     for _ in range(3):
         bpy.ops.vsrtx.next_unfinished()
         visited.append(focus.active(bpy.context).name)
     assert visited == ["test:block/stone", BRICK, "test:block/stone"]
-    bpy.ops.vsrtx.open_recipe()
     brick().set_map("m", MATTE)
     bpy.ops.vsrtx.count_coverage()
     assert {"1 authored", "1 draft"} <= set(drawn(panels.VSRTX_PT_coverage).labels)
     bpy.ops.vsrtx.coverage_report(filepath=str(tmp_path / "report.html"))
     assert "brick" in (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert len(drawn(panels.VSRTX_PT_recipes).operators) == 5
+    assert drawn(project_panels.VSRTX_PT_recipes).operators == ["vsrtx.write_drafts"]
 
 
 def test_conversion_is_in_the_file_menus_and_lists_its_losses(chosen, tmp_path):
@@ -113,12 +116,14 @@ def test_conversion_is_in_the_file_menus_and_lists_its_losses(chosen, tmp_path):
     assert "assets/test/textures/block/brick_s.png" in contents(tmp_path / "lab.zip")
     assert "ior" in session.problems()[0].message
     for _, draw in converting.MENUS:
-        assert drawn(type("Menu", (), {"draw": draw})).operators.count("vsrtx.convert") == 2
+        assert drawn(type("Menu", (), {"draw": draw})).operators.count("vsrtx.convert") == len(FORMATS) - 1
 
 
 def test_the_preview_names_files_and_counts_the_rest(addon):
     layout = Layout()
-    exporting.draw_preview(addon.context, layout, Preview([f"assets/{n}.png" for n in range(9)], [], ["gone"], []))
+    exporting.draw_preview(
+        addon.context, layout, PackReport([], added=[f"assets/{n}.png" for n in range(9)], removed=["gone"])
+    )
     assert {"New: 9 files", "0.png", "and 3 more", "Removed: 1 file"} <= set(layout.labels)
 
 
@@ -133,15 +138,16 @@ def test_validation_says_which_checks_a_missing_mod_prevented(chosen, tmp_path):
 def test_drafts_take_their_options_and_a_repaint_can_be_accepted(chosen, mod, tmp_path):
     mod.texture("block/metal/iron", GREY, m=MATTE)
     chosen.pattern = "iron"
+    bpy.ops.vsrtx.new_project(directory=str(tmp_path / "recipes"))
     bpy.ops.vsrtx.write_drafts()
-    assert not list((tmp_path / "recipes").rglob("*.json"))
+    assert not list((tmp_path / "recipes/test").rglob("*.json"))
     chosen.over_maps = chosen.metal_gain = True
     bpy.ops.vsrtx.write_drafts()
-    (recipe,) = (tmp_path / "recipes").rglob("*.json")
+    (recipe,) = (tmp_path / "recipes/test").rglob("*.json")
     assert "metal_gain" in recipe.read_text()
     mod.texture("block/metal/iron", painted(GREY, (0, 0, 0), 9))
-    bpy.ops.vsrtx.build_recipes()
+    bpy.ops.vsrtx.export_pack()
     assert "repainted" in codes(session.problems())
     bpy.ops.vsrtx.remember_pictures()
-    bpy.ops.vsrtx.build_recipes()
+    bpy.ops.vsrtx.export_pack()
     assert "repainted" not in codes(session.problems())

@@ -8,6 +8,7 @@ from PIL import Image
 from tests.mods import solid
 from tests.ui.layout import drawn
 from vsrtx_blender import api
+from vsrtx_blender.authoring.texels.selection import select
 from vsrtx_blender.contract.scalars import FIELDS
 from vsrtx_blender.scene import channel_images, editing, material_report, tiling
 from vsrtx_blender.stage.staging import Stage
@@ -218,7 +219,10 @@ def test_clicks_select_by_colour_likeness_and_region(bench):
     picture[1, 1] = picture[5, 5] = DARK
     picture[1, 2] = (63, 42, 30, 255)
     canvas = bench.open(picture=picture).canvas
-    found = {by: np.argwhere(pointer.like(canvas, (1, 1), by, 0.05)).tolist() for by in ("COLOUR", "SIMILAR", "REGION")}
+    found = {
+        by: np.argwhere(select(picture, pointer.clicked(canvas, (1, 1), by, 0.05))).tolist()
+        for by in ("COLOUR", "SIMILAR", "REGION")
+    }
     assert found == {"COLOUR": [[1, 1], [5, 5]], "SIMILAR": [[1, 1], [1, 2], [5, 5]], "REGION": [[1, 1], [1, 2]]}
 
 

@@ -1,5 +1,6 @@
 """Typed values out of hand-written recipe JSON. Each refusal says what was expected."""
 
+import difflib
 import json
 import math
 import re
@@ -12,6 +13,8 @@ from ..limits import IMAGE_SIDE
 from ..problems import VsrtxError, did_you_mean
 
 _SPELLINGS = {"color": "colour", "colors": "colour", "colours": "colour"}
+_MISSPELT = 0.8  # likeness to a known field
+_NOTES = ("note", "comment", "author", "x-", "_", "$")
 _HEX_COLOUR = re.compile(r"#?([0-9a-f]{6})(?:[0-9a-f]{2})?", re.IGNORECASE)
 
 
@@ -38,15 +41,24 @@ def mapping(name: str, value: Any) -> Mapping[str, Any]:
     return value if isinstance(value, dict | Mapping) else wrong(name, value, "an object, between { and }")
 
 
-def fields(name: str, value: Any, known: Collection[str]) -> dict[str, Any]:
-    """An object's fields, in any case. An unknown one is refused, as a misspelling would silently do nothing."""
+def fields(name: str, value: Any, known: Collection[str], unknown: list[str] | None = None) -> dict[str, Any]:
+    """An object's fields, in any case. A misspelt one is refused, as it would silently do nothing.
+
+    So is any other, unless there is an `unknown` to list it in. Notes for people pass without a word.
+    """
     found = {}
     for key, item in mapping(name, value).items():
-        spelt = key if key in known else _SPELLINGS.get(key.lower(), key.lower())
-        if spelt not in known:
+        if (spelt := spelling(key, known)) in known:
+            found[spelt] = item
+        elif unknown is None or difflib.get_close_matches(spelt, known, 1, _MISSPELT):
             refuse(f"{name} has no field {key!r}." + (did_you_mean(key, known, 1) or f" Use {', '.join(known)}."))
-        found[spelt] = item
+        elif not spelt.startswith(_NOTES):
+            unknown.append(key)
     return found
+
+
+def spelling(key: str, known: Collection[str]) -> str:
+    return key if key in known else _SPELLINGS.get(key.lower(), key.lower())
 
 
 def items(name: str, value: Any) -> list[Any]:

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from .. import VERSION
 from ..blender_module import require_bpy
 from ..problems import Problem, VsrtxError
-from . import bake, build, compare, convert, coverage, demo, inspection, listing, render, validate
-from .common import note, report
+from . import bake, build, compare, convert, coverage, demo, draft, init, inspection, listing, render, validate
+from .common import WrongCall, note, report
 
-_MODULES = (demo, listing, inspection, render, compare, bake, build, validate, coverage, convert)
+_MODULES = (demo, listing, inspection, render, compare, bake, init, draft, build, validate, coverage, convert)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -36,6 +36,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _run(args)
     except VsrtxError as error:
         return report([error.as_problem()], args)
+    except WrongCall as error:
+        note(f"vsrtx: error: {error}")
+        return 2
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

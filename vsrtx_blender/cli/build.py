@@ -1,56 +1,70 @@
-"""`vsrtx build` and `vsrtx draft`: recipes to a pack, and first recipes for textures that have none."""
+"""`vsrtx build`: a project's recipes to its pack."""
 
 import argparse
+import time
 from pathlib import Path
 
-from ..authoring.drafts.drafting import write_drafts
-from ..packs.building import build_pack
-from ..packs.saving import remember_pictures
-from ..problems import has_errors
-from .common import Commands, Progress, add_assets_flag, add_json_flag, note, open_assets_from, report
+from ..packs.projects import ProjectAssets, accept_repaints, build_project
+from ..packs.writing import PackOptions
+from ..problems import Problem, VsrtxError, has_errors
+from .common import Commands, Progress, WrongCall, add_assets_flag, add_json_flag, note, open_project_from, report
+
+_WATCH_INTERVAL = 0.05  # seconds
 
 
 def add_commands(commands: Commands) -> None:
-    build = commands.add_parser("build", help="compile a folder of recipes to a pack")
-    build.add_argument("recipes", type=Path, metavar="RECIPES", help="a folder of recipes, or one recipe")
-    build.add_argument("-o", "--output", type=Path, required=True, metavar="PACK", help="a folder or .zip")
+    build = commands.add_parser("build", help="compile a project, or any folder of recipes, to a pack")
+    folder = "a folder of recipes, or one recipe (default: the project that you are in)"
+    build.add_argument("recipes", type=Path, nargs="?", metavar="FOLDER", help=folder)
+    build.add_argument("-o", "--output", type=Path, metavar="PACK", help="a folder or .zip (default: the project's)")
     build.add_argument("--name", default="", help="the pack's name in the game's mod list")
-    build.add_argument("--overwrite", action="store_true", help="replace files in the pack that someone else changed")
+    build.add_argument("--overwrite", action="store_true", help="replace what someone else wrote, keeping a copy")
     build.add_argument("--remember", action="store_true", help="first record in each recipe the pictures it is now for")
-    build.set_defaults(run=_build)
-
-    draft = commands.add_parser("draft", help="propose a recipe for each texture that has none")
-    draft.add_argument("pattern", nargs="?", default="*", metavar="PATTERN", help="part of a name, or a whole with *")
-    draft.add_argument("-o", "--output", type=Path, required=True, metavar="RECIPES", help="the folder of recipes")
-    draft.add_argument("--all", action="store_true", help="also draft textures that already have maps")
-    draft.add_argument(
-        "--metal-gain", action="store_true", help="brighten metals as the contract asks; ships their bases"
-    )
-    draft.set_defaults(run=_draft)
-
-    for parser in (build, draft):
-        add_assets_flag(parser)
-        add_json_flag(parser)
+    build.add_argument("--watch", action="store_true", help="build again whenever a recipe or a source changes")
+    add_assets_flag(build)
+    add_json_flag(build)
+    build.set_defaults(run=_run)
 
 
-def _build(args: argparse.Namespace) -> int:
-    assets = open_assets_from(args)
-    problems = remember_pictures(assets, args.recipes, args.output) if args.remember else []
-    options = {"name": args.name, "overwrite": args.overwrite, "progress": Progress("Building")}
-    problems += build_pack(assets, args.recipes, args.output, **options)
-    code = report(problems, args)
-    if not has_errors(problems):
-        note(f"Built {args.output}")
+def _run(args: argparse.Namespace) -> int:
+    assets = open_project_from(args, args.recipes, args.output)
+    if assets.output is None:
+        raise WrongCall("This folder names no output. Add -o PACK, or make it a project with `vsrtx init`.")
+    code = _build(args, assets, accept_repaints(assets) if args.remember else [], args.overwrite)
+    if args.watch:
+        note("Watching. Ctrl+C stops.")
+        _watch(args, assets)
     return code
 
 
-def _draft(args: argparse.Namespace) -> int:
-    assets = open_assets_from(args)
-    drafts = write_drafts(
-        assets, args.output, args.pattern, over_maps=args.all, metal_gain=args.metal_gain, progress=Progress("Drafting")
-    )
-    code = report(drafts.problems, args, drafted=drafts.textures)
-    note(f"Drafted {len(drafts.textures)} textures into {args.output}")
-    if drafts.with_maps:
-        note(f"{drafts.with_maps} already have maps. Add --all to draft those too.")
+def _build(args: argparse.Namespace, assets: ProjectAssets, problems: list[Problem], overwrite: bool = False) -> int:
+    options = PackOptions(args.name, overwrite=overwrite, keep_going=True)
+    built = build_project(assets, options=options, progress=Progress("Building"))
+    code = report([*problems, *built.problems], args)
+    if built.is_written:
+        note(f"Built {assets.output}" + ", apart from what has errors" * has_errors(built.problems))
     return code
+
+
+def _watch(args: argparse.Namespace, assets: ProjectAssets) -> None:
+    """Only the first build overwrites, since nobody has seen what others write later."""
+    project, fault = assets.project, ""
+    built = project.settings, project.generation, assets.source_files()
+    while True:
+        began = time.monotonic()
+        try:
+            project.refresh()
+            looked = time.monotonic() - began
+            if project.settings != built[0] or assets.has_found_more():
+                project = (assets := open_project_from(args, project.folder, args.output)).project
+            if (project.settings, project.generation) != built[:2] or assets.source_files() != built[2]:
+                built = project.settings, project.generation, built[2]
+                _build(args, assets, [])
+                built = *built[:2], assets.source_files()
+            fault = ""
+        except VsrtxError as error:
+            looked = 1.0
+            if str(error) != fault:
+                fault = str(error)
+                report([error.as_problem()], args)
+        time.sleep(max(_WATCH_INTERVAL, looked))

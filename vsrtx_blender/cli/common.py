@@ -6,14 +6,21 @@ import sys
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
+from ..authoring.project.settings import project_around
 from ..files import SAMPLE_MOD
 from ..game.mods.assets import Assets, open_assets
 from ..game.mods.discovery import detected_origins
+from ..packs.projects import ProjectAssets, open_project
 from ..problems import Problem, has_errors, unique
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+_Assets = TypeVar("_Assets", bound=Assets)
+
+
+class WrongCall(Exception):
+    """Something is missing from the command that its parser could not know of."""
 
 
 def add_assets_flag(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +31,7 @@ def add_assets_flag(parser: argparse.ArgumentParser) -> None:
         type=Path,
         default=[],
         metavar="PATH",
-        help="the game, a mod or a pack; repeat it in load order (default: the detected game, else the sample mod)",
+        help="the game, a mod or a pack; repeat it in load order (default: the project's, else the detected game)",
     )
 
 
@@ -33,10 +40,24 @@ def add_json_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def open_assets_from(args: argparse.Namespace, *packs: Path) -> Assets:
-    """Packs load last, even if -a names them too."""
-    last = [pack.resolve() for pack in packs]
-    first = [path for path in args.assets or detected_origins() or [SAMPLE_MOD] if path.resolve() not in last]
-    assets = open_assets([*first, *packs])
+    """Packs load last, even if -a names them too. Inside a project, its sources are the default."""
+    folder = None if args.assets else project_around(Path.cwd())
+    assets: Assets | None = open_project(folder) if folder else None
+    if assets is None or packs:
+        last = [pack.resolve() for pack in packs]
+        named = assets.paths if assets else args.assets or detected_origins() or [SAMPLE_MOD]
+        assets = open_assets([*(path for path in named if path.resolve() not in last), *packs])
+    return _announced(assets)
+
+
+def open_project_from(args: argparse.Namespace, folder: Path | None, output: Path | None = None) -> ProjectAssets:
+    """Without a folder, the project that the command is run in."""
+    if (folder := folder or project_around(Path.cwd())) is None:
+        raise WrongCall("Name the project's folder, or run this inside one. `vsrtx init` starts a project.")
+    return _announced(open_project(folder, sources=args.assets, output=output))
+
+
+def _announced(assets: _Assets) -> _Assets:
     if assets.notice and SAMPLE_MOD.resolve() not in assets.paths:
         note(assets.notice)
     return assets

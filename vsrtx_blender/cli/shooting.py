@@ -13,6 +13,7 @@ from typing import Any, get_args
 from ..blender_module import require_bpy
 from ..contract.settings import LOOKS, Settings, View
 from ..game.mods.assets import Assets
+from ..packs.projects import ProjectAssets
 from ..problems import Problem, VsrtxError
 from ..shots.job import Job
 from ..shots.progress import Status
@@ -95,6 +96,7 @@ def job_from(args: argparse.Namespace, assets: Assets, size: tuple[int, int], **
     preview = {name: getattr(args, name) for name in ("view", "minification", "solid_glass", "planned_rules")}
     return Job(
         output=str(args.output),
+        project=str(assets.project.folder) if isinstance(assets, ProjectAssets) else "",
         origins=tuple(str(path) for path in assets.paths if not any(map(path.is_relative_to, packs))),
         options=options_from(args, size=size, motion=motion),
         entity_azimuth=_FACING_ENTITIES if args.azimuth is None else None,

@@ -39,6 +39,7 @@ class Library:
         repainted_since = _repaint_test(pictures, base)
         repaint = f"was made for an earlier picture, which {pictures[-1].origin.name} repaints"
         sources = {"base": pictures[-1].path}
+        mods = {"base": pictures[-1].origin.mod_id}
         maps: dict[MapKind, Pixels] = {}
         dropped: list[str] = []
         problems: list[Problem] = []
@@ -49,7 +50,7 @@ class Library:
                     continue
                 try:
                     maps[kind] = _read_map(file, kind, texture, base)
-                    sources[kind] = file.path
+                    sources[kind], mods[kind] = file.path, file.origin.mod_id
                 except VsrtxError as error:
                     problems.append(error.as_problem(texture=texture))
                     dropped.append(f"{file.path} {error.message}")
@@ -65,7 +66,9 @@ class Library:
             applied.append(rule)
             scalars = merged(scalars, rule.scalars)
             sources = merged(sources, dict.fromkeys(rule.scalars, str(rule)))
-        return Material(texture, base, maps.get("n"), maps.get("m"), scalars, sources, tuple(dropped), tuple(problems))
+            mods = merged(mods, dict.fromkeys(rule.scalars, self.assets.origins[rule.rank].mod_id))
+        found = maps.get("n"), maps.get("m"), scalars, sources
+        return Material(texture, base, *found, tuple(dropped), tuple(problems), mods)
 
     def _missing(self, texture: str) -> Problem:
         domain, _, path = picture_location(texture).partition(":")

@@ -24,6 +24,8 @@ class Material:
     sources: dict[str, str] = field(default_factory=dict)  # map kind or field -> where it came from
     dropped: tuple[str, ...] = ()  # each map or rule that does not apply, and why
     problems: tuple[Problem, ...] = ()
+    mods: dict[str, str] = field(default_factory=dict)  # map kind or field -> the mod that gave it
+    is_repaint: bool = False  # its picture is one that a pack of ours put over the original
 
     @property
     def found(self) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 from ..game.formats import relaxed_json
 from ..game.mods.assets import AssetFile, Assets
 from ..problems import Problem, VsrtxError
+from .pattern_index import PatternIndex
 from .scalars import CONTRACT_VERSION, Scalars, read_scalars
 
 _WILDCARDS = re.compile(r"((?<![^/])\*\*+/|\*+)")
@@ -60,9 +61,10 @@ class RuleSet:
     def __init__(self, rules: Iterable[Rule]) -> None:
         self._ordered = sorted(rules, key=lambda rule: (rule.specificity, rule.rank, rule.location))
         self._exact: dict[str, list[int]] = defaultdict(list)
-        self._wild: list[int] = []
+        wild: list[int] = []
         for place, rule in enumerate(self._ordered):
-            (self._wild if "*" in rule.pattern else self._exact[f"{rule.domain}:{rule.pattern}"]).append(place)
+            (wild if "*" in rule.pattern else self._exact[f"{rule.domain}:{rule.pattern}"]).append(place)
+        self._wild = PatternIndex((self._ordered[place].pattern, place) for place in wild)
 
     @property
     def all(self) -> list[Rule]:
@@ -70,7 +72,8 @@ class RuleSet:
 
     def matching(self, texture: str) -> list[Rule]:
         """In order of application: the last one wins."""
-        wild = [place for place in self._wild if self._ordered[place].matches(texture)]
+        likely = self._wild.candidates(texture.partition(":")[2])
+        wild = [place for place in likely if self._ordered[place].matches(texture)]
         return [self._ordered[place] for place in sorted(wild + self._exact.get(texture, []))]
 
 

@@ -1,6 +1,7 @@
 """Finds a place among the assets for a file that was chosen by its path."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from ..problems import VsrtxError
@@ -19,8 +20,11 @@ _MAP = re.compile(r"(?P<domain>[^:]*):materials/(?P<picture>textures/.*)_[nm]\.p
 _CATEGORIES = {"materials", "compatibility", *(folder.partition("/")[0] for folder in FOLDERS.values())}
 
 
-def with_file(assets: Assets, file: Path) -> tuple[Assets, str, str]:
-    """Assets in which the file counts, then its kind and its location there. A map stands for its texture."""
+def with_file(assets: Assets, file: Path, locate: Callable[[Path], str] | None = None) -> tuple[Assets, str, str]:
+    """Assets in which the file counts, then its kind and its location there. A map stands for its texture.
+
+    `locate` gives a picture outside any mod its location, so that two of one name can be told apart.
+    """
     data, location = read_file(file), ""
     if root := _mod_folder(file):
         member, root = file.relative_to(root).as_posix(), root.resolve()
@@ -39,6 +43,11 @@ def with_file(assets: Assets, file: Path) -> tuple[Assets, str, str]:
         # With no mod around it, a shape or type most likely names the game's files.
         domain = domain_of(location) or (LOOSE_DOMAIN if kind == "texture" else GAME)
         location = f"{domain}:{FOLDERS[kind]}{file.stem.lower()}{suffix_of(kind)}"
+        if domain == LOOSE_DOMAIN:
+            placed = (
+                place for place in assets.under(FOLDERS[kind], domain) if assets.versions(place)[-1].path == str(file)
+            )
+            location = next(placed, "") or (locate(file) if locate else location)
     if (winner := assets.get(location)) and winner.path == str(file):
         return assets, kind, location
     return _with_lone_file(assets, file, kind, location), kind, location

@@ -1,6 +1,7 @@
 """Everything that can be opened, by the name that the user types."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -50,11 +51,13 @@ def target_of(assets: Assets, variant: Variant) -> str:
     return f"{variant.kind}:{code}" if is_taken or domain_of(code) in TYPE_FOLDERS else code
 
 
-def assets_for(assets: Assets, target: Target) -> Assets:
+def assets_for(
+    assets: Assets, target: Target, locate: Callable[[Path], str] | None = None, *, pictures: bool = True
+) -> Assets:
     """These assets, plus the mod or the lone file that a path names. Textures must be looked up in the result."""
-    assets.refresh()
+    assets.refresh(pictures=pictures)
     file = _file(target) or _file(split_look(str(target))[0])
-    return with_file(assets, file)[0] if file else assets
+    return with_file(assets, file, locate)[0] if file else assets
 
 
 def open_target(assets: Assets, target: Target, **choices: Any) -> Model:

@@ -62,6 +62,17 @@ def bound_materials() -> Iterator[tuple[bpy.types.Material, Binding]]:
     return ((material, binding) for material in bpy.data.materials if (binding := _binding_in(material, here)))
 
 
+def materials_showing(textures: Collection[str]) -> Iterator[tuple[bpy.types.Material, Binding]]:
+    """Those whose shading depends on any of these."""
+    wanted = set(textures)
+    return (bound for bound in bound_materials() if not wanted.isdisjoint(bound[1].draw.textures))
+
+
+def counts() -> tuple[int, int]:
+    """They differ once something has been opened or removed."""
+    return len(bpy.data.materials), len(bpy.data.objects)
+
+
 def textures_of(obj: bpy.types.Object) -> dict[str, str]:
     """The plain textures that an object shows, each with its source's key in the store."""
     found: dict[str, str] = {}
@@ -203,14 +214,25 @@ def refresh(textures: Collection[str] | None = None) -> None:
     """Re-shades the materials that depend on these plain textures, or all of them."""
     shader = Shader()
     changed = set()
-    for material, binding in list(bound_materials()):
-        concerned = textures is None or any(texture in textures for texture in binding.draw.textures)
-        if concerned and not material.library and shader.can_shade(binding):
+    for material, binding in list(bound_materials() if textures is None else materials_showing(textures)):
+        if not material.library and shader.can_shade(binding):
             shader.apply(material, binding)
             changed.add(material)
-    for mesh in bpy.data.meshes:
+    for mesh in bpy.data.meshes if changed else ():
         if changed.intersection(mesh.materials):
             shader.refit(mesh)
+
+
+def rebind(source_keys: Mapping[str, str]) -> None:
+    """Makes what is open show these sources of its textures, in place of those that it was opened with."""
+    changed = set()
+    for material, binding in list(materials_showing(source_keys)):
+        keys = tuple(source_keys.get(texture, key) for texture, key in binding.sources.items())
+        if keys != binding.source_keys and not material.library:
+            material[_PROPERTY] = json.dumps(to_plain(replace(binding, source_keys=keys)))
+            changed |= binding.sources.keys() & source_keys.keys()
+    if changed:
+        refresh(changed)
 
 
 def forget_unused() -> None:

@@ -70,9 +70,11 @@ def painted(canvas: Canvas, view: str) -> Canvas:
     if not touched.any():
         return canvas
     if view == "colour":
-        return canvas.with_map("base", np.where(touched[..., None], after, canvas.map("base")))
+        base = canvas.map("base")
+        canvas = canvas.painted("colour", after[..., :3], touched & (after != base)[..., :3].any(axis=-1))
+        return canvas.painted("alpha", after[..., 3], touched & (after[..., 3] != base[..., 3]))
     if view == "normals":
         return canvas.with_normals(decode_normals(after), touched)
     grey = canvas.channel(view)
     grey[touched] = grey_of(after[touched], grey[touched])
-    return canvas.with_channel(view, grey)
+    return canvas.painted(view, grey, touched)

@@ -7,14 +7,15 @@ from typing import Any
 import bpy
 
 from ..contract.drawing import drawing_of, problems_of
-from ..contract.library import Library
 from ..game.mods.assets import Assets
 from ..game.shapes.model import Model
 from ..game.shapes.spacing import separated
-from ..game.targets import assets_for, open_target
+from ..game.targets import open_target
+from ..packs.projects import sources_of
 from ..problems import Problem
-from . import meshes
-from .bindings import Binding, Shader
+from . import meshes, project_link
+from .bindings import Binding, Shader, refresh
+from .texture_sources import assets_with, source_of
 from .working_copy import store
 from .working_space import switch_if_unused
 
@@ -28,21 +29,32 @@ class Loaded:
 
 
 def load(assets: Assets, target: str, *, collection: bpy.types.Collection | None = None, **choices: Any) -> Loaded:
-    assets = assets_for(assets, target)
+    project_link.link_for(assets)
+    assets = assets_with(assets, target)
     return add_model(assets, open_target(assets, target, **choices), collection=collection)
 
 
 def add_model(assets: Assets, model: Model, *, collection: bpy.types.Collection | None = None) -> Loaded:
     """One mesh object."""
     switch_if_unused()
-    library, shader = Library(assets), Shader()
+    link, shader = project_link.link_for(assets), Shader()
     # The geometry and the problems outlast the look that is showing.
     authored = shader if shader.settings.look == "authored" else Shader("authored")
-    material_of = functools.cache(library.material)
-    key_of = functools.cache(lambda texture: store.keep_source(material_of(texture)))
+    followed: set[str] = set()
+
+    @functools.cache
+    def key_of(texture: str) -> str:
+        if link:
+            link.reread(texture)
+        key = store.keep_source(source_of(assets, texture))
+        followed.update(link.show({texture: key}) if link else ())
+        return key
+
     drawing = drawing_of(separated(model), lambda texture: authored.material(key_of(texture)), authored.settings)
     bindings = [Binding(draw, tuple(map(key_of, draw.textures))) for draw in drawing.draws]
 
+    if followed:
+        refresh(followed)
     mesh = bpy.data.meshes.new(model.name)
     mesh[meshes.ELEMENT_NAMES] = list(model.element_names)
     for binding in bindings:
@@ -53,4 +65,7 @@ def add_model(assets: Assets, model: Model, *, collection: bpy.types.Collection 
     obj[TARGET] = model.name
     home: Any = collection or bpy.context.collection
     home.objects.link(obj)
-    return Loaded([obj], problems_of(model, library, drawing, [authored.shade(binding) for binding in bindings]))
+    return Loaded(
+        [obj],
+        problems_of(model, sources_of(assets).library, drawing, [authored.shade(binding) for binding in bindings]),
+    )

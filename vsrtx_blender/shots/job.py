@@ -48,6 +48,7 @@ class Job:
     sides: tuple[Side, ...]
     output: str
     origins: tuple[str, ...] = ()
+    project: str = ""  # the folder of the recipes that targets are opened with
     options: Options = Options()
     settings: Settings = Settings(minification=True)
     layout: str = "sheet"

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import bpy
 
 from ..game.mods.assets import Assets, open_assets
 from ..game.targets import assets_for, variant_of
+from ..packs.projects import open_project
 from ..problems import Problem, VsrtxError
-from ..scene import bindings
+from ..scene import bindings, project_link
 from ..scene.loading import TARGET, load
 from ..scene.working_copy import store
 from ..scene.working_copy.plain_data import to_plain
@@ -44,7 +46,7 @@ class SubjectLoader:
         with ExitStack() as after:
             after.callback(self._clear)
             if side.from_disk:
-                after.enter_context(_without_edits())
+                after.enter_context(project_link.without_edits())
             objects = self._objects(subject, side)
             if self._has_own_materials:  # which still show the last side
                 bindings.refresh(_textures(objects))
@@ -87,7 +89,10 @@ class SubjectLoader:
 
     def _assets_with(self, packs: tuple[str, ...]) -> Assets:
         if packs not in self._assets:
-            assets = self._assets[packs] = open_assets([*self._job.origins, *packs])
+            origins, project = [*map(Path, (*self._job.origins, *packs))], "" if packs else self._job.project
+            assets = self._assets[packs] = (
+                open_project(Path(project), sources=origins) if project else open_assets(origins)
+            )
             self._cleanup.enter_context(assets.unchanging())
             self.problems += [replace(problem, severity="warning") for problem in assets.problems]
         return self._assets[packs]
@@ -111,15 +116,3 @@ def _textures(objects: list[Any]) -> set[str]:
     slots = (slot for thing in objects for slot in thing.material_slots)
     found = filter(None, (bindings.binding_of(slot.material) for slot in slots))
     return {texture for binding in found for texture in binding.draw.textures}
-
-
-@contextmanager
-def _without_edits() -> Iterator[None]:
-    edits = [(edit, *store.edit_origin(name)) for name in store.edited_textures() if (edit := store.read_edit(name))]
-    for edit, *_ in edits:
-        store.remove_edit(edit.texture)
-    try:
-        yield
-    finally:
-        for edit, source_key, notes in edits:
-            store.write_edit(edit, source_key, notes)

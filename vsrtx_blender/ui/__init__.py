@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
-from . import browser, lifecycle, origins, packs, preferences, properties, shots, stage, view, workbench
+from . import browser, lifecycle, origins, packs, preferences, project, properties, shots, stage, view, workbench
 
-_AREAS: tuple[Any, ...] = (origins, browser, workbench, view, packs, stage, shots)
+_AREAS: tuple[Any, ...] = (origins, browser, workbench, view, project, packs, stage, shots)
 
 
 def _classes() -> list[Any]:

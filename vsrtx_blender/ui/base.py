@@ -63,3 +63,7 @@ def paragraph(context: Context, layout: Layout, text: str, icon: str = "NONE") -
     column.scale_y = 0.8
     for number, line in enumerate(textwrap.wrap(text, max(int((width - (60 if icon == "NONE" else 85)) / 6), 12))):
         column.label(text=line, icon=icon if number == 0 or icon == "NONE" else "BLANK1", translate=False)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

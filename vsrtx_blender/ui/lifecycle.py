@@ -7,7 +7,9 @@ import bpy
 
 from ..problems import VsrtxError
 from ..scene import bindings, renewal
+from ..scene.working_copy import own_recipes, paths
 from . import session
+from .workbench import external_editor
 
 _commands: list[Any] = []
 
@@ -19,9 +21,26 @@ def _run_command(arguments: list[str]) -> int:
 
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
-def _before_save(*_: Any) -> None:
+def _before_save(saved: str, *_: Any) -> None:
     with suppress(VsrtxError):  # a newer VSRTX's file is saved as it is
         bindings.forget_unused()
+        own_recipes.forget_unused_pixels()
+        if saved:
+            _rebase(bpy.data.filepath, saved)
+
+
+@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
+def _after_save(saved: str, *_: Any) -> None:
+    with suppress(VsrtxError):
+        if saved and saved != bpy.data.filepath:  # a copy was saved, or nothing
+            _rebase(saved, bpy.data.filepath)
+
+
+def _rebase(old_blend: str, new_blend: str) -> None:
+    external_editor.rebase(old_blend, new_blend)
+    scenes: Any = bpy.data.scenes
+    for packs in [scene.vsrtx.packs for scene in scenes if not scene.library]:
+        packs.destination = paths.rebased(packs.destination, old_blend, new_blend)
 
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
@@ -33,11 +52,15 @@ def _after_load(*_: Any) -> None:
 def register() -> None:
     _commands.append(bpy.utils.register_cli_command("vsrtx", _run_command))
     bpy.app.handlers.save_pre.append(_before_save)
+    bpy.app.handlers.save_post.append(_after_save)
+    bpy.app.handlers.save_post_fail.append(_after_save)
     bpy.app.handlers.load_post.append(_after_load)
 
 
 def unregister() -> None:
     bpy.app.handlers.load_post.remove(_after_load)
+    bpy.app.handlers.save_post_fail.remove(_after_save)
+    bpy.app.handlers.save_post.remove(_after_save)
     bpy.app.handlers.save_pre.remove(_before_save)
     bpy.utils.unregister_cli_command(_commands.pop())
     session.forget()

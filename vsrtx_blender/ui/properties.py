@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import PointerProperty
 
-from . import browser, packs, shots, stage, view, workbench
+from . import browser, packs, project, shots, stage, view, workbench
 
 
 class VSRTX_Scene(bpy.types.PropertyGroup):
@@ -11,6 +11,8 @@ class VSRTX_Scene(bpy.types.PropertyGroup):
     shots: PointerProperty(type=shots.ShotSettings)  # type: ignore[valid-type]
     stage: PointerProperty(type=stage.StageSettings)  # type: ignore[valid-type]
     workbench: PointerProperty(type=workbench.SceneSettings)  # type: ignore[valid-type]
+    step: PointerProperty(type=workbench.steps.VSRTX_StepSettings)  # type: ignore[valid-type]
+    project: PointerProperty(type=project.ProjectSettings)  # type: ignore[valid-type]
     view: PointerProperty(type=view.ViewSettings)  # type: ignore[valid-type]
     packs: PointerProperty(type=packs.SceneSettings)  # type: ignore[valid-type]
 

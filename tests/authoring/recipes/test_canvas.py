@@ -46,14 +46,19 @@ def test_a_finish_sets_all_its_channels_and_leaves_the_old_canvas():
 
 def test_the_artist_adds_finishes(tmp_path):
     file = tmp_path / "finishes.json"
-    save_finish(file, "Wet Slate", {"roughness": 0.2})
-    save_finish(file, "stone", {"roughness": 0.4})
-    finishes = load_finishes(file)
-    assert len(finishes) == len(built_in()) + 1
-    canvas = canvas_of("gw").apply({"finish": "stone"}, finishes=finishes)
-    assert canvas.apply({"finish": "wet-slate"}, marked("#."), finishes=finishes).channel("roughness").tolist() == [
-        [51, 102]
+    assert save_finish(file, "Wet Slate", {"roughness": 0.2}) == "wet-slate"
+    file.write_text("// From the roof.\n" + file.read_text())
+    again = [("wet slate", 0.2), ("Wet Slate", 0.4), ("stone", 0.6)]
+    assert [save_finish(file, name, {"roughness": value}) for name, value in again] == [
+        "wet-slate",
+        "wet-slate-2",
+        "stone-2",
     ]
+    finishes = load_finishes(file)
+    assert len(finishes) == len(built_in()) + 3 and file.read_text().startswith("// From the roof.")
+    canvas = canvas_of("gw").apply({"finish": "wet-slate-2"}, finishes=finishes)
+    canvas = canvas.apply({"finish": "wet-slate"}, marked("#."), finishes=finishes)
+    assert canvas.channel("roughness").tolist() == [[51, 102]]
 
 
 def test_height_follows_luminance_or_the_rim():
@@ -69,7 +74,7 @@ def test_hand_set_normals_survive_until_released():
     assert canvas.stale
     canvas = canvas.baked().apply({"normal": [0, 1, 1]}, marked("...#."))
     assert not canvas.stale
-    assert canvas.with_bake(BakeSettings(strength=2)).stale
+    assert canvas.apply({"raise": 0.5}, marked("#....")).stale
     assert canvas.baked(BakeSettings("smooth")).map("n")[0, 3, :3].tolist() == [128, 218, 218]
     assert canvas.apply({"normal": "baked"}).baked().map("n")[0, 3, :3].tolist() == [128, 128, 255]
 

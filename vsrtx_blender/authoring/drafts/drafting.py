@@ -3,23 +3,22 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import numpy as np
 
 from ...contract.fallback import GLOSS_ROUGHNESS, class_of, in_metal_family
 from ...contract.library import Library
 from ...contract.material import Material
-from ...files import write_atomically
 from ...game.formats.png import fingerprint
 from ...game.mods.assets import Assets
 from ...game.shapes.model import Gloss, RenderPass
 from ...game.usage import Use, sampled_texels, usage_of
 from ...problems import Problem, VsrtxError
-from ..project.recipe_index import RecipeIndex, all_textures
+from ..project.project import Project
+from ..project.recipe_index import all_textures
 from ..recipes.canvas import Canvas
 from ..recipes.finishes import built_in
-from ..recipes.recipe import Recipe, compile_recipe, recipe_path, recipe_text
+from ..recipes.recipe import Recipe
 from ..recipes.steps import StepJson
 from ..texels.bake import BakeSettings, drawn_islands
 from ..texels.bake_checks import stale_texels
@@ -58,7 +57,7 @@ class Drafts:
 
 def write_drafts(
     assets: Assets,
-    folder: Path,
+    project: Project,
     pattern: str = "*",
     *,
     over_maps: bool = False,
@@ -66,27 +65,24 @@ def write_drafts(
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Drafts:
     """One file for each texture that has no recipe in the folder. No file is ever replaced."""
-    if folder.is_file():
-        raise VsrtxError("is a file. Give a folder for the recipes.", file=str(folder), code="unwritable")
-    cookbook = RecipeIndex(folder) if folder.exists() else None
+    project.refresh()
     textures = [texture for texture in all_textures(assets, pattern) if _takes_maps(texture)]
     if not textures:
         raise VsrtxError(
             f"No loaded texture matches {pattern!r}. Try a pattern such as 'game:block/*'.", code="no-match"
         )
     library, usage = Library(assets), usage_of(assets)
-    drafts = Drafts(problems=list(cookbook.problems) if cookbook else [])
+    drafts = Drafts(problems=project.problems)
     for done, texture in enumerate(textures):
         progress(done, len(textures))
-        file = recipe_path(folder, texture)
-        if file.exists() or (cookbook and cookbook.contenders(texture)):
+        if project.index.covering(texture):
             continue
         material = library.material(texture)
         if not material.found:
             drafts.problems += material.problems
         elif over_maps or (material.n is None and material.m is None):
             recipe = draft_recipe(material, usage.uses(texture), metal_gain=metal_gain)
-            write_atomically(file, recipe_text(recipe).encode())
+            project.save(recipe)
             drafts.textures.append(texture)
         else:
             drafts.with_maps += 1
@@ -115,7 +111,7 @@ def draft_recipe(material: Material, uses: Sequence[Use] = (), *, metal_gain: bo
         faintest = min(use.surface.glow for use in uses if use.surface.glow)
         steps.append(placed(material.base, {"emission": round(math.sqrt(faintest / 255), 3)}, glowing))
     recipe = Recipe((material.name,), tuple(steps), pictures={material.name: fingerprint(material.base)}, draft=True)
-    if metal_gain and compile_recipe(recipe, material).channel("metalness").any():
+    if metal_gain and Canvas.open(material, recipe).channel("metalness").any():
         recipe = replace(recipe, steps=(*steps, {"metal_gain": True}))
     if "class" not in material.scalars and not panes.any() and _shows_holes(material, uses):
         recipe = replace(recipe, scalars={"class": "cutout"})
@@ -162,7 +158,7 @@ def _with_relief(recipe: Recipe, material: Material, picture: Picture, uses: Seq
     for step, bake in _RELIEFS[family_of(material.name).relief]:
         settings = replace(bake, strength=strength, wrap_x=tiles, wrap_y=tiles, islands=islands)
         candidate = replace(recipe, steps=(*recipe.steps, step), bake=settings)
-        if _is_coherent(compile_recipe(candidate, material), picture.visible):
+        if _is_coherent(Canvas.open(material, candidate), picture.visible):
             return candidate
     return recipe
 

@@ -1,78 +1,116 @@
-"""One texture being edited. Every change gives a new canvas, so one call is one undo step."""
+"""One texture being edited. Every tool makes or changes a step of its recipe, and gives a new canvas."""
 
-import base64
 import json
-import zlib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...contract.colour import Floats
-from ...contract.fallback import surface_map
-from ...contract.maps import MAP_KINDS, MapKind, encode_normals, flat_normals
-from ...contract.material import Edit, Material, edited
-from ...contract.scalars import MaterialClass
+from ...contract.maps import COMPANIONS, HEIGHT_RANGE, MAP_KINDS, MapKind, encode_normals, flat_normals
+from ...contract.material import Edit, Material
+from ...contract.scalars import MaterialClass, Scalars, merged
 from ...game.formats.png import Pixels, fingerprint
 from ...game.shapes.model import Gloss
 from ...problems import VsrtxError
 from .. import json_values
 from ..texels.bake import BakeSettings, bake_normals
-from ..texels.bake_checks import infer_bake, stale_texels
+from ..texels.bake_checks import infer_bake
 from ..texels.channels import CHANNELS
-from ..texels.layers import Layers
-from ..texels.picture import Grey, Mask
+from ..texels.picture import Grey, Mask, Picture
+from ..texels.seed import Seed
 from ..texels.selection import placed
-from .documents import FORMAT
-from .finishes import Finish, built_in, values_by_name
-from .steps import plain_name, read_step
+from . import pixel_steps
+from .evaluation import Evaluation, evaluate
+from .finishes import Finish
+from .pixel_files import PixelFiles, names_in
+from .recipe import Recipe, check_step_count
+from .steps import ParsedStep, StepJson, plain_name
+
+_LIGHT = {"nits", "kelvin"}
+
+
+@dataclass(frozen=True, eq=False)
+class ShownStep:
+    parsed: ParsedStep
+    picture: Picture  # which its selection reads
+    remarks: list[str]
+    origin: str  # for an inherited one: the family's file, or the texture that this one is like
+
+    def mask(self) -> Mask:
+        return self.parsed.step.mask(self.picture)
 
 
 @dataclass(frozen=True, eq=False)
 class Canvas:
-    """The edit is the truth. The steps only say how it came about, so that its recipe can be read."""
-
-    source: Material
-    edit: Edit
-    hand_set: Mask  # normals that baking leaves alone
-    bake: BakeSettings = field(default_factory=BakeSettings)
-    steps: tuple[dict[str, Any], ...] = ()
-    own_finishes: dict[str, dict[str, Any]] = field(default_factory=dict)  # those of the steps that are not built in
+    recipe: Recipe  # the texture's own, which is blank until it is first edited
+    result: Evaluation
+    inherited: tuple[Recipe, ...] = ()  # its family's
     gloss: Gloss = Gloss.NONE  # with `drawn_as`, how the texture is drawn, which a first _m starts from
     drawn_as: MaterialClass | None = None
+    auto_bake: bool = False  # whether the normals follow a change of height, or wait for `baked`
 
     @classmethod
-    def open(
-        cls,
-        source: Material,
-        edit: Edit | None = None,
-        notes: str = "",
-        *,
-        gloss: Gloss = Gloss.NONE,
-        drawn_as: MaterialClass | None = None,
-    ) -> "Canvas":
-        edit = edit or Edit(source.name, fingerprint(source.base))
-        if any(pixels.shape != source.base.shape for pixels in edit.maps.values()):
-            message = "changed size since you edited it. Load the old picture, or revert the edit."
-            raise VsrtxError(message, file=source.name, code="resized")
-        canvas = cls(source, edit, np.zeros(source.base.shape[:2], np.bool_), gloss=gloss, drawn_as=drawn_as)
-        return canvas._with_notes(json.loads(notes)) if notes else canvas._with_inferred_bake()
+    def open(cls, source: Material, recipe: Recipe | None = None, **drawn: Any) -> "Canvas":
+        """A texture that inherits nothing."""
+        return cls(recipe or Recipe((source.name,)), evaluate([recipe] if recipe else [], source), **drawn)
 
-    def notes(self) -> str:
-        """What `open` needs, beside the edit, to give this canvas again."""
-        hand_set = zlib.compress(np.packbits(self.hand_set).tobytes(), 1) if self.hand_set.any() else b""
-        stored = {"steps": self.steps, "finishes": self.own_finishes, "hand_set": base64.b64encode(hand_set).decode()}
-        return json.dumps({"format": FORMAT, "bake": self.bake.as_json(), **stored})
+    @property
+    def source(self) -> Material:
+        return self.result.source
+
+    @property
+    def edit(self) -> Edit:
+        return self.result.edit
 
     @property
     def material(self) -> Material:
-        return edited(self.source, self.edit)
+        return self.result.material
+
+    @property
+    def steps(self) -> tuple[StepJson, ...]:
+        return self.recipe.steps
+
+    @property
+    def stale(self) -> bool:
+        return self.result.stale
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the texture has no recipe of its own."""
+        return self.recipe not in self.result.recipes
+
+    @property
+    def bake(self) -> BakeSettings:
+        return self.recipe.bake or (self._loaded_bake[0] if self._shows_loaded("n") else self.result.bake)
+
+    @property
+    def hand_set(self) -> Mask:
+        """The normals that baking leaves alone."""
+        return self._loaded_bake[1] if self._shows_loaded("n") else self.result.hand_set
+
+    def all_steps(self) -> list[ShownStep]:
+        """In the order that they run, so inherited ones come first."""
+        results, shown = [self.result], []
+        while head := results[0].head:
+            results.insert(0, head)
+        for result in results:
+            for place, recipe in enumerate(result.recipes):
+                origin = (
+                    result.source.name if result is not self.result else "" if recipe is self.recipe else recipe.file
+                )
+                for at, parsed in enumerate(recipe.program):
+                    remarks = [one.text for one in result.remarks if (one.recipe, one.step) == (place, at)]
+                    shown.append(ShownStep(parsed, result.layers.picture, remarks, origin))
+        return shown
 
     def map(self, kind: MapKind) -> Pixels:
         """Read-only. A map that the texture lacks is seeded so that it looks the same."""
-        pixels = self.edit.maps[kind] if kind in self.edit.maps else self._seed(kind, self._layers())
+        if (pixels := self.material.map(kind)) is None:
+            base = self.material.base
+            pixels = flat_normals(base) if kind == "n" else (self.recipe.seed or self._seed(self.result)).surface(base)
         view = pixels.view()
         view.flags.writeable = False
         return view
@@ -81,89 +119,239 @@ class Canvas:
         channel = CHANNELS[json_values.choice("the channel", name, CHANNELS)]
         return channel.read(self.map(channel.kind))
 
+    def apply(
+        self, step: Mapping[str, Any], mask: Mask | None = None, *, finishes: Mapping[str, Finish] | None = None
+    ) -> "Canvas":
+        """Adds a step, on `mask` if one is given. A finish of `finishes` that the recipe cannot name goes into it."""
+        recorded = plain(step)
+        if mask is not None:
+            if not (chosen := self._fitting("the selection", mask, self.source.base.shape[:2], np.bool_)).any():
+                return self
+            recorded = placed(self.source.base, recorded, chosen)
+        return self.with_finish(recorded.get("finish"), finishes)._added(recorded)
+
+    def retried(self, step: StepJson, *, finishes: Mapping[str, Finish] | None = None) -> "Canvas":
+        """As `apply`, but trying one value after another on the same texels leaves one step."""
+        last, step = self.steps[-1] if self.steps else {}, plain(step)
+        is_twin = last.keys() - _LIGHT == step.keys() - _LIGHT and last.get("where") == step.get("where")
+        is_baked = self.recipe.bake_after is None and step.keys() & {"height", "raise", "alpha"}
+        if not is_twin or "flatten" in step or (is_baked and not self.auto_bake):
+            return self.apply(step, finishes=finishes)
+        if "raise" in step:
+            step["raise"] = min(max(round(last["raise"] + step["raise"], 4), -HEIGHT_RANGE), HEIGHT_RANGE)
+        return self.with_finish(step.get("finish"), finishes).with_step(len(self.steps) - 1, step)
+
+    def with_finish(self, name: Any, finishes: Mapping[str, Finish] | None) -> "Canvas":
+        name, recipe = plain_name(str(name)), self.recipe
+        known = recipe.shared_finishes.get(name)
+        if not finishes or name not in finishes or name in recipe.finishes or known == finishes[name]:
+            return self
+        return self._with(replace(self._own(), finishes=recipe.finishes | {name: finishes[name].values}))
+
+    def with_steps(self, steps: Iterable[Any], files: PixelFiles | None = None) -> "Canvas":
+        """Normals that were waiting for a bake go on waiting, and others follow."""
+        recipe = self._own()
+        given = [plain(json_values.mapping("a step", step)) for step in steps]
+        steps = (*(recipe.steps if self.is_blank else ()), *given)
+        after = recipe.bake_after
+        if after and len(steps) != len(recipe.steps):
+            waiting = recipe.steps[after:]
+            after = next((place for place, step in enumerate(steps) if step in waiting), len(steps))
+        return self._with(replace(recipe, steps=steps, bake_after=after, files={**recipe.files, **(files or {})}))
+
+    def with_step(self, place: int, step: Mapping[str, Any]) -> "Canvas":
+        return self.with_steps([*self.steps[:place], step, *self.steps[place + 1 :]])
+
     def with_channel(self, name: str, grey: Grey) -> "Canvas":
-        channel = CHANNELS[json_values.choice("the channel", name, CHANNELS)]
-        values = self._fitting(f"the {name} channel", grey, self.hand_set.shape, np.uint8)
-        return self._after(lambda layers: layers.fill(channel, values))
+        name = json_values.choice("the channel", name, CHANNELS)
+        values = self._fitting(f"the {name} channel", grey, self.source.base.shape[:2], np.uint8)
+        if np.ptp(values) == 0:
+            return self._added({name: CHANNELS[name].value(int(values[0, 0]))})
+        return self._added(*pixel_steps.paint_step(self.source.name, name, values, np.ones(values.shape, np.bool_)))
 
     def with_map(self, kind: MapKind, pixels: Pixels) -> "Canvas":
         """Normals that this changes count as hand-set, unless they are what the bake gives."""
         json_values.choice("the map", kind, MAP_KINDS)
         values = self._fitting(f"the {kind} map", pixels, self.source.base.shape, np.uint8)
-        canvas = self._after(lambda layers: np.copyto(layers.write(kind), values))
-        if kind != "n":
-            return canvas
-        changed = (values != self.map("n"))[..., :3].any(axis=-1)
-        unbaked = (values != bake_normals(values, self.bake, self.map("base"))).any(axis=-1)
-        return replace(canvas, hand_set=np.where(changed, unbaked, self.hand_set))
+        hand_set = None
+        if kind == "n":
+            changed = (values != self.map("n"))[..., :3].any(axis=-1)
+            unbaked = (values != bake_normals(values, self.bake, self.map("base"))).any(axis=-1)
+            hand_set = np.where(changed, unbaked, self.hand_set)
+        step, files = pixel_steps.maps_step(self.source.name, {kind: values}, hand_set)
+        return self._added(step, files, normals=values if kind == "n" else None)
 
-    def with_normals(self, normals: Floats, mask: Mask) -> "Canvas":
+    def painted(self, target: str, values: Pixels, mask: Mask, name: str = "") -> "Canvas":
+        """A stroke on a channel, "colour" or "normal". It gathers in the last step, if that is of the same sort."""
+        if not mask.any():
+            return self
+        under = self._open_paint_step(target, name)
+        under = under if under and pixel_steps.painted_bytes(under, self.result.layers.picture.shape) else None
+        step, files = pixel_steps.paint_step(self.source.name, target, values, mask, under)
+        if under:
+            return self.with_steps([*self.steps[:-1], pixel_steps.repainted(self.steps[-1], step)], files)
+        return self._added(({"name": name} if name else {}) | step, files)
+
+    def painted_finish(self, finish: StepJson, mask: Mask, finishes: Mapping[str, Finish] | None = None) -> "Canvas":
+        if not mask.any():
+            return self
+        canvas = self.with_finish(finish["finish"], finishes)
+        if (under := self._open_paint_step("finish")) and (step := pixel_steps.finish_paint_step(finish, mask, under)):
+            return canvas.with_step(len(canvas.steps) - 1, pixel_steps.repainted(self.steps[-1], step))
+        return canvas._added(pixel_steps.finish_paint_step(finish, mask) or {})
+
+    def with_normals(self, normals: Floats, mask: Mask, name: str = "") -> "Canvas":
         """Sets unit vectors by hand."""
-        chosen = self._fitting("the selection", mask, self.hand_set.shape, np.bool_)
-        n = self.map("n").copy()
-        n[chosen, :3] = encode_normals(np.broadcast_to(normals, (*chosen.shape, 3))[chosen])
-        return replace(self._after(lambda layers: np.copyto(layers.write("n"), n)), hand_set=self.hand_set | chosen)
+        values = np.zeros((*mask.shape, 3), np.uint8)
+        values[mask] = encode_normals(np.broadcast_to(normals, values.shape)[mask])
+        return self.painted("normal", values, mask, name)
 
     def with_scalars(self, scalars: Mapping[str, Any]) -> "Canvas":
-        """None takes back the artist's own value."""
-        return self._after(lambda layers: layers.set_scalars(json_values.scalars(scalars)))
-
-    def without(self, kind: MapKind) -> "Canvas":
-        """Takes back every change to one map."""
-        canvas = self._after(lambda layers: layers.maps.pop(kind, None))
-        return canvas._with_inferred_bake() if kind == "n" else canvas
-
-    def apply(
-        self, step: Mapping[str, Any], mask: Mask | None = None, *, finishes: Mapping[str, Finish] | None = None
-    ) -> "Canvas":
-        """Runs a recipe step, on `mask` if one is given."""
-        recorded = json.loads(json.dumps(dict(step), default=lambda value: np.asarray(value).tolist()))
-        if mask is not None:
-            chosen = self._fitting("the selection", mask, self.hand_set.shape, np.bool_)
-            if not chosen.any():
-                return self
-            recorded = placed(self.source.base, recorded, chosen)
-        own = dict(self.own_finishes)
-        name = plain_name(str(recorded.get("finish")))
-        if finishes and name in finishes and (name in own or finishes[name] != built_in().get(name)):
-            own[name] = finishes[name].values
-        canvas = self._after(read_step(recorded, values_by_name(built_in()) | own).run)
-        earlier = self.steps[:-1] if self.steps and _overwrites(recorded, self.steps[-1]) else self.steps
-        return replace(canvas, steps=(*earlier, recorded), own_finishes=own)
+        """Changes the last step if it only sets fields. None takes back the artist's own value."""
+        given, canvas = plain(json_values.scalars(scalars)), self
+        if cleared := [
+            name for name, value in given.items() if value is None and self.edit.scalars.get(name) is not None
+        ]:
+            canvas = self._without_scalars(cleared)
+        if not (chosen := {name: value for name, value in given.items() if value is not None}):
+            return canvas
+        last = canvas.steps[-1] if canvas.steps else {}
+        if last.keys() == {"scalars"} and not _outranking(canvas.recipe.scalars, chosen):
+            return canvas.with_step(len(canvas.steps) - 1, {"scalars": merged(last["scalars"], chosen)})
+        return canvas._added({"scalars": chosen})
 
     def with_bake(self, settings: BakeSettings) -> "Canvas":
-        return replace(self, bake=BakeSettings.from_json(settings.as_json()))
+        settings = BakeSettings.from_json(settings.as_json())
+        if self.auto_bake and self.material.n is not None:
+            return self.baked(settings)
+        return self._with(replace(self._own(), bake=settings))
 
     def baked(self, settings: BakeSettings | None = None) -> "Canvas":
-        canvas = self.with_bake(settings) if settings else self
-        return canvas._after(lambda layers: np.copyto(layers.write("n"), canvas._fresh_normals))
+        recipe = self._with_copied(self._own(), ["n"])
+        settings = settings or self.bake
+        is_usual = settings == BakeSettings() and not (recipe.like or recipe.inherit)
+        return self._with(replace(recipe, bake=None if is_usual else settings, bake_after=None), bakes=True)
+
+    def with_recipe(self, recipe: Recipe, head: Evaluation | None = None) -> "Canvas":
+        """Another recipe altogether. `head` is the evaluation of the texture that it is `like`."""
+        inherited = self.inherited if recipe.inherit else ()
+        head = self.result.head if recipe.inherit else head
+        recipe = replace(recipe, file=self.recipe.file, shared_finishes=self.recipe.shared_finishes)
+        return replace(self, recipe=recipe, result=evaluate([*inherited, recipe], self.source, head))
+
+    def with_picture_accepted(self) -> "Canvas":
+        return self._with(self._for_this_picture(self._own()))
+
+    def _added(self, step: StepJson, files: PixelFiles | None = None, normals: Pixels | None = None) -> "Canvas":
+        """Unless they follow the height, the normals stay as they are, or as `normals` gives them."""
+        own = self._own()
+        recipe = replace(own, steps=(*own.steps, step), files={**own.files, **(files or {})})
+        if own.scalars:  # the recipe's own fields outrank every step, so those that this one sets become a step
+            alone = evaluate([replace(recipe, steps=(step,), scalars={})], self.source).layers.scalars
+            if moved := _outranking(own.scalars, alone):
+                kept = {name: value for name, value in own.scalars.items() if name not in moved}
+                earlier = [] if step.keys() == {"scalars"} else [{"scalars": moved}]
+                recipe = replace(recipe, steps=(*own.steps, *earlier, step), scalars=kept)
+        canvas = self._with(recipe)
+        after = canvas.material.n
+        if self.auto_bake or canvas.recipe.bake_after is not None or after is None:
+            return canvas
+        if np.array_equal(after[..., :3], (self.map("n") if normals is None else normals)[..., :3]):
+            return canvas
+        waiting = canvas._with(replace(canvas.recipe, bake_after=len(canvas.steps) - 1))
+        return canvas if np.array_equal(waiting.map("n"), after) else waiting
+
+    def _with(self, recipe: Recipe, bakes: bool = False) -> "Canvas":
+        """Completes a changed recipe with what it takes from outside itself, so that it stands alone."""
+        check_step_count(len(recipe.steps))
+        named = set(names_in(recipe.steps))
+        recipe = replace(
+            recipe, draft=False, files={name: data for name, data in recipe.files.items() if name in named}
+        )
+        result = self._evaluated(recipe)
+        made = [kind for kind in COMPANIONS if kind in result.layers.maps and kind not in self.result.layers.maps]
+        if not recipe.like and (copied := self._with_copied(recipe, made)) is not recipe:
+            result = self._evaluated(recipe := copied)
+        if "m" in made and not recipe.seed and self.source.m is None:
+            result = self._evaluated(recipe := replace(recipe, seed=self._seed(result)))
+        if self.auto_bake and not bakes and recipe.bake_after is not None and self._is_reshaped(result):
+            result = self._evaluated(recipe := replace(recipe, bake_after=None))
+        repaint = result.edit.maps.get("base")
+        results = {} if repaint is None else {self.source.name: fingerprint(repaint)}
+        if results != recipe.results:
+            recipe = replace(recipe, results=results)
+            result = replace(result, recipes=(*result.recipes[:-1], recipe))
+        return replace(self, recipe=recipe, result=result)
+
+    def _evaluated(self, recipe: Recipe) -> Evaluation:
+        return evaluate(
+            [*(self.inherited if recipe.inherit else ()), recipe], self.source, self.result.head, self.result
+        )
+
+    def _own(self) -> Recipe:
+        """The recipe to change. A first one starts with the maps that are loaded."""
+        if not self.is_blank:
+            return self.recipe
+        recipe = self._for_this_picture(self.recipe)
+        return self._with_copied(recipe, MAP_KINDS) if not self.inherited else recipe
+
+    def _for_this_picture(self, recipe: Recipe) -> Recipe:
+        return replace(recipe, pictures={self.source.name: self.edit.picture}, size=self.source.base.shape[1::-1])
+
+    def _with_copied(self, recipe: Recipe, kinds: Sequence[MapKind]) -> Recipe:
+        """With a first step that holds those of these maps that the texture shows but no step holds."""
+        source = self.source
+        held = {kind for parsed in recipe.program for kind in getattr(parsed.step, "maps", ())}
+        wanted = [kind for kind in kinds if kind not in held and self._shows_loaded(kind)]
+        if not (maps := {kind: pixels for kind in wanted if (pixels := source.map(kind)) is not None}):
+            return recipe
+        bake, hand_set = self._loaded_bake if "n" in maps else (None, None)
+        step, files = pixel_steps.maps_step(source.name, maps, hand_set, {} if held else source.scalars, source.mods)
+        after = recipe.bake_after and recipe.bake_after + 1
+        if bake and not np.array_equal(bake_normals(maps["n"], bake, self.map("base"), hand_set), maps["n"]):
+            after = 0
+        bake = recipe.bake or (None if bake == BakeSettings() else bake)
+        return replace(
+            recipe, steps=(step, *recipe.steps), files={**recipe.files, **files}, bake=bake, bake_after=after
+        )
+
+    def _shows_loaded(self, kind: MapKind) -> bool:
+        """A picture counts only where a pack of ours repaints it, as the next export may take that away."""
+        is_loaded = self.source.is_repaint if kind == "base" else self.source.map(kind) is not None
+        return is_loaded and kind not in self.result.layers.maps
 
     @cached_property
-    def stale(self) -> bool:
-        """Whether the normals are behind the height or the settings. The game reads only the normals."""
-        if "n" not in self.edit.maps:
-            return self.source.n is not None and bool(stale_texels(self.source.n, self.map("base")).any())
-        return not np.array_equal(self._fresh_normals, self.edit.maps["n"])
+    def _loaded_bake(self) -> tuple[BakeSettings, Mask]:
+        return infer_bake(self.map("n"), self.map("base"))
 
-    @cached_property
-    def _fresh_normals(self) -> Pixels:
-        return bake_normals(self.map("n"), self.bake, self.map("base"), self.hand_set)
+    def _seed(self, result: Evaluation) -> Seed:
+        scalars = ({"class": self.drawn_as} if self.drawn_as else {}) | result.material.scalars
+        return Seed.of(Material(self.source.name, self.source.base, scalars=scalars), self.gloss)
 
-    def _layers(self) -> Layers:
-        return Layers(self.source, self.edit, self._seed, self.hand_set)
+    def _is_reshaped(self, result: Evaluation) -> bool:
+        after, n = result.material, self.map("n")
+        same = after.n is None or (np.array_equal(after.n, n) and np.array_equal(result.hand_set, self.hand_set))
+        return not (same and np.array_equal(after.base[..., 3], self.map("base")[..., 3]))
 
-    def _after(self, work: Callable[[Layers], object]) -> "Canvas":
-        layers = self._layers()
-        work(layers)
-        return replace(self, edit=layers.edit(), hand_set=layers.hand_set)
+    def _open_paint_step(self, target: str, name: str = "") -> ParsedStep | None:
+        """The last step, if a stroke can join it. One that is baked cannot, while strokes wait for a bake."""
+        last = self.recipe.program[-1] if self.steps else None
+        is_baked = self.recipe.bake_after is None or self.recipe.bake_after >= len(self.steps)
+        if last is None or (is_baked and not self.auto_bake and target in ("height", "alpha")):
+            return None
+        return (
+            last if last.enabled and (last.fields.get("paint"), last.fields.get("name", "")) == (target, name) else None
+        )
 
-    def _seed(self, kind: MapKind, layers: Layers) -> Pixels:
-        if (pixels := self.source.map(kind)) is not None:
-            return pixels
-        if kind == "n":
-            return flat_normals(self.source.base)
-        scalars = ({"class": self.drawn_as} if self.drawn_as else {}) | layers.resolved_scalars
-        return surface_map(Material(self.source.name, layers.read("base"), scalars=scalars), self.gloss)
+    def _without_scalars(self, names: list[str]) -> "Canvas":
+        def without(scalars: Mapping[str, Any]) -> dict[str, Any]:
+            return {name: value for name, value in scalars.items() if name not in names}
+
+        steps = [{"scalars": without(step["scalars"])} if step.keys() == {"scalars"} else step for step in self.steps]
+        canvas = self.with_steps(step for step in steps if step != {"scalars": {}})
+        canvas = canvas._with(replace(canvas.recipe, scalars=without(canvas.recipe.scalars)))
+        left = [name for name in names if canvas.edit.scalars.get(name) is not None]
+        return canvas._added({"unset": left}) if left else canvas
 
     def _fitting(self, what: str, values: Any, shape: tuple[int, ...], dtype: type) -> Any:
         array = np.asarray(values)
@@ -172,25 +360,16 @@ class Canvas:
             raise VsrtxError(message, file=self.source.name, code="map-size")
         return array
 
-    def _with_inferred_bake(self) -> "Canvas":
-        if "n" not in self.edit.maps and self.source.n is None:
-            return replace(self, hand_set=np.zeros_like(self.hand_set))
-        bake, hand_set = infer_bake(self.map("n"), self.map("base"))
-        return replace(self, bake=bake, hand_set=hand_set)
 
-    def _with_notes(self, notes: dict[str, Any]) -> "Canvas":
-        if notes["format"] > FORMAT:
-            message = "was edited in a newer VSRTX. Update VSRTX to go on editing it."
-            raise VsrtxError(message, file=self.source.name, code="newer-recipe")
-        hand_set = self.hand_set
-        if notes["hand_set"]:
-            bits = np.frombuffer(zlib.decompress(base64.b64decode(notes["hand_set"])), np.uint8)
-            hand_set = np.unpackbits(bits, count=hand_set.size).reshape(hand_set.shape).astype(np.bool_)
-        bake = BakeSettings.from_json(notes["bake"])
-        return replace(self, hand_set=hand_set, bake=bake, steps=tuple(notes["steps"]), own_finishes=notes["finishes"])
+def _outranking(own: Scalars, given: Scalars) -> Scalars:
+    """Those of a recipe's own fields that would hide these."""
+    kept = merged(own, given)
+    return {name: value for name, value in own.items() if name in given or name not in kept}
 
 
-def _overwrites(step: dict[str, Any], earlier: dict[str, Any]) -> bool:
-    """Trying one value after another on the same texels leaves one step."""
-    builds_on_it = step.keys() & {"paint", "flatten"}
-    return not builds_on_it and step.keys() == earlier.keys() and step.get("where") == earlier.get("where")
+def plain(step: Mapping[str, Any]) -> StepJson:
+    """As its file will give it back."""
+    try:
+        return dict(json.loads(json.dumps(dict(step), allow_nan=False, default=lambda value: value.tolist())))
+    except (AttributeError, TypeError, ValueError):
+        json_values.wrong("the step", str(step), "of plain numbers, text, lists and dicts")

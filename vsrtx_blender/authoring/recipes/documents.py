@@ -1,6 +1,6 @@
-"""Recipe and finish files as text: read in the game's relaxed JSON, written strict with one step or row to a line."""
+"""Recipe, finish and project files as text: read as JSON5, written strict with one step or row to a line."""
 
-import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,27 +11,31 @@ from ...game.formats import relaxed_json
 from ...limits import JSON_DEPTH, MIB
 from ...problems import VsrtxError
 from .. import json_values
+from ..json_layout import laid_out
+from ..json_patching import difference, patched
 
-FORMAT = 1
+FORMAT = 2
 MAX_RECIPE_BYTES = 512 * MIB  # every channel of the largest picture, painted texel by texel
 
-_LINE_LENGTH = 120
+CONFLICT_MARK = re.compile(rb"^<{7}(?: |\r?$)", re.MULTILINE)
 
 
-def read_bytes(file: Path) -> bytes:
+def read_bytes(file: Path | str) -> bytes:
     try:
-        if file.stat().st_size > MAX_RECIPE_BYTES:
-            message = f"is past the limit of {MAX_RECIPE_BYTES // MIB} MiB. Choose another file."
-            raise VsrtxError(message, file=str(file), code="too-large")
-        return file.read_bytes()
+        with open(file, "rb", buffering=0) as stream:  # noqa: PTH123 - Path doubles the cost of a small file
+            if stream.seek(0, 2) > MAX_RECIPE_BYTES:
+                message = f"is past the limit of {MAX_RECIPE_BYTES // MIB} MiB. Choose another file."
+                raise VsrtxError(message, file=str(file), code="too-large")
+            stream.seek(0)
+            return stream.readall()
     except OSError as error:
         message = f"cannot be read ({error.strerror}). Check its name and permissions."
         raise VsrtxError(message, file=str(file), code="unreadable") from error
 
 
-def parse(data: bytes, file: str, known: tuple[str, ...]) -> dict[str, Any]:
+def parse(data: bytes, file: str, known: tuple[str, ...], unknown: list[str] | None = None) -> dict[str, Any]:
     """The fields of a file in a format that we know."""
-    document = _loads(data, file)
+    document = loads(data, file)
     versions = (
         [value for key, value in document.items() if key.lower() == "recipe"] if isinstance(document, dict) else []
     )
@@ -41,10 +45,13 @@ def parse(data: bytes, file: str, known: tuple[str, ...]) -> dict[str, Any]:
     if json_values.whole("recipe", versions[0], 1, 1_000_000) > FORMAT:
         message = f"is in recipe format {versions[0]}, and this VSRTX reads up to {FORMAT}. Update VSRTX."
         raise VsrtxError(message, file=file, code="newer-recipe")
-    return json_values.fields("the file", document, ("recipe", *known))
+    return json_values.fields("the file", document, ("recipe", *known), [] if unknown is None else unknown)
 
 
-def _loads(data: bytes, file: str) -> Any:
+def loads(data: bytes, file: str) -> Any:
+    if b"<<<<<<<" in data and CONFLICT_MARK.search(data):
+        message = "holds two versions from a merge. Choose one under Conflicts, or in a text editor."
+        raise VsrtxError(message, file=file, code="merge-conflict")
     try:
         return pyjson5.decode(data.decode("utf-8-sig", "replace"), maxdepth=JSON_DEPTH)
     except pyjson5.Json5EOF:  # the game's reader forgives a lost last brace, and so whatever was lost with it
@@ -54,21 +61,10 @@ def _loads(data: bytes, file: str) -> Any:
         return relaxed_json.loads(data, file)  # which takes a little more, and names the line of what it cannot
 
 
-def text(fields: Mapping[str, Any]) -> str:
-    return _laid_out({"recipe": FORMAT, **fields}, "", spread=True) + "\n"
+def text(fields: Mapping[str, Any]) -> bytes:
+    return (laid_out(dict(fields), spread=True) + "\n").encode()
 
 
-def _laid_out(value: Any, indent: str, spread: bool = False) -> str:
-    line = json.dumps(value, ensure_ascii=False)
-    if not (isinstance(value, dict | list) and value):
-        return line
-    if not spread and '"rows": [' not in line and len(indent + line) <= _LINE_LENGTH:
-        return line
-    inner = indent + "  "
-    if isinstance(value, list):
-        return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{indent}]"
-    lines = (
-        f"{inner}{json.dumps(key, ensure_ascii=False)}: {_laid_out(item, inner, key in ('steps', 'rows', 'finishes'))}"
-        for key, item in value.items()
-    )
-    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+def rewritten(data: bytes, before: Mapping[str, Any], after: Mapping[str, Any], file: str) -> bytes:
+    """`data`, which means `before`, changed to mean `after`. Comments, order and other keys stay."""
+    return text(after) if data == text(before) else patched(data, difference(before, after), file)

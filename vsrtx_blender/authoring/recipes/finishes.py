@@ -1,13 +1,15 @@
 """Named finishes: ours in finishes.json, and the artist's own in files of the same form."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from ...files import write_atomically
 from .. import json_values
+from ..json_patching import Patch, patched
 from . import documents
 from .steps import VALUE_FIELDS, plain_name, read_fill
 
@@ -37,12 +39,18 @@ def load_finishes(*files: Path) -> dict[str, Finish]:
     return found
 
 
-def save_finish(file: Path, name: str, values: Mapping[str, Any]) -> None:
-    """Adds or replaces one finish in the artist's own file. Comments in that file are not kept."""
-    new = read_finishes({name: values})
-    kept = (_read_file(file) if file.exists() else {}) | new
-    entries = {name: ({"help": finish.help} if finish.help else {}) | finish.values for name, finish in kept.items()}
-    write_atomically(file, documents.text({"finishes": entries}).encode())
+def save_finish(file: Path, name: str, values: Mapping[str, Any], taken: Collection[str] = ()) -> str:
+    """Adds a finish, and returns its name: with a number after it, if that one means something else already."""
+    ((name, finish),) = read_finishes({name: values}).items()
+    known = load_finishes(file)
+    names = (f"{name}-{number}" if number > 1 else name for number in count(1))
+    name = next(one for one in names if (known[one].values == finish.values if one in known else one not in taken))
+    if name not in known:
+        entry = Patch({name: ({"help": finish.help} if finish.help else {}) | finish.values})
+        data = documents.read_bytes(file) if file.exists() else b""
+        new = documents.text({"recipe": 1, "finishes": dict(entry)})
+        write_atomically(file, patched(data, Patch(finishes=entry), str(file)) if data else new)
+    return name
 
 
 def read_finishes(entries: Any) -> dict[str, Finish]:
@@ -50,7 +58,7 @@ def read_finishes(entries: Any) -> dict[str, Finish]:
     for label, entry in json_values.mapping("finishes", entries).items():
         name = plain_name(label) or json_values.refuse("a finish has no name. Give it one.")
         with json_values.within(f"finish {label!r}"):
-            values = json_values.fields("the finish", entry, ("help", *VALUE_FIELDS))
+            values = json_values.fields("the finish", entry, ("help", *VALUE_FIELDS), [])
             help_text = str(values.pop("help", ""))
             read_fill(values, {})
         found[name] = Finish(name, name.replace("-", " ").title(), help_text, values)

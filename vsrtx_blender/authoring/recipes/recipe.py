@@ -1,190 +1,178 @@
-"""A recipe: the steps that give a texture, or a family of them, its material."""
+"""A recipe: the whole truth about the material of a texture, or of a family of them."""
 
 import json
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ...contract.fallback import surface_map
-from ...contract.maps import MapKind, flat_normals
-from ...contract.material import Edit, Material
-from ...contract.rules import pattern_matches
-from ...contract.scalars import Scalars, merged
-from ...game.formats.png import Pixels, fingerprint
-from ...problems import Problem, VsrtxError
+from ...contract.scalars import Scalars
+from ...limits import IMAGE_SIDE
 from .. import json_values
-from ..texels.bake import BakeSettings, bake_normals
-from ..texels.layers import Layers
+from ..texels.bake import BakeSettings
+from ..texels.seed import Seed
 from . import documents
-from .canvas import Canvas
 from .finishes import Finish, built_in, read_finishes, values_by_name
-from .steps import Step, read_step
+from .pixel_files import PixelFiles
+from .steps import ParsedStep, StepContext, StepJson, read_step
 
 MAX_STEPS = 10_000
 
-_SHORT_STEP = 500  # characters
-_FIELDS = ("texture", "pictures", "results", "draft", "finishes", "steps", "bake", "scalars")
-_UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f<>:"\\|?*%]|^\.|[. ]$')
+_REMEMBERED_STEP = 20_000  # characters
+FIELDS = (
+    "texture",
+    "like",
+    "inherit",
+    "draft",
+    "pictures",
+    "size",
+    "results",
+    "seed",
+    "finishes",
+    "steps",
+    "bake",
+    "scalars",
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
     textures: tuple[str, ...]  # names or patterns, each with its domain
-    steps: tuple[dict[str, Any], ...] = ()
-    bake: BakeSettings | None = field(default_factory=BakeSettings)
+    steps: tuple[StepJson, ...] = ()
+    bake: BakeSettings | None = None  # None for the inherited settings, else the usual ones
+    bake_after: int | None = None  # the steps past this many are not baked yet
     scalars: Scalars = field(default_factory=dict)
+    seed: Seed | None = None  # None for what the loaded rules give
+    like: str = ""  # the texture whose finished maps it starts from
+    inherit: bool = False  # it starts from the family's recipe, which it would otherwise replace
     finishes: dict[str, dict[str, Any]] = field(default_factory=dict)
     pictures: dict[str, str] = field(default_factory=dict)  # texture -> fingerprint of the picture it was made for
+    size: tuple[int, ...] = ()  # that picture's width and height
     results: dict[str, str] = field(default_factory=dict)  # texture -> fingerprint of the base it ships, if changed
     draft: bool = False
     file: str = ""
+    unknown: tuple[str, ...] = ()  # keys that mean nothing to us
+    files: PixelFiles = field(default_factory=dict, repr=False)
     shared_finishes: Mapping[str, Finish] = field(default_factory=built_in, repr=False)
 
-    @property
-    def is_family(self) -> bool:
-        return any("*" in pattern for pattern in self.textures)
-
-    def specificity(self, texture: str) -> int | None:
-        """How closely it names a texture, counted as for a material rule. None if it does not cover it."""
-        matching = [pattern for pattern in self.textures if pattern == texture or covers(pattern, texture)]
-        return max((2 * len(pattern.replace("*", "")) + ("*" not in pattern) for pattern in matching), default=None)
+    @cached_property
+    def step_texts(self) -> list[str]:
+        return [json.dumps(step) for step in self.steps]
 
     @cached_property
-    def program(self) -> list[Step]:
-        plain = self.shared_finishes is built_in() and not self.finishes
-        finishes = None if plain else values_by_name(self.shared_finishes) | self.finishes
+    def finishes_text(self) -> str:
+        """The finishes that are not built in."""
+        usual = built_in()
+        shared = {} if self.shared_finishes is usual else self.shared_finishes
+        return json.dumps({k: one.values for k, one in shared.items() if one is not usual.get(k)} | self.finishes)
+
+    @property
+    def finish_values(self) -> dict[str, dict[str, Any]]:
+        return _finish_values(self.finishes_text)
+
+    @cached_property
+    def program(self) -> list[ParsedStep]:
         program = []
-        for number, step in enumerate(self.steps, 1):
+        for number, (step, text) in enumerate(zip(self.steps, self.step_texts, strict=True), 1):
             with json_values.within(f"step {number}", self.file):
-                if finishes is None and len(text := json.dumps(step)) <= _SHORT_STEP:
-                    program.append(_common_step(text))
+                if len(text) <= _REMEMBERED_STEP and '.png"' not in text.lower():
+                    program.append(_common_step(text, self.finishes_text))
                 else:
-                    program.append(read_step(step, finishes or values_by_name(built_in())))
+                    program.append(read_step(step, StepContext(self.finish_values, self.files)))
         return program
 
+    def as_json(self) -> dict[str, Any]:
+        bake: Any = (self.bake.as_json() if self.bake else {}) | {"after": self.bake_after}
+        bake = False if bake == {"after": 0} else {name: value for name, value in bake.items() if value is not None}
+        given = {
+            "recipe": documents.FORMAT,
+            "texture": self.textures[0] if len(self.textures) == 1 else list(self.textures),
+            "like": self.like,
+            "inherit": self.inherit,
+            "draft": self.draft,
+            "pictures": self.pictures,
+            "size": list(self.size),
+            "results": self.results,
+            "seed": self.seed and self.seed.as_json(),
+            "finishes": self.finishes,
+            "steps": list(self.steps),
+            "bake": bake,
+            "scalars": self.scalars,
+        }
+        return {k: value for k, value in given.items() if value or k == "steps" or (k == "bake" and value is False)}
 
-@lru_cache(maxsize=256)
-def _common_step(text: str) -> Step:
-    """Across a pack, most steps are the same few."""
-    return read_step(json.loads(text), values_by_name(built_in()))
+
+@lru_cache(maxsize=16)
+def _finish_values(own: str) -> dict[str, dict[str, Any]]:
+    return values_by_name(built_in()) | dict(json.loads(own))
 
 
-def covers(pattern: str, texture: str) -> bool:
-    (domains, _, paths), (domain, _, path) = pattern.partition(":"), texture.partition(":")
-    return pattern_matches(domains, domain) and pattern_matches(paths, path)
+@lru_cache(maxsize=2048)
+def _common_step(text: str, finishes: str) -> ParsedStep:
+    """Across a pack most steps are the same few, and an edit leaves all but one as they were."""
+    return read_step(json.loads(text), StepContext(_finish_values(finishes)))
 
 
-def parse_recipe(data: bytes, file: str, finishes: Mapping[str, Finish] | None = None) -> Recipe:
+def parse_recipe(
+    data: bytes, file: str, finishes: Mapping[str, Finish] | None = None, files: PixelFiles | None = None
+) -> Recipe:
     """The steps are left unread until they are needed."""
     with json_values.within(file=file):
-        given = documents.parse(data, file, _FIELDS)
+        unknown: list[str] = []
+        given = documents.parse(data, file, FIELDS, unknown)
         steps = json_values.items("steps", given.get("steps", []))
-        if len(steps) > MAX_STEPS:
-            json_values.refuse(f"steps is past the limit of {MAX_STEPS}. Join some into a paint step.")
+        check_step_count(len(steps))
+        if given.get("like") and json_values.flag("inherit", given.get("inherit", False)):
+            json_values.refuse("has both like and inherit, but can start from only one. Remove the other.")
+        size = json_values.numbers("size", given["size"], 2, 1, IMAGE_SIDE) if "size" in given else ()
         return Recipe(
-            tuple(map(_texture_name, json_values.one_or_more(given.get("texture")) or [None])),
+            texture_names(given),
             tuple(steps),
-            _bake(given.get("bake", True)),
+            *_bake(given.get("bake", True)),
             json_values.scalars(given["scalars"]) if "scalars" in given else {},
+            Seed.from_json(given["seed"]) if "seed" in given else None,
+            texture_name(given["like"], "like") if given.get("like") else "",
+            json_values.flag("inherit", given.get("inherit", False)),
             values_by_name(read_finishes(given.get("finishes", {}))),
             _fingerprints("pictures", given),
+            tuple(map(int, size)),
             _fingerprints("results", given),
             json_values.flag("draft", given.get("draft", False)),
             file,
+            tuple(unknown),
+            files or {},
             finishes or built_in(),
         )
 
 
-def _bake(value: Any) -> BakeSettings | None:
-    if isinstance(value, dict):
-        return BakeSettings.from_json(value)
-    return BakeSettings() if json_values.flag("bake", value) else None
+def recipe_text(recipe: Recipe) -> bytes:
+    return documents.text(recipe.as_json())
 
 
-def _texture_name(value: Any) -> str:
+def check_step_count(count: int) -> None:
+    if count > MAX_STEPS:
+        json_values.refuse(f"steps is past the limit of {MAX_STEPS}. Join some into a paint step.")
+
+
+def _bake(value: Any) -> tuple[BakeSettings | None, int | None]:
+    if not isinstance(value, dict):
+        return None, None if json_values.flag("bake", value) else 0
+    settings = {key: item for key, item in value.items() if key.lower() != "after"}
+    after = [json_values.whole("after", value[key], 0, MAX_STEPS) for key in value.keys() - settings.keys()]
+    return BakeSettings.from_json(settings) if settings else None, after[0] if after else None
+
+
+def texture_names(given: Mapping[str, Any]) -> tuple[str, ...]:
+    return tuple(map(texture_name, json_values.one_or_more(given.get("texture")) or [None]))
+
+
+def texture_name(value: Any, field_name: str = "texture") -> str:
     domain, _, path = str(value).strip().lower().replace("\\", "/").partition(":")
     if not (isinstance(value, str) and domain and path):
-        json_values.wrong("texture", value, 'a texture with its domain, such as "game:block/stone/rock/*"')
+        json_values.wrong(field_name, value, 'a texture with its domain, such as "game:block/stone/rock/granite1"')
     return f"{domain}:{path.removeprefix('textures/').removesuffix('.png')}"
 
 
 def _fingerprints(name: str, given: dict[str, Any]) -> dict[str, str]:
-    return {
-        _texture_name(key): str(value).lower() for key, value in json_values.mapping(name, given.get(name, {})).items()
-    }
-
-
-def recipe_text(recipe: Recipe) -> str:
-    optional = {
-        "draft": recipe.draft,
-        "pictures": recipe.pictures,
-        "results": recipe.results,
-        "finishes": recipe.finishes,
-    }
-    fields: dict[str, Any] = {"texture": recipe.textures[0] if len(recipe.textures) == 1 else list(recipe.textures)}
-    fields |= {name: value for name, value in optional.items() if value}
-    fields["steps"] = list(recipe.steps)
-    if recipe.bake != BakeSettings():
-        fields["bake"] = recipe.bake.as_json() if recipe.bake else False
-    if recipe.scalars:
-        fields["scalars"] = recipe.scalars
-    return documents.text(fields)
-
-
-def recipe_path(folder: Path, texture: str) -> Path:
-    """Where a texture's own recipe goes: always inside the folder, under a name that every system takes."""
-    parts = [part or "%" for part in texture.replace(":", "/", 1).split("/")]
-    parts[-1] += ".json"
-    return folder.joinpath(*(_UNSAFE_IN_NAME.sub(lambda found: f"%{ord(found[0]):02x}", part) for part in parts))
-
-
-def compile_recipe(recipe: Recipe, source: Material) -> Canvas:
-    return compile_with_remarks(recipe, source)[0]
-
-
-def compile_with_remarks(recipe: Recipe, source: Material) -> tuple[Canvas, list[Problem]]:
-    """The remarks are on steps that did less than they say."""
-    if not source.found:
-        raise VsrtxError("has no picture to make maps for. Load its mod.", file=source.name, code="missing-texture")
-    layers, remarks = run_steps(recipe, source)
-    if recipe.bake and "n" in layers.maps:
-        n = layers.write("n")
-        np.copyto(n, bake_normals(n, recipe.bake, layers.read("base"), layers.hand_set))
-    usual = built_in()
-    own = {name: finish.values for name, finish in recipe.shared_finishes.items() if finish is not usual.get(name)}
-    canvas = Canvas(
-        source, layers.edit(), layers.hand_set, recipe.bake or BakeSettings(), recipe.steps, own | recipe.finishes
-    )
-    return canvas, [Problem("warning", "recipe-step", recipe.file, remark, source.name) for remark in remarks]
-
-
-def run_steps(recipe: Recipe, source: Material) -> tuple[Layers, list[str]]:
-    """Starts from the picture alone, so that whatever the recipe made earlier cannot change what it makes now."""
-    chosen = {name: value for name, value in recipe.scalars.items() if value is not None}
-    final = source.scalars
-    for scalars in (*(step.scalars for step in recipe.program), chosen):
-        final = merged(final, scalars) if scalars else final
-
-    def seed(kind: MapKind, _: Layers) -> Pixels:
-        if kind == "m":
-            return surface_map(Material(source.name, source.base, scalars=final))
-        return flat_normals(source.base) if kind == "n" else source.base
-
-    inherited = {name: value for name, value in source.scalars.items() if name != "emissiveNits"}
-    if "class" in final:
-        inherited["class"] = final["class"]
-    start = Edit(source.name, fingerprint(source.base), scalars=chosen)
-    layers = Layers(replace(source, scalars=inherited), start, seed, np.zeros(source.base.shape[:2], np.bool_))
-    remarks = []
-    for number, step in enumerate(recipe.program, 1):
-        step.run(layers)
-        remarks += [f"step {number} {remark}" for remark in layers.remarks]
-        layers.remarks.clear()
-    if recipe.scalars:
-        layers.set_scalars(recipe.scalars)
-    return layers, remarks
+    listed = json_values.mapping(name, given.get(name, {}))
+    return {texture_name(key): str(value).lower() for key, value in listed.items()}

@@ -1,23 +1,25 @@
 """The steps of a recipe: what each does, and how it is read from JSON."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 import numpy as np
 
-from ...contract.maps import encode_normals
+from ...contract.maps import FLAT, HEIGHT_RANGE, MAP_KINDS, MapKind, encode_normals
 from ...contract.scalars import FIELDS, Scalars, merged
 from ...game.formats.png import Pixels
-from ...problems import did_you_mean
+from ...problems import VsrtxError, did_you_mean
 from .. import json_values
 from ..texels import base_colour, emitters, rows
 from ..texels.channels import CHANNELS, Channel
 from ..texels.layers import Layers
-from ..texels.picture import Mask
+from ..texels.picture import Mask, Picture, picture_of
 from ..texels.ramps import MAX_LEVELS, MAX_TIDY, Ramp
 from ..texels.selection import Selector, read_where
+from . import pixel_files
+from .pixel_files import PixelFiles
 
 StepJson = dict[str, Any]
 FinishValues = Mapping[str, Mapping[str, Any]]  # by name
@@ -25,17 +27,33 @@ FinishValues = Mapping[str, Mapping[str, Any]]  # by name
 VALUE_FIELDS = (*CHANNELS, "colour", "normal", "nits", "kelvin", "levels", "by", "tidy", "scalars")
 MAX_NITS = 1e10
 
-_ADJUSTMENTS = ("flatten", "albedo_floor", "metal_gain")
-_STEP_FIELDS = ("finish", "where", *VALUE_FIELDS, *_ADJUSTMENTS, "paint", "at", "legend", "rows", "own_colours")
+ADJUSTMENTS = ("flatten", "albedo_floor", "metal_gain")
+
 _PAINTABLE = (*CHANNELS, "colour", "normal", "finish")
 _PLAIN_FINISH = {"roughness": 0.85, "metalness": 0, "emission": 0, "translucency": 0}
+_NO_TEXELS = "chooses no texels. Check its colours and positions against the picture."
 
 
 class Step(Protocol):
     @property
     def scalars(self) -> Scalars: ...
 
+    def mask(self, picture: Picture) -> Mask:
+        """The texels that it works on."""
+
     def run(self, layers: Layers) -> None: ...
+
+
+@dataclass(frozen=True)
+class StepContext:
+    """What a step can name."""
+
+    finishes: FinishValues
+    files: PixelFiles = field(default_factory=dict)
+
+
+def _chosen(where: Selector | None, picture: Picture) -> Mask:
+    return where(picture) if where else np.ones(picture.shape, np.bool_)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +68,15 @@ class Fill:
     scalars: Scalars = field(default_factory=dict)
     where: Selector | None = None
 
+    def mask(self, picture: Picture) -> Mask:
+        return _chosen(self.where, picture)
+
     def run(self, layers: Layers) -> None:
         mask = self.where(layers.picture) if self.where else None
         if mask is None or mask.any():
             self.run_on(layers, mask)
         else:
-            layers.remarks.append("chooses no texels. Check its colours and positions against the picture.")
+            layers.remarks.append(_NO_TEXELS)
 
     def run_on(self, layers: Layers, mask: Mask | None) -> None:
         chosen = np.ones(layers.picture.shape, np.bool_) if mask is None else mask
@@ -89,6 +110,9 @@ class Paint:
             found = merged(found, fill.scalars)
         return found
 
+    def mask(self, picture: Picture) -> Mask:
+        return self.patch.placed(picture.shape)[0]
+
     def run(self, layers: Layers) -> None:
         mask, values = self.patch.placed(layers.picture.shape)
         if len(values) < np.count_nonzero(self.patch.given):
@@ -114,6 +138,9 @@ class Adjust:
     where: Selector | None
     scalars: Scalars = field(default_factory=dict)
 
+    def mask(self, picture: Picture) -> Mask:
+        return _chosen(self.where, picture)
+
     def run(self, layers: Layers) -> None:
         base, m = layers.read("base"), layers.read("m")
         mask = base_colour.body(base, m, metal=self.name == "metal_gain")
@@ -122,6 +149,8 @@ class Adjust:
         if self.where:
             mask &= self.where(layers.picture)
         texels = base[mask]
+        if self.amount and not len(texels):
+            layers.remarks.append("finds no texels of its kind. Check its selection, and which of them are metal.")
         if not (self.amount and len(texels)):
             return
         if self.name == "flatten":
@@ -140,11 +169,78 @@ class OwnColours:
     wanted: bool
     scalars: Scalars = field(default_factory=dict)
 
+    def mask(self, picture: Picture) -> Mask:
+        return _chosen(None, picture)
+
     def run(self, layers: Layers) -> None:
         if self.wanted:
             layers.use_own_colours()
         else:
             layers.own_colours = False
+
+
+@dataclass(frozen=True, eq=False)
+class Raise:
+    """Moves the chosen texels up or down, keeping the detail that they have."""
+
+    greys: int
+    where: Selector | None
+    scalars: Scalars = field(default_factory=dict)
+
+    def mask(self, picture: Picture) -> Mask:
+        return _chosen(self.where, picture)
+
+    def run(self, layers: Layers) -> None:
+        if not (mask := self.mask(layers.picture)).any():
+            layers.remarks.append(_NO_TEXELS)
+            return
+        moved = np.clip(layers.read("n")[..., 3].astype(np.int16) + self.greys, 0, 255)
+        layers.fill(CHANNELS["height"], moved.astype(np.uint8), mask)
+
+
+@dataclass(frozen=True, eq=False)
+class Unset:
+    """Takes back fields that an earlier step, a family or `like` gave."""
+
+    names: tuple[str, ...]
+    scalars: Scalars = field(default_factory=dict)
+
+    def mask(self, picture: Picture) -> Mask:
+        return _chosen(None, picture)
+
+    def run(self, layers: Layers) -> None:
+        layers.set_scalars(dict.fromkeys(self.names))
+
+
+@dataclass(frozen=True, eq=False)
+class Maps:
+    """Whole maps from elsewhere, byte for byte, with the fields that came with them."""
+
+    maps: dict[MapKind, Pixels]
+    hand_set: Mask | None
+    mods: dict[str, str]  # map kind or field -> the mod that it was copied from
+    scalars: Scalars
+
+    def mask(self, picture: Picture) -> Mask:
+        return _chosen(None, picture)
+
+    def run(self, layers: Layers) -> None:
+        high, wide = layers.picture.shape
+        for held in (*self.maps.values(), *(() if self.hand_set is None else [self.hand_set])):
+            if held.shape[:2] != (high, wide):
+                message = f"holds maps of {held.shape[1]} x {held.shape[0]}, but the picture is now {wide} x {high}. "
+                raise VsrtxError(message + "Scale its PNGs to fit, or delete the step.", code="resized")
+        for kind, pixels in self.maps.items():
+            layers.put(kind, pixels)
+        if "base" in self.mods:  # it is what the artist saw and selected on
+            layers.picture = picture_of(self.maps["base"])
+        if "n" in self.maps:
+            layers.is_baked = None if "n" in self.mods else False
+            layers.hand_set = np.zeros_like(layers.hand_set) if self.hand_set is None else self.hand_set
+        layers.inherited = merged(layers.inherited, {k: v for k, v in self.scalars.items() if k in self.mods})
+        layers.set_scalars({name: value for name, value in self.scalars.items() if name not in self.mods})
+        values: dict[str, Any] = {**self.maps, **self.scalars}  # type: ignore[dict-item]
+        layers.borrowed |= {name: (mod, values[name]) for name, mod in self.mods.items()}
 
 
 def _set_rgb(layers: Layers, target: str, mask: Mask, rgb: Pixels) -> None:
@@ -153,22 +249,47 @@ def _set_rgb(layers: Layers, target: str, mask: Mask, rgb: Pixels) -> None:
         layers.hand_set = layers.hand_set | mask
 
 
-def read_step(step: Any, finishes: FinishValues) -> Step:
-    given = json_values.fields("the step", step, _STEP_FIELDS)
-    if "paint" in given:
-        return _read_paint(json_values.fields("a paint step", given, ("paint", "at", "legend", "rows")), finishes)
-    if "own_colours" in given:
-        json_values.fields("an own_colours step", given, ("own_colours",))
-        return OwnColours(json_values.flag("own_colours", given["own_colours"]))
-    where = read_where(given.pop("where")) if "where" in given else None
-    for name in _ADJUSTMENTS:
-        if name in given:
-            value = json_values.fields(f"the {name} step", given, (name, "where"))[name]
-            if name == "metal_gain":
-                return Adjust(name, base_colour.METAL_MEAN * json_values.flag(name, value), where)
-            most = base_colour.MAX_FLATTEN if name == "flatten" else 1
-            return Adjust(name, json_values.number(name, value, 0, most), where)
-    return replace(read_fill(given, finishes), where=where)
+def _where(given: dict[str, Any]) -> Selector | None:
+    return read_where(given["where"]) if "where" in given else None
+
+
+def _read_fill_step(given: dict[str, Any], context: StepContext) -> Step:
+    values = {name: value for name, value in given.items() if name != "where"}
+    return replace(read_fill(values, context.finishes), where=_where(given))
+
+
+def _read_adjustment(given: dict[str, Any], _: StepContext) -> Step:
+    name = next(name for name in ADJUSTMENTS if name in given)
+    if name == "metal_gain":
+        return Adjust(name, base_colour.METAL_MEAN * json_values.flag(name, given[name]), _where(given))
+    most = base_colour.MAX_FLATTEN if name == "flatten" else 1
+    return Adjust(name, json_values.number(name, given[name], 0, most), _where(given))
+
+
+def _read_own_colours(given: dict[str, Any], _: StepContext) -> Step:
+    return OwnColours(json_values.flag("own_colours", given["own_colours"]))
+
+
+def _read_raise(given: dict[str, Any], _: StepContext) -> Step:
+    texels = json_values.number("raise", given["raise"], -HEIGHT_RANGE, HEIGHT_RANGE)
+    return Raise(round(texels / HEIGHT_RANGE * 255), _where(given))
+
+
+def _read_unset(given: dict[str, Any], _: StepContext) -> Step:
+    return Unset(tuple(json_values.scalars(dict.fromkeys(map(str, json_values.one_or_more(given["unset"]))))))
+
+
+def _read_maps(given: dict[str, Any], context: StepContext) -> Step:
+    names = json_values.fields("maps", given["maps"], (*MAP_KINDS, "hand_set"))
+    read = {role: pixel_files.read(role, name, context.files) for role, name in names.items()}
+    maps = {kind: read[kind].pixels for kind in MAP_KINDS if kind in read}
+    if "n" in read and not read["n"].has_alpha:
+        maps["n"] = np.dstack([maps["n"][..., :3], np.full(maps["n"].shape[:2], FLAT[3], np.uint8)])
+    scalars = {k: v for k, v in json_values.scalars(given.get("scalars", {})).items() if v is not None}
+    mods = given.get("from", {})
+    mods = dict.fromkeys([*maps, *scalars], mods) if isinstance(mods, str) else json_values.mapping("from", mods)
+    hand_set = read["hand_set"].pixels[..., 0] >= 128 if "hand_set" in read else None
+    return Maps(maps, hand_set, {name: str(mods[name]) for name in (*maps, *scalars) if name in mods}, scalars)
 
 
 def read_fill(values: Mapping[str, Any], finishes: FinishValues) -> Fill:
@@ -223,8 +344,13 @@ def _read_normal(value: Any) -> bytes:
     return encode_normals(np.array([x, y, z]) / math.hypot(x, y, z)).tobytes()
 
 
-def _read_paint(given: dict[str, Any], finishes: FinishValues) -> Paint:
-    target = json_values.choice("paint", given["paint"], _PAINTABLE)
+def _read_paint(given: dict[str, Any], context: StepContext) -> Paint:
+    target, finishes = json_values.choice("paint", given["paint"], _PAINTABLE), context.finishes
+    if "file" in given and target != "finish":
+        pixels = pixel_files.read("file", given["file"], context.files).pixels
+        values = pixels[..., : 1 if target in CHANNELS else 3]
+        at = json_values.position("at", given.get("at", [0, 0]))
+        return Paint(target, rows.TexelBlock(*at, values, pixels[..., 3] >= 128), None)
     if "legend" not in given and target != "finish":
         return Paint(target, rows.read_hex(given, 1 if target in CHANNELS else 3), None)
     legend = {}
@@ -237,3 +363,48 @@ def _read_paint(given: dict[str, Any], finishes: FinishValues) -> Paint:
     if unknown := set(np.unique(patch.values[patch.given]).tolist()) - legend.keys():
         json_values.refuse(f"rows has {chr(min(unknown))!r}, which is not in the legend. Add it, or make it a dot.")
     return Paint(target, patch, legend)
+
+
+@dataclass(frozen=True)
+class StepKind:
+    fields: tuple[str, ...]  # those that it takes, beside the one that marks it
+    read: Callable[[dict[str, Any], StepContext], Step]
+
+
+# By the field that marks each. A step with none of them sets values.
+STEP_KINDS = {
+    "paint": StepKind(("at", "legend", "rows", "file"), _read_paint),
+    "maps": StepKind(("from", "scalars"), _read_maps),
+    "raise": StepKind(("where",), _read_raise),
+    "unset": StepKind((), _read_unset),
+    "own_colours": StepKind((), _read_own_colours),
+    **dict.fromkeys(ADJUSTMENTS, StepKind(("where",), _read_adjustment)),
+}
+_FILL = StepKind(("finish", "where", *VALUE_FIELDS), _read_fill_step)
+_ON_ANY_STEP = ("enabled", "name")
+_STEP_FIELDS = tuple(
+    dict.fromkeys(
+        [*_FILL.fields, *STEP_KINDS, *(name for kind in STEP_KINDS.values() for name in kind.fields), *_ON_ANY_STEP]
+    )
+)
+
+
+@dataclass(frozen=True, eq=False)
+class ParsedStep:
+    step: Step
+    fields: dict[str, Any]  # in their usual spelling
+    enabled: bool
+    unknown: tuple[str, ...]
+    others: frozenset[str]  # those keys, and notes
+
+
+def read_step(step: Any, context: StepContext) -> ParsedStep:
+    unknown: list[str] = []
+    given = json_values.fields("the step", step, _STEP_FIELDS, unknown)
+    own = {name: value for name, value in given.items() if name not in _ON_ANY_STEP}
+    mark = next((name for name in STEP_KINDS if name in own), "")
+    kind = STEP_KINDS.get(mark, _FILL)
+    json_values.fields(f"the {mark} step" if mark else "the step", own, (mark, *kind.fields) if mark else kind.fields)
+    others = frozenset(key for key in step if json_values.spelling(key, _STEP_FIELDS) not in given)
+    enabled = json_values.flag("enabled", given.get("enabled", True))
+    return ParsedStep(kind.read(own, context), given, enabled, tuple(unknown), others)

@@ -1,45 +1,59 @@
 """The maps and scalars of one texture while steps work on them."""
 
+import copy
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
-from ...contract.maps import MAP_KINDS, MapKind
-from ...contract.material import Edit, Material
+from ...contract.maps import MapKind
 from ...contract.scalars import EMITTER_COLOURS, Scalars, merged
 from ...game.formats.png import Pixels
 from .channels import Channel
-from .picture import Grey, Mask, picture_of
+from .picture import Grey, Mask, Picture
 
-Seed = Callable[[MapKind, "Layers"], Pixels]  # what a map holds before it is first written
-
-NO_EMITTER_COLOUR = {"emissiveKelvin": None}  # in an Edit: the source's emitter colour is taken away
+FirstMap = Callable[[MapKind, "Layers"], Pixels]  # what a map holds before it is first written
 
 
 class Layers:
-    """A map is copied when it is first written, so the canvas that these came from never changes."""
+    """A map is copied when it is first written, so `fork` costs nothing."""
 
-    def __init__(self, source: Material, edit: Edit, seed: Seed, hand_set: Mask) -> None:
-        self.source = source
-        self.picture = picture_of(source.base)
-        self.maps = dict(edit.maps)
-        self.scalars = {name: value for name, value in edit.scalars.items() if value is not None}
-        self.own_colours = len(self.scalars) < len(edit.scalars)  # emitters shine in their base colours
-        self.hand_set = hand_set
+    def __init__(self, picture: Picture, inherited: Scalars, first_map: FirstMap) -> None:
+        self.picture = picture  # what selections read
+        self.inherited = inherited  # from the rules that are loaded
+        self.maps: dict[MapKind, Pixels] = {}
+        self.scalars: Scalars = {}
+        self.own_colours = False  # emitters shine in their base colours
+        self.hand_set: Mask = np.zeros(picture.shape, np.bool_)  # normals that baking leaves alone
+        self.is_baked: bool | None = True  # None for normals that were made elsewhere
+        self.borrowed: dict[str, tuple[str, Any]] = {}  # map kind or field -> the mod that it came from, and its value
         self.remarks: list[str] = []
-        self._made_for = edit.picture
-        self._seed = seed
+        self._first_map = first_map
         self._copied: set[MapKind] = set()
 
+    def fork(self) -> "Layers":
+        for kind in self._copied:
+            self.maps[kind].flags.writeable = False
+        self._copied = set()
+        twin = copy.copy(self)
+        twin.maps, twin.scalars, twin.borrowed = dict(self.maps), dict(self.scalars), dict(self.borrowed)
+        twin.remarks, twin._copied = [], set()
+        return twin
+
     def read(self, kind: MapKind) -> Pixels:
-        return self.maps[kind] if kind in self.maps else self._seed(kind, self)
+        return self.maps[kind] if kind in self.maps else self._first_map(kind, self)
 
     def write(self, kind: MapKind) -> Pixels:
         if kind not in self._copied:
             self.maps[kind] = self.read(kind).copy()
             self._copied.add(kind)
+        if kind == "n" or (kind == "base" and self.is_baked):  # holes stop a bevel
+            self.is_baked = False
         return self.maps[kind]
+
+    def put(self, kind: MapKind, pixels: Pixels) -> None:
+        self.maps[kind] = pixels
+        self._copied.discard(kind)
 
     def fill(self, channel: Channel, grey: Grey | int, mask: Mask | None = None) -> None:
         stored = self.write(channel.kind)[..., channel.index]
@@ -49,11 +63,13 @@ class Layers:
             np.copyto(stored, np.asarray(255 - grey if channel.inverted else grey, np.uint8), where=mask)
 
     def set_scalars(self, scalars: Mapping[str, Any]) -> None:
-        """None takes back a value that was set here."""
+        """None takes back a value that was set here, or else one that was copied in."""
         self.scalars = merged(self.scalars, {name: value for name, value in scalars.items() if value is not None})
         for name, value in scalars.items():
             if value is None:
-                self.scalars.pop(name, None)
+                if self.scalars.pop(name, None) is None and name in self.borrowed:
+                    del self.borrowed[name]
+                    self.inherited = {key: item for key, item in self.inherited.items() if key != name}
             elif name in EMITTER_COLOURS:
                 self.own_colours = False
 
@@ -63,18 +79,5 @@ class Layers:
 
     @property
     def resolved_scalars(self) -> Scalars:
-        inherited = {k: v for k, v in self.source.scalars.items() if not (self.own_colours and k in EMITTER_COLOURS)}
+        inherited = {k: v for k, v in self.inherited.items() if not (self.own_colours and k in EMITTER_COLOURS)}
         return merged(inherited, self.scalars)
-
-    def edit(self) -> Edit:
-        maps = {kind: self.maps[kind] for kind in MAP_KINDS if kind in self.maps}
-        if "base" in maps and np.array_equal(maps["base"], self.source.base):
-            del maps["base"]
-        for kind in self._copied:
-            self.maps[kind].flags.writeable = False
-        self._copied.clear()
-        scalars = dict(self.scalars)
-        # Only a changed base sheds the rules that loaded before it.
-        if self.own_colours and "base" in maps and any(name in self.source.scalars for name in EMITTER_COLOURS):
-            scalars |= NO_EMITTER_COLOUR
-        return Edit(self.source.name, self._made_for, maps, dict(sorted(scalars.items())))

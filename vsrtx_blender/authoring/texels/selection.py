@@ -18,7 +18,7 @@ Selector = Callable[[Picture], Mask]
 SIMILAR = 0.08  # Oklab distance; black to white is 1
 _MOST_LISTED_COLOURS = 32
 _FIXED_TESTS = ("colour", "similar", "region", "rect", "texels", "rows")
-_TESTS = (*_FIXED_TESTS, "tone", "hue", "saturation", "opacity", "joints", "spots", "group", "rim", "not")
+_TESTS = (*_FIXED_TESTS, "tone", "hue", "saturation", "opacity", "joints", "spots", "group", "rim", "any", "not")
 _WHERE_FIELDS = (*_TESTS, "tolerance", "wrap", "at")
 
 # Björn Ottosson's Oklab, from linear sRGB.
@@ -119,6 +119,8 @@ def _read_test(name: str, given: dict[str, Any]) -> Selector:
         case "rows":
             patch = rows.read_symbols(given)
             return lambda picture: patch.placed(picture.shape)[0]
+        case "any":
+            return read_where(json_values.items(name, value))
         case "not":
             inverse = read_where(value)
             return lambda picture: ~inverse(picture)

@@ -108,15 +108,18 @@ class Assets:
     def derived_if_made(self, factory: Callable[["Assets"], _Derived]) -> _Derived | None:
         return cast("_Derived | None", self._derived.get(factory))
 
-    def changed_on_disk(self) -> bool:
-        """Whether a file has been added or removed, or one that was read has been saved since."""
-        return any(origin.changed() for origin in self.origins)
+    def changed_on_disk(self, *, pictures: bool = True) -> bool:
+        """Whether a file has been added or removed, or one that was read has been saved since.
 
-    def refresh(self) -> bool:
+        Without `pictures`, it does not look at the PNGs, whose number grows with every texture that is edited.
+        """
+        return any(origin.changed(pictures) for origin in self.origins)
+
+    def refresh(self, *, pictures: bool = True) -> bool:
         """Catches up with the disk, and tells whether anything had changed."""
-        if self._unchanging or not self.changed_on_disk():
+        if self._unchanging or not self.changed_on_disk(pictures=pictures):
             return False
-        self.origins = [_reopened(origin) if origin.changed() else origin for origin in self.origins]
+        self.origins = self._reopened_origins()
         self.generation += 1
         self._start_afresh()
         return True
@@ -130,6 +133,9 @@ class Assets:
             yield
         finally:
             self._unchanging = before
+
+    def _reopened_origins(self) -> list[Origin]:
+        return [_reopened(origin) if origin.changed(True) else origin for origin in self.origins]
 
     def _start_afresh(self) -> None:
         self._derived: dict[object, object] = {}
@@ -171,7 +177,7 @@ def _origin_or_fault(path: Path) -> Origin:
         return open_origin(path)
     except VsrtxError as error:
         return Origin(
-            path, {}, lambda _: b"", problems=[error.as_problem()], changed=lambda: stamp_of(str(path)) != stamp
+            path, {}, lambda _: b"", problems=[error.as_problem()], changed=lambda _: stamp_of(str(path)) != stamp
         )
 
 

@@ -26,7 +26,7 @@ class Container(Protocol):
 
     def read(self, name: str) -> bytes: ...
 
-    def changed(self) -> bool: ...
+    def changed(self, pictures: bool) -> bool: ...
 
 
 def read_file(path: str | Path) -> bytes:
@@ -66,8 +66,8 @@ class Folder:
         except OSError as error:
             raise _unreadable(Path(self._path, name), error) from error
 
-    def changed(self) -> bool:
-        return self._watch.changed()
+    def changed(self, pictures: bool) -> bool:
+        return self._watch.changed(pictures)
 
     def _entries(self, path: str) -> tuple[tuple[str, bool], ...]:
         try:
@@ -135,7 +135,7 @@ class Zip:
             message = "is damaged or encrypted in its zip. Download the mod again."
             raise VsrtxError(message, file=str(file), code="unreadable") from error
 
-    def changed(self) -> bool:
+    def changed(self, pictures: bool) -> bool:
         return stamp_of(str(self._path)) != self._first_stamp
 
     def _read_directory(self) -> None:

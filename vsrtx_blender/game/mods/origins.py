@@ -23,9 +23,14 @@ class Origin:
     is_game: bool = False
     info: ModInfo | None = None
     problems: list[Problem] = field(default_factory=list, repr=False)
-    changed: Callable[[], bool] = field(default=lambda: False, repr=False)  # whether it differs on disk by now
+    changed: Callable[[bool], bool] = field(default=lambda _: False, repr=False)  # on disk by now; see `Watch.changed`
     replaced: dict[str, list[str]] = field(default_factory=dict, repr=False)  # members that lost their location
     is_loose: bool = False  # a file opened by itself; `path` is only the folder that it lies in
+
+    @property
+    def mod_id(self) -> str:
+        """For what has no modinfo.json, its folder's name."""
+        return GAME if self.is_game else (self.info and self.info.id) or self.path.name
 
     @property
     def name(self) -> str:

@@ -22,34 +22,40 @@ def stamp_of(path: str) -> Stamp:
 class Watch:
     def __init__(self) -> None:
         self._stamps: dict[str, Stamp] = {}
+        self._picture_stamps: dict[str, Stamp] = {}
         self._fresh: dict[str, tuple[Callable[[str], Hashable], int]] = {}
         self._changed = False
 
     def read(self, path: str, reader: Callable[[str], _Content]) -> _Content:
         stamp = stamp_of(path)
-        self._changed |= self._stamps.setdefault(path, stamp) != stamp
-        fresh = _is_fresh(stamp)
+        self._changed |= self._stamps_for(path).setdefault(path, stamp) != stamp
+        fresh = is_fresh(stamp)
         content = reader(path)
         if fresh:
             self._fresh.setdefault(path, (reader, hash(content)))
         return content
 
-    def changed(self) -> bool:
+    def changed(self, pictures: bool) -> bool:
+        """Without `pictures`, a PNG that was saved in place may go unnoticed."""
+        watched = (self._stamps, self._picture_stamps) if pictures else (self._stamps,)
         self._changed = (
             self._changed
-            or any(stamp_of(path) != stamp for path, stamp in self._stamps.items())
+            or any(stamp_of(path) != stamp for stamps in watched for path, stamp in stamps.items())
             or any(map(self._rewritten, list(self._fresh)))
         )
         return self._changed
 
+    def _stamps_for(self, path: str) -> dict[str, Stamp]:
+        return self._picture_stamps if path.endswith(".png") else self._stamps
+
     def _rewritten(self, path: str) -> bool:
         """A second write within one tick of the file system's clock leaves the stamp as it was."""
-        reader, digest = self._fresh[path] if _is_fresh(self._stamps[path]) else self._fresh.pop(path)
+        reader, digest = self._fresh[path] if is_fresh(self._stamps_for(path)[path]) else self._fresh.pop(path)
         try:
             return hash(reader(path)) != digest
         except OSError:
             return True
 
 
-def _is_fresh(stamp: Stamp) -> bool:
+def is_fresh(stamp: Stamp) -> bool:
     return stamp is not None and abs(time.time_ns() - stamp[0]) < _CLOCK_TICK_NS

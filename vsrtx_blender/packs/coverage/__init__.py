@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...authoring.project.recipe_index import all_textures
+from ...authoring.recipes.recipe import Recipe
 from ...contract.library import Library
 from ...contract.maps import MAP_KINDS
+from ...contract.material import Material
+from ...game.formats.png import fingerprint
 from ...game.mods.assets import Assets
-from ...game.mods.origins import Origin
 from ...game.usage import usage_of
 from ...problems import Problem, VsrtxError
-from ..storage.records import Record, Records, location_of, read_records
+from ..projects import ProjectAssets
+from ..storage.records import Record, location_of, records_or_none
 from ..validation.pack_check import is_out_of_date
 
 Status = Literal["authored", "draft", "fallback", "out-of-date"]
@@ -51,9 +54,25 @@ class _Judge:
     def __init__(self, assets: Assets) -> None:
         self._assets = assets
         self._library = Library(assets)
-        self._records = functools.cache(_records_or_none)
+        self._records = functools.cache(records_or_none)
 
     def status(self, texture: str) -> tuple[Status, tuple[Problem, ...]]:
+        if isinstance(self._assets, ProjectAssets):
+            try:
+                if recipes := self._assets.project.recipes(texture):
+                    return self._of_recipe(self._assets.sources.material(texture, recipes[-1]), recipes[-1])
+            except VsrtxError as error:
+                return "out-of-date", (error.as_problem(),)
+        return self._of_files(texture)
+
+    def _of_recipe(self, source: Material, recipe: Recipe) -> tuple[Status, tuple[Problem, ...]]:
+        """A recipe counts before it is built."""
+        made_for = recipe.pictures.get(source.name)
+        if made_for and fingerprint(source.base) not in (made_for, recipe.results.get(source.name)):
+            return "out-of-date", source.problems
+        return "draft" if recipe.draft else "authored", source.problems
+
+    def _of_files(self, texture: str) -> tuple[Status, tuple[Problem, ...]]:
         pictures, *maps = (self._assets.versions(location_of(texture, kind)) for kind in MAP_KINDS)
         ranks = [rule.rank for rule in self._library.rules.matching(texture)]
         ranks += [file.rank for files in maps for file in files]
@@ -74,11 +93,3 @@ class _Judge:
         if is_out_of_date(record, original, material.base):
             return "out-of-date", material.problems
         return "draft" if record.draft else "authored", material.problems
-
-
-def _records_or_none(origin: Origin) -> Records:
-    """The validator reports damaged ones."""
-    try:
-        return read_records(origin)
-    except VsrtxError:
-        return Records()

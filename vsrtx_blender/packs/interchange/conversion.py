@@ -11,8 +11,8 @@ from ...game.formats.textures import picture_location
 from ...game.mods.assets import Assets
 from ...game.mods.modinfo import ModInfo
 from ...problems import Problem, VsrtxError, has_errors
-from ..storage.files import opened_for_update
 from ..storage.records import check_name
+from ..storage.transaction import opened_for_update, update
 from . import bedrock, contract_packs, java_packs, labpbr, seus
 from .sets import Losses, MapSet, Readers, SourceFiles, note
 
@@ -94,7 +94,7 @@ def convert(
             message += "would be replaced. Choose an empty place, or Overwrite (--overwrite)."
             raise VsrtxError(message, file=files.shown(taken[0]), code="changed-outside")
         if result.textures:
-            files.update(updates)
+            update(files, updates)
     result.lost = dict(sorted(result.lost.items()))
     return result
 

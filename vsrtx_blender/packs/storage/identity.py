@@ -6,10 +6,11 @@ from collections.abc import Collection
 from itertools import count
 from pathlib import Path
 
+from ...files import digest
 from ...game.mods.assets import Assets
 from ...game.mods.modinfo import ModInfo, ModType
 from ...problems import Problem
-from .records import Records, digest
+from .records import Records
 
 MODINFO = "modinfo.json"
 
@@ -41,12 +42,12 @@ def default_id(records: Records) -> str:
     return id_for(pack_name(records)) + digest(json.dumps(reach).encode())[:6]
 
 
-def needed_info(records: Records, mod_id: str) -> ModInfo:
+def needed_info(records: Records, mod_id: str, version: str = "") -> ModInfo:
     """Themes load after all other mods, so only a theme can follow one."""
     covered = records.textures.values()
     dependencies = sorted({mod for record in covered for mod in record.after} - {mod_id})
     kind = ModType.THEME if any(record.after_theme for record in covered) else ModType.CONTENT
-    return ModInfo(mod_id, pack_name(records), "1.0.0", kind, dict.fromkeys(dependencies, "*"))
+    return ModInfo(mod_id, pack_name(records), version or "1.0.0", kind, dict.fromkeys(dependencies, "*"))
 
 
 def modinfo_bytes(info: ModInfo) -> bytes:

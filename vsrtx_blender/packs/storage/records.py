@@ -1,13 +1,14 @@
-"""What we wrote into a pack and what it was made for. It sits beside modinfo.json, where the game never looks."""
+"""What wrote each file of a pack, and what for. It sits beside modinfo.json, where the game never looks."""
 
-import hashlib
 import json
 import re
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ...contract.maps import MapKind, map_location
 from ...contract.scalars import Scalars
+from ...files import digest
 from ...game.formats import relaxed_json
 from ...game.formats.png import Pixels
 from ...game.formats.textures import picture_location
@@ -16,13 +17,18 @@ from ...problems import VsrtxError
 from .files import PackFiles
 
 RECORDS_FILE = "vsrtx-pack.json"
-FORMAT = 1
+ORIGINALS = "vsrtx-originals"  # in a mod that is its own pack: its files that we replaced
+FORMAT = 2
+
+EXPORT, RECIPES = "export", "recipes"  # writers. Format 1 names none
 
 _SEGMENT = r'(?!\.\.?(?:[/:]|$))[^\x00-\x1f/\\:*?"<>|A-Z]+'
 _PLAIN_TEXTURE = re.compile(f"{_SEGMENT}:{_SEGMENT}(?:/{_SEGMENT})*")
+_TEXTURES_BEGIN, _TEXTURES_END = ',\n  "textures": {\n    ', "\n  }\n}\n"
+_BETWEEN_TEXTURES = ",\n    "
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True)
 class Record:
     picture: str = ""  # fingerprint of the picture that the work was made for
     size: list[int] = field(default_factory=list)  # width, height
@@ -31,15 +37,19 @@ class Record:
     draft: bool = False
     baked_normals: str = ""  # digests of the two halves of the _n, as of the last bake
     baked_height: str = ""
-    files: dict[str, str] = field(default_factory=dict)  # map kind -> digest of the file that we wrote
+    files: dict[str, str] = field(default_factory=dict)  # map kind -> fingerprint; in format 1, its file's digest
     pattern: str = ""  # of our rule, where that is not the texture's own path
     scalars: Scalars = field(default_factory=dict)  # in our rule
     amended: Scalars = field(default_factory=dict)  # what we changed in a hand-written rule
+    unamended: Scalars = field(default_factory=dict)  # what that rule said before
     inherited: Scalars = field(default_factory=dict)  # from other origins, for checks made without them
     after: list[str] = field(default_factory=list)  # mods that must load first
     after_theme: bool = False
+    by: dict[str, str] = field(default_factory=dict)  # map kind or field -> its writer
+    recipes: list[str] = field(default_factory=list)  # the files in the project that it was built from
 
-    def as_text(self) -> str:
+    @cached_property
+    def text(self) -> str:
         return json.dumps({name: value for name in _FIELD_TYPES if (value := getattr(self, name))})
 
     def bake_is_stale(self, n: Pixels) -> bool:
@@ -53,18 +63,23 @@ _FIELD_TYPES = {name: type(getattr(Record(), name)) for name in Record.__datacla
 @dataclass
 class Records:
     name: str = ""  # the pack's, if the artist gave one
-    files: dict[str, str] = field(default_factory=dict)  # modinfo.json and our material files -> digest
+    files: dict[str, str] = field(default_factory=dict)  # modinfo.json and our material files -> `text_digest`
     textures: dict[str, Record] = field(default_factory=dict)
 
     def as_bytes(self) -> bytes:
         """One line a texture, so that it merges well under version control."""
         head = json.dumps({"format": FORMAT, "name": self.name, "files": dict(sorted(self.files.items()))}, indent=2)
-        lines = (f"    {json.dumps(name)}: {self.textures[name].as_text()}" for name in sorted(self.textures))
-        return (head.removesuffix("\n}") + ',\n  "textures": {\n' + ",\n".join(lines) + "\n  }\n}\n").encode()
+        lines = (f"{json.dumps(name)}: {self.textures[name].text}" for name in sorted(self.textures))
+        return (head.removesuffix("\n}") + _TEXTURES_BEGIN + _BETWEEN_TEXTURES.join(lines) + _TEXTURES_END).encode()
 
 
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
+def text_digest(data: bytes | None) -> str:
+    """The same after git or an editor has changed the line ends."""
+    return digest(plain_text(data or b""))
+
+
+def plain_text(data: bytes) -> bytes:
+    return data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
 
 
 def bake_digests(n: Pixels) -> tuple[str, str]:
@@ -92,7 +107,15 @@ def read_records(origin: Origin) -> Records:
         data = origin.read_member(RECORDS_FILE)
     except (OSError, KeyError, VsrtxError):
         return Records()
-    return _parse(data, str(origin.path / RECORDS_FILE))
+    return _parse(data, str(origin.path / RECORDS_FILE)) if data else Records()
+
+
+def records_or_none(origin: Origin) -> Records:
+    """The validator reports damaged ones."""
+    try:
+        return read_records(origin)
+    except VsrtxError:
+        return Records()
 
 
 def records_in(files: PackFiles) -> Records:
@@ -102,20 +125,49 @@ def records_in(files: PackFiles) -> Records:
 
 def _parse(data: bytes, file: str) -> Records:
     try:
-        document = relaxed_json.loads(data, file)
-        if document["format"] > FORMAT:
-            raise VsrtxError("was written by a newer VSRTX. Update yours.", file=file, code="newer-format")
-        textures = {name: _record(fields) for name, fields in document["textures"].items()}
+        document, textures = _by_line(plain_text(data)) or _whole(data, file)
         return Records(str(document["name"]), dict(document["files"].items()), textures)
     except (KeyError, TypeError, AttributeError) as error:
         message = "is damaged. Restore it, or delete it, after which the pack's files count as hand-written."
         raise VsrtxError(message, file=file, code="damaged-records") from error
 
 
+def _whole(data: bytes, file: str) -> tuple[Any, dict[str, Record]]:
+    if b"\n<<<<<<< " in data:
+        message = "holds two versions from a merge. Take either side for the whole pack, then build again."
+        raise VsrtxError(message, file=file, code="damaged-records")
+    document = relaxed_json.loads(data, file)
+    if document["format"] > FORMAT:
+        raise VsrtxError("was written by a newer VSRTX. Update yours.", file=file, code="newer-format")
+    return document, {name: _record(fields) for name, fields in document["textures"].items()}
+
+
+def _by_line(data: bytes) -> tuple[Any, dict[str, Record]] | None:
+    """A file in our own layout. A rebuild that is watching then reads only the lines that are new."""
+    try:
+        head, _, lines = data.decode().partition(_TEXTURES_BEGIN)
+        document = json.loads(head + "}")
+        known = document["format"] == FORMAT and lines.endswith(_TEXTURES_END)
+        return (
+            (document, dict(map(_line, lines.removesuffix(_TEXTURES_END).split(_BETWEEN_TEXTURES)))) if known else None
+        )
+    except (ValueError, TypeError, RecursionError):
+        return None
+
+
+@lru_cache(maxsize=40_000)
+def _line(text: str) -> tuple[str, Record]:
+    ((name, fields),) = json.loads(f"{{{text}}}").items()
+    record = _record(fields)
+    vars(record)["text"] = text[text.index('": {') + 3 :]
+    return name, record
+
+
 def _record(fields: dict[str, Any]) -> Record:
-    if any(type(value) is not _FIELD_TYPES[name] for name, value in fields.items()):
+    if [type(value) for value in fields.values()] != [_FIELD_TYPES[name] for name in fields]:
         raise TypeError(fields)
     record = Record(**fields)
-    if [type(side) for side in record.size] != [int, int] or not all(isinstance(mod, str) for mod in record.after):
+    names = (*record.after, *record.recipes, *record.by.values(), *record.files.values())
+    if [type(side) for side in record.size] != [int, int] or set(map(type, names)) - {str}:
         raise TypeError(fields)
     return record

@@ -15,8 +15,8 @@ from ...game.mods.assets import Assets
 from ...game.mods.origins import open_origin
 from ...problems import Problem, VsrtxError, did_you_mean
 from ..interchange.labpbr import normals_in
-from ..storage.files import opened_for_update
 from ..storage.records import path_in_pack
+from ..storage.transaction import opened_for_update, update
 
 TEXTURE_FIXES = {
     "steep-normals": "Limit to 60°",
@@ -89,7 +89,7 @@ def fix_file(pack: Path, problem: Problem) -> None:
                 data = file.read()
                 patch = _rule_patch(relaxed_json.loads(data, file.path), problem.code)
                 updates.put(path_in_pack(file.location), patched(data, patch, file.path), data)
-        files.update(updates)
+        update(files, updates)
 
 
 def _rule_patch(document: dict[str, dict[str, object]], code: str) -> Patch:

@@ -20,9 +20,9 @@ from ...game.mods.modinfo import BUILT_IN_MODS
 from ...game.mods.origins import Origin, open_origin
 from ...game.usage import usage_of
 from ...problems import Problem, VsrtxError, did_you_mean
-from ..storage.files import restore_interrupted
 from ..storage.identity import without
 from ..storage.records import Record, Records, bake_digests, location_of, read_records
+from ..storage.transaction import restore_interrupted
 from .checks import texture_problems
 from .drawing import idle_overlay_scalars, mixed_emitters
 from .normals import labpbr_problem

@@ -1,303 +1,394 @@
 """Works out, a texture at a time, what a pack must become."""
 
-import functools
-import os
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import NamedTuple
+import json
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 
 from ... import VERSION
+from ...authoring.project.kept import kept_path
+from ...authoring.recipes.evaluation import Evaluation
+from ...authoring.recipes.pixel_steps import OWN_WORK
 from ...contract.library import Library
-from ...contract.maps import MAP_KINDS, MapKind
-from ...contract.material import Edit, Material, edited
+from ...contract.maps import COMPANIONS, MAP_KINDS
+from ...contract.material import Material
 from ...contract.rules import material_files
-from ...contract.scalars import read_scalars
-from ...game.formats.png import Pixels, fingerprint
+from ...contract.scalars import merged
+from ...files import digest
+from ...game.formats.png import fingerprint
 from ...game.mods.assets import Assets
 from ...game.mods.modinfo import ModType, read_modinfo
 from ...game.mods.origins import Origin, open_origin
 from ...game.usage import usage_of
 from ...problems import Problem, VsrtxError, has_errors
+from ..sources import Sources, holds_art
 from ..storage.files import PackFiles, Updates
 from ..storage.identity import MODINFO, default_id, id_for, load_order_problems, modinfo_bytes, needed_info, without
 from ..storage.records import (
+    RECIPES,
     RECORDS_FILE,
     Record,
     Records,
     bake_digests,
     check_name,
-    digest,
     location_of,
-    path_in_pack,
+    plain_text,
     records_in,
+    text_digest,
 )
+from ..storage.versions import version_of
 from ..validation.checks import texture_problems
 from ..validation.drawing import export_notices
 from ..validation.pack_check import PackCheck
 from ..validation.subject import CheckedTexture, TexelBudget
-from .maps import MapPlan, MapPlanner
-from .memory import PackMemory
+from .build_cache import BuildCache, pack_versions, source_versions
+from .ownership import Claim
 from .rules import PackRules, Placement
+from .texture_plan import TexturePlan, TexturePlanner, Wanted, borrowed_problems, file_name, listed, wanted_by
+from .work import Work
 
-
-class Change(NamedTuple):
-    source: Material
-    edit: Edit
-    draft: bool = False
-    stale_bake: bool | None = None  # None where only the map itself can tell
-    problems: tuple[Problem, ...] = ()  # from making the edit
+Progress = Callable[[int, int], object]  # done, total
 
 
 @dataclass(frozen=True)
-class Deferred:
-    """A change that is made only if `inputs`, the texture's files or the rules differ from the last export's."""
+class PackOptions:
+    name: str = ""
+    mod_id: str = ""  # empty for the one that the pack has, else one from its name
+    version: str = ""
+    overwrite: bool | Collection[str] = False  # replace what others wrote: everywhere, or for these textures
+    keep_going: bool = False  # an error leaves out only the texture at fault
+    dry_run: bool = False  # only tell what would change
 
-    texture: str
-    inputs: str
-    make: Callable[[], Change]
+    def overwrites(self, texture: str) -> bool:
+        return self.overwrite if isinstance(self.overwrite, bool) else texture in self.overwrite
 
 
 class PackPlan:
-    def __init__(self, assets: Assets, files: PackFiles, updates: Updates, name: str, overwrite: bool) -> None:
+    """A texture with an error stays as the pack has it."""
+
+    def __init__(self, assets: Assets, work: Work, files: PackFiles, updates: Updates, options: PackOptions) -> None:
         self.problems: list[Problem] = []
-        self.memory = PackMemory(files.path)
-        self._assets = assets
-        self._files = files
-        self._updates = updates
-        self._overwrite = overwrite
+        self.kept: list[dict[str, bytes]] = []
+        self.made: dict[str, dict[str, str]] = {}  # by texture: the version of each map and field that was accepted
+        self.home: Path = work.home or files.path.parent
+        self._assets, self._work, self._files, self._updates, self._options = assets, work, files, updates, options
         self._old = _still_there(records_in(files), files)
-        self._new = Records(name or self._old.name, {}, dict(self._old.textures))
-        self._visited: set[str] = set()
+        self._new = Records(options.name or self._old.name, {}, dict(self._old.textures))
         self._budget = TexelBudget()
+        self._cache = BuildCache(files.path)
+        self._to_remember: dict[str, tuple[object, list[Problem]]] = {}
 
         info = files.read(MODINFO)
         self._info = None if info is None else read_modinfo(info, files.shown(MODINFO))
-        self._own_id = self._info.id if self._info else name and id_for(name)
-        self._itself = [origin for origin in assets.origins if self._is_this_pack(origin)]
-        self._below = without(assets, *(origin.path for origin in self._itself))
-        self._check = PackCheck(assets, self._below, self._origin(), self._old) if files.has_assets else None
-        self._library_below = Library(self._below)
-        library = self._check.library if self._check else self._library_below
-        self._rules = PackRules(library, len(self._below.origins), files, self._old, overwrite)
-        self._surroundings = self._digest_of_rules(library.assets)
+        self._info_is_ours = info is None or self._old.files.get(MODINFO) == text_digest(info)
+        self.mod_id = (self._info_is_ours and options.mod_id) or (self._info.id if self._info else "")
+        self._own_id = self.mod_id or (options.name and id_for(options.name))
+        self._own_ids = {self._own_id, self._info.id if self._info else "", files.path.name, OWN_WORK} - {""}
+        self._origin = self._opened_pack() if files.has_assets else None
+        self._holds_art = bool(self._origin and holds_art(self._origin, self._old))
+        if self._origin and self._holds_art and self._origin not in assets.origins:
+            assets = Assets([*assets.origins, self._origin])
+        self._sources = Sources(assets, files.path, self._own_id)
+        self._below = without(self._sources.assets, files.path)
+        self._check = self._origin and PackCheck(self._assets, self._below, self._origin, self._old)
+        library = self._check.library if self._check else Library(self._below)
+        self._rules = PackRules(library, len(self._below.origins), files, self._old)
 
-    def add(self, change: tuple[Material, Edit] | Change | Deferred) -> None:
-        """A texture with an error stays as the pack has it."""
-        texture = change.texture if isinstance(change, Deferred) else change[1].texture
-        try:
-            check_name(texture)
-            self._visited.add(texture)
-            present = self._present(texture)
-            if isinstance(change, Deferred):
-                self._add_deferred(change, present)
-            elif self._add(Change(*change), present, is_recipe=False):
-                self.memory.remember_by_hand(texture)
-        except VsrtxError as error:
-            self.problems.append(error.as_problem(texture=texture))
-
-    def finish(self, prune: bool) -> None:
-        for texture in self._old.textures.keys() - self._visited if prune else ():
-            if not self.memory.came_by_hand(texture):  # no recipe could make it again
-                self._withdraw(texture)
+    def make(self, progress: Progress) -> None:
+        textures = list(self._work.textures(self._sources, self.mod_id, self.problems))
+        for done, texture in enumerate(textures):
+            progress(done, len(textures))
+            try:
+                self._add(texture)
+            except VsrtxError as error:
+                self.problems.append(error.as_problem(texture=texture))
+        rest = sorted({*self._old.textures, *(self._check.textures() if self._check else ())}.difference(textures))
+        self._leave_or_withdraw(rest)
         if self._check:
-            self._check_the_rest(self._check)
+            pristine = {self._files.shown(name) for name in self._rules.pristine}
+            self.problems += [problem for problem in self._check.file_problems() if problem.file not in pristine]
         if not (self._new.textures or self._files.has_assets or has_errors(self.problems)):
             message = "holds no maps or rules, as nothing differs from what is loaded. Edit a texture first."
             self.problems.append(Problem("warning", "empty-pack", str(self._files.path), message))
-        contents = self._rules.contents(self._new, self._settle_modinfo())
-        for name, data in (contents | {RECORDS_FILE: self._new.as_bytes()}).items():
-            self._updates.put(name, data, self._files.read(name))
+        self.mod_id = self._settle_modinfo()
+        for name, data in (self._rules.contents(self._new, self.mod_id) | {RECORDS_FILE: self._new.as_bytes()}).items():
+            self._put_text(name, data)
 
-    def _add_deferred(self, deferred: Deferred, present: dict[MapKind, bytes]) -> None:
-        texture = deferred.texture
-        earlier = (file for kind in MAP_KINDS for file in self._below.versions(location_of(texture, kind)))
-        inputs = [self._surroundings, deferred.inputs, *(f"{file.rank} {digest(file.read())}" for file in earlier)]
+    def remember(self) -> None:
+        """Once the pack is written."""
+        if self._to_remember:
+            files = PackFiles(self._files.path) if self._files.is_zip else self._files
+            files.include(self._updates)
+            for texture, (inputs, problems) in self._to_remember.items():
+                names = filter(files.__contains__, (file_name(texture, kind) for kind in MAP_KINDS))
+                self._cache.remember(
+                    texture, self._stamp(texture, inputs, {n: files.version(n) for n in names}), problems
+                )
+            files.close()
+            self._cache.save()
 
-        def stamp(held: dict[MapKind, bytes]) -> str:
-            versions = [f"{kind} {digest(held[kind])}" for kind in MAP_KINDS if kind in held]
-            return digest(repr([inputs, versions, self._new.textures.get(texture)]).encode(errors="replace"))
+    def _add(self, texture: str) -> None:
+        old = self._old.textures.get(texture)
+        given = self._work.inputs(texture, old)
+        inputs = (given[0], [self._source_versions.get(name) for name in given[1]]) if given else None
+        if inputs and not self._options.overwrites(texture) and self._recalled(texture, inputs):
+            return
+        check_name(texture)
+        absent = set(old.after if old else ()) - self._sources.assets.mod_ids - self._own_ids
+        if absent and self._work.writer.startswith(RECIPES) and not self._options.overwrites(texture):
+            self._say_absent(absent)
+            return
+        problems = self._write(texture, self._work.evaluate(texture, self._sources), old or Record())
+        if inputs and problems is not None:
+            self._to_remember[texture] = inputs, problems
 
-        if (problems := self.memory.recall(texture, stamp(present))) is not None:
-            self.problems += self._budget.spend(problems)
-        elif outcome := self._add(deferred.make(), present, is_recipe=True):
-            self.memory.remember(texture, stamp(outcome[0]), outcome[1])
-
-    def _add(
-        self, change: Change, present: dict[MapKind, bytes], is_recipe: bool
-    ) -> tuple[dict[MapKind, bytes], list[Problem]] | None:
-        """Returns the texture's files as they will be and its lasting problems, or None after an error."""
-        source, edit, texture = change.source, change.edit, change.edit.texture
-        target = _target(source, edit)
-        given = {name: value for name, value in edit.scalars.items() if value is not None}
-        problems = [*change.problems, *target.problems[len(source.problems) :]]
-        problems += read_scalars(given, texture, "your edit")[1]
+    def _write(self, texture: str, result: Evaluation | None, old: Record) -> list[Problem] | None:
+        """Returns the problems that last while nothing changes, or None after an error."""
+        problems = [*result.problems, *_naming_problems(result)] if result else []
+        if result and result.source.found:
+            problems += [problem for problem in result.material.problems if problem.code == "resized"]
+        wanted = wanted_by(result, self._own_ids) if result else Wanted()
+        problems = [] if wanted.is_built_already else problems
         if has_errors(problems):
             self.problems += problems
             return None
-
-        def is_familiar(kind: MapKind, version: str) -> bool:
-            watched = self.memory.exported_before or self._is_from_pack(source, kind)
-            return is_recipe or not watched or self.memory.knows(f"{texture} {kind}", version)
-
-        old = self._old.textures.get(texture) or Record()
-        inherited = functools.partial(self._inherited, source, present)
-        maps = MapPlanner(
-            self._files, source, edit, target, old, present, inherited, is_familiar, self._overwrite
-        ).plan()
-        placement = self._rules.place(source, edit, target, maps.repaints, pack_is_open=bool(self._itself))
-        subject = self._subject(change, target, maps, placement, old)
-        problems = list(self._budget.spend([*problems, *maps.problems, *texture_problems(subject)]))
+        plan = self._plan(texture, result, old, wanted)
+        if plan.is_passed_over or (result and self._work.is_exported(result) and (plan.kept or plan.conflicts)):
+            why = (
+                "a draft never replaces it" if plan.is_passed_over else "this file has not changed it since its export"
+            )
+            message = f"holds other work on {texture}. It stays, as {why}."
+            problems = [Problem("warning", "other-work-stays", str(self._files.path), message, texture)]
+            self.problems += (problems := problems + self._checked(texture))
+            return problems
+        if plan.conflicts:
+            raise self._conflict(plan)
+        overwrite = self._options.overwrites(texture)
+        seen = merged(result.layers.inherited if result else {}, self._work.fields_seen(texture))
+        repaints = "base" in plan.maps and not (result and fingerprint(plan.maps["base"]) == result.edit.picture)
+        placement = self._rules.place(texture, plan.scalars, wanted.along, seen, repaints, overwrite)
+        problems += [*wanted.problems, *plan.problems]
+        subject = self._subject(result, plan, placement, old, problems) if result else None
+        if result and subject:
+            problems += [*borrowed_problems(result, plan, self._own_ids), *self._left_problems(plan)]
+            problems += [] if has_errors(problems) else texture_problems(subject)
+        problems = list(self._budget.spend(problems))
         self.problems += problems
         if has_errors(problems):
             return None
-        if not change.draft:
-            new_m = "m" in maps.ours and "m" not in present and source.m is None
-            self.problems += export_notices(subject, maps.repaints and "base" not in present, new_m)
+        if result and subject and not subject.draft:
+            is_new = {kind for kind in MAP_KINDS if plan.files.get(file_name(texture, kind)) and kind not in old.files}
+            new_base = "base" in is_new and not self._holds_art
+            self.problems += export_notices(subject, new_base, "m" in is_new and result.source.m is None)
+        self._accept(plan, placement, self._record(result, subject, plan, placement, old))
+        return problems
 
-        for kind in MAP_KINDS:
-            if kind not in maps.foreign:
-                self._updates.put(_name(texture, kind), maps.ours.get(kind), present.get(kind))
-            for data in () if is_recipe else filter(None, (present.get(kind), maps.ours.get(kind))):
-                self.memory.learn(f"{texture} {kind}", digest(data))
-        self._rules.accept(texture, placement)
-        self._new.textures.pop(texture, None)
-        if maps.ours or placement.scalars or placement.amended:
-            stale = any(problem.code == "stale-bake" for problem in problems)
-            self._new.textures[texture] = self._record(change, target, maps, placement, old, stale)
-        return maps.ours | maps.foreign, problems
+    def _plan(self, texture: str, result: Evaluation | None, old: Record, wanted: Wanted) -> TexturePlan:
+        is_draft = bool(result and result.recipes and result.recipes[-1].draft)
+        is_gone = not (result and result.recipes)
+        claim = Claim(self._work.writer, None, False, is_draft, is_gone, self._options.overwrites(texture))
+        copies = result.layers.borrowed.items() if result else ()
+        seen = {version_of(name, value) for name, (mod, value) in copies if mod in self._own_ids and value is not None}
+        seen |= {version_of(name, value) for name, value in self._work.fields_seen(texture).items()}
+        return TexturePlanner(self._files, self._work, texture, old, claim, wanted, seen, self._holds_art).plan()
+
+    def _conflict(self, plan: TexturePlan) -> VsrtxError:
+        kinds = [kind for kind in MAP_KINDS if kind in plan.conflicts]
+        file = self._files.shown(file_name(plan.texture, kinds[0])) if kinds else str(self._files.path)
+        message = f"holds someone else's {listed(plan.conflicts)} for {plan.texture}. Choose a side under Conflicts, "
+        return VsrtxError(
+            message + "or Overwrite (--overwrite), which keeps a copy.", file=file, code="changed-outside"
+        )
+
+    def _left_problems(self, plan: TexturePlan) -> list[Problem]:
+        message = f"also holds someone else's {listed(plan.left)} for {plan.texture}, which stays and applies."
+        return [Problem("warning", "unseen-file", str(self._files.path), message, plan.texture)] if plan.left else []
+
+    def _accept(self, plan: TexturePlan, placement: Placement, record: Record | None) -> None:
+        for name, data in plan.files.items():
+            self._updates.put(name, data, self._files.read(name))
+        self._rules.accept(plan.texture, placement)
+        self._new.textures.pop(plan.texture, None)
+        self._new.textures |= {plan.texture: record} if record else {}
+        self.made[plan.texture] = plan.made
+        if kept := {name: data for name, data in (plan.kept | placement.kept).items() if data}:
+            self.kept.append(kept)
+            message = f"holds what the pack had for {plan.texture}, which is now replaced or removed."
+            self.problems.append(Problem("warning", "kept", str(kept_path(self.home, kept)), message, plan.texture))
 
     def _subject(
-        self, change: Change, target: Material, maps: MapPlan, placement: Placement, old: Record
+        self, result: Evaluation, plan: TexturePlan, placement: Placement, old: Record, problems: list[Problem]
     ) -> CheckedTexture:
-        texture, stale = target.name, change.stale_bake
-        if target.n is not None and "n" not in change.edit.maps and bake_digests(target.n)[0] == old.baked_normals:
-            stale = old.bake_is_stale(target.n)
+        """The texture as the game will have it."""
+        source, texture = result.source, plan.texture
+        base = plan.maps.get("base", source.base)
+        is_repainted = fingerprint(base) != result.edit.picture
+        maps = {kind: plan.maps.get(kind, None if is_repainted else source.map(kind)) for kind in COMPANIONS}
+        for kind, pixels in maps.items():
+            if pixels is not None and pixels.shape != base.shape:
+                message = "is {1} x {0}".format(*pixels.shape) + " but its texture is {1} x {0}. ".format(*base.shape)
+                file = self._files.shown(file_name(texture, kind))
+                problems.append(Problem("error", "map-size", file, message + "Make it the texture's size.", texture))
+        scalars = merged(merged({} if is_repainted else source.scalars, placement.otherwise), plan.scalars)
+        n, stale = maps["n"], result.stale if "n" in plan.made and "n" not in result.unchanged else None
+        if stale is None and n is not None and bake_digests(n)[0] == old.baked_normals:
+            stale = old.bake_is_stale(n)
         return CheckedTexture(
-            target,
-            {kind: self._files.shown(_name(texture, kind)) for kind in (*maps.ours, *maps.foreign)},
-            placement.scalars | placement.amended,
+            Material(texture, base, n, maps["m"], scalars, source.sources),
+            {kind: self._files.shown(file_name(texture, kind)) for kind in plan.maps},
+            plan.scalars,
             str(self._files.path),
             lambda: usage_of(self._assets).uses(texture),
-            original=maps.original,
-            owns_colour="base" in maps.ours,
+            original=source.base if is_repainted else None,
+            owns_colour="base" in plan.by,
             stale_bake=stale,
-            draft=change.draft,
+            draft=bool(result.recipes and result.recipes[-1].draft),
         )
 
     def _record(
-        self, change: Change, target: Material, maps: MapPlan, placement: Placement, old: Record, stale: bool
-    ) -> Record:
-        if change.edit.picture != fingerprint(change.source.base):
-            picture = change.edit.picture
-        elif maps.repaints:
-            picture = old.picture if maps.original is None else fingerprint(maps.original)
-        else:
-            picture = fingerprint(target.base)
-        normals, height = ("", "") if target.n is None or "n" not in maps.ours else bake_digests(target.n)
-        covered = [origin.info for origin in self._covered(target.name) if origin.info]
-        after = {mod.id for mod in covered if mod.id and self._own_id not in mod.dependencies}
+        self,
+        result: Evaluation | None,
+        subject: CheckedTexture | None,
+        plan: TexturePlan,
+        placement: Placement,
+        old: Record,
+    ) -> Record | None:
         own = placement.scalars | placement.amended
-        return Record(
-            picture=picture,
-            size=[target.base.shape[1], target.base.shape[0]],
-            holes=bool(target.base[..., 3].min() < 255),
-            repaints=maps.repaints,
-            draft=change.draft or (old.draft and not (change.edit.maps or change.edit.scalars)),
-            baked_normals=normals,
-            baked_height="" if stale else height,
-            files={kind: digest(maps.ours[kind]) for kind in MAP_KINDS if kind in maps.ours},
+        files = {str(kind): fingerprint(plan.maps[kind]) for kind in MAP_KINDS if kind in plan.by}
+        if not (files or own):
+            return None
+        record = replace(
+            old,
+            files=files,
             pattern=placement.pattern,
             scalars=placement.scalars,
             amended=placement.amended,
-            inherited={name: target.scalars[name] for name in sorted(target.scalars.keys() - own.keys())},
-            after=sorted(after) if covered else old.after,
-            after_theme=any(mod.type is ModType.THEME for mod in covered) if covered else old.after_theme,
+            unamended=placement.unamended,
+            by={name: writer for name, writer in plan.by.items() if writer and (name in files or name in own)},
+            repaints=old.repaints and "base" in files,
+            recipes=self._work.recipe_names(plan.texture) if result else [],
+        )
+        if not (result and subject):
+            return record
+        material, source = subject.material, result.source
+        normals, height = bake_digests(plan.maps["n"]) if "n" in files else ("", "")
+        covered = [origin.info for origin in self._covered(plan.texture) if origin.info]
+        after = {mod.id for mod in covered if mod.id and self._own_id not in mod.dependencies}
+        is_loaded = self._sources.assets.get(location_of(plan.texture, "base")) is not None
+        if is_loaded:
+            record = replace(record, after=sorted(after), after_theme=any(mod.type is ModType.THEME for mod in covered))
+        if not plan.made:
+            return record
+        made_for = result.recipes[-1].pictures.get(plan.texture) if "base" not in result.unchanged else None
+        return replace(
+            record,
+            picture=made_for or result.edit.picture,
+            size=[material.base.shape[1], material.base.shape[0]],
+            holes=bool(material.base[..., 3].min() < 255),
+            repaints="base" in files and not (self._holds_art and source.mods.get("base") in self._own_ids),
+            draft=subject.draft,
+            baked_normals=normals,
+            baked_height="" if subject.stale_bake else height,
+            inherited={name: material.scalars[name] for name in sorted(material.scalars.keys() - own.keys())},
         )
 
     def _covered(self, texture: str) -> set[Origin]:
-        origins = {file.origin for kind in MAP_KINDS for file in self._below.versions(location_of(texture, kind))}
-        return origins | {self._below.origins[rule.rank] for rule in self._library_below.rules.matching(texture)}
+        below, library = self._below, self._sources.library
+        origins = {file.origin for kind in MAP_KINDS for file in below.versions(location_of(texture, kind))}
+        ruling = {library.assets.origins[rule.rank] for rule in library.rules.matching(texture)}
+        return origins | {origin for origin in ruling if origin.path != self._files.path}
 
-    def _inherited(self, source: Material, present: dict[MapKind, bytes], kind: MapKind) -> Pixels | None:
-        """The source tells, unless it may have been read from this very pack."""
-        location, picture = location_of(source.name, kind), location_of(source.name, "base")
-        opened = any(location in origin.members or picture in origin.members for origin in self._itself)
-        if not (opened or kind in present or "base" in present or self._is_from_pack(source, kind)):
-            return source.map(kind)
-        if not self._below.get(location):
-            return None
-        earlier = self._library_below.material(source.name)
-        return earlier.map(kind) if earlier.found else None
+    def _leave_or_withdraw(self, textures: list[str]) -> None:
+        """For those that the work says nothing about."""
+        strays = []
+        for texture in textures:
+            old = self._old.textures.get(texture)
+            if old and self._work.writer.startswith(RECIPES):
+                writers = {old.by.get(name, "") for name in (*old.files, *old.scalars, *old.amended)}
+                if self._work.has_dropped(texture):
+                    strays += [] if all(self._work.wrote(texture, one, "") for one in writers) else [texture]
+                    try:
+                        check_name(texture)
+                        if any(self._work.wrote(texture, writer, "") for writer in writers):
+                            self._write(texture, None, old)
+                            continue
+                    except VsrtxError as error:
+                        self.problems.append(error.as_problem(texture=texture))
+                self._say_absent(set(old.after) - self._sources.assets.mod_ids)
+            inputs = "", [self._source_versions.get(texture)]
+            if not self._recalled(texture, inputs):
+                self._to_remember[texture] = inputs, (problems := self._checked(texture))
+                self.problems += problems
+        for texture in strays:
+            message = f"holds work on {texture} that no recipe makes. It stays. Take it in under Conflicts."
+            self.problems.append(Problem("warning", "no-recipe", str(self._files.path), message, texture))
 
-    def _is_from_pack(self, source: Material, kind: MapKind) -> bool:
-        return source.sources.get(kind, "").startswith(f"{self._files.path}{os.sep}")
+    def _checked(self, texture: str) -> list[Problem]:
+        return list(self._budget.spend(self._check.texture_problems(texture))) if self._check else []
 
-    def _present(self, texture: str) -> dict[MapKind, bytes]:
-        return {kind: data for kind in MAP_KINDS if (data := self._files.read(_name(texture, kind))) is not None}
+    def _say_absent(self, mods: Collection[str]) -> None:
+        for mod in sorted(mods):
+            message = f"was made with {mod}, which is not loaded, so those textures stay as they are. Load it; "
+            message += "if it is gone for good, Overwrite (--overwrite)."
+            self.problems.append(Problem("warning", "mod-not-loaded", str(self._files.path), message))
 
-    def _withdraw(self, texture: str) -> None:
-        """A picture that is the only copy stays, and so does anything changed by hand."""
-        record = self._new.textures.pop(texture)
-        for kind, data in self._present(texture).items():
-            if record.files.get(kind) == digest(data) and (kind != "base" or record.repaints):
-                self._updates.put(_name(texture, kind), None, data)
-        self._rules.accept(texture, Placement())
+    def _recalled(self, texture: str, inputs: object) -> bool:
+        problems = self._cache.recall(texture, self._stamp(texture, inputs, self._pack_versions.get(texture, {})))
+        self.problems += self._budget.spend(problems) if problems else ()
+        return problems is not None
 
-    def _check_the_rest(self, check: PackCheck) -> None:
-        """What we wrote and nobody has touched was checked when we wrote it."""
-        pristine = {self._files.shown(name) for name in self._rules.pristine}
-        self.problems += [problem for problem in check.file_problems() if problem.file not in pristine]
-        for texture in check.textures():
-            if texture not in self._visited:
-                record = self._old.textures.get(texture)
-                if not record or record.files != {kind: digest(data) for kind, data in self._present(texture).items()}:
-                    self.problems += self._budget.spend(check.texture_problems(texture))
+    def _stamp(self, texture: str, inputs: object, held: dict[str, object]) -> str:
+        record = self._new.textures.get(texture)
+        parts = self._surroundings, inputs, sorted(held.items()), record and record.text
+        return digest(repr(parts).encode(errors="replace"))
+
+    @cached_property
+    def _source_versions(self) -> dict[str, list[object]]:
+        return source_versions(self._sources.assets)
+
+    @cached_property
+    def _pack_versions(self) -> dict[str, dict[str, object]]:
+        return pack_versions(self._files)
+
+    @cached_property
+    def _surroundings(self) -> str:
+        """All else that decides a texture: the rules that are not ours, and the load order."""
+        ours = {self._files.shown(name) for name in self._rules.pristine}
+        assets = self._check.assets if self._check else self._below
+        rules = [(file.rank, digest(file.read())) for file in material_files(assets) if file.path not in ours]
+        mods = [origin.info for origin in self._below.origins]
+        return digest(json.dumps([VERSION, self._work.writer, rules, repr(mods), self._holds_art]).encode())
+
+    def _put_text(self, name: str, data: bytes | None) -> None:
+        present = self._files.read(name)
+        if data is None or present is None or plain_text(present) != plain_text(data):
+            self._updates.put(name, data, present)
 
     def _settle_modinfo(self) -> str:
         """Returns the pack's mod id. A modinfo.json that someone wrote or changed is never touched."""
-        present = self._files.read(MODINFO)
-        if self._info and self._old.files.get(MODINFO) != digest(present or b""):
+        if self._info and not self._info_is_ours:
             needed = needed_info(self._new, self._info.id)
             self.problems += load_order_problems(self._info, needed, self._files.shown(MODINFO))
             return id_for(self._info.id)
-        mod_id = id_for(default_id(self._new), self._below.mod_ids)
-        self.memory.learn_id(mod_id)
-        data = modinfo_bytes(needed_info(self._new, mod_id))
-        self._new.files[MODINFO] = digest(data)
-        self._updates.put(MODINFO, data, present)
+        mod_id = self.mod_id or id_for(default_id(self._new), self._below.mod_ids)
+        data = modinfo_bytes(
+            needed_info(self._new, mod_id, self._options.version or (self._info.version if self._info else ""))
+        )
+        self._new.files[MODINFO] = text_digest(data)
+        self._put_text(MODINFO, data)
         return mod_id
 
-    def _origin(self) -> Origin:
-        opened = (origin for origin in self._itself if origin.path == self._files.path and not origin.is_loose)
+    def _opened_pack(self) -> Origin:
+        opened = (origin for origin in self._assets.origins if origin.path == self._files.path and not origin.is_loose)
         return next(opened, None) or open_origin(self._files.path)
 
-    def _is_this_pack(self, origin: Origin) -> bool:
-        """A copy of it that is installed in the game counts, or each would seem to build on the other."""
-        same_id = origin.info is not None and (origin.info.id == self._own_id or self.memory.had_id(origin.info.id))
-        return origin.path == self._files.path or (same_id and not any(map(_draws, origin.members)))
 
-    def _digest_of_rules(self, assets: Assets) -> str:
-        ours = {self._files.shown(name) for name in self._rules.pristine}
-        versions = [(file.rank, digest(file.read())) for file in material_files(assets) if file.path not in ours]
-        return digest(repr([VERSION, versions, [origin.info for origin in self._below.origins]]).encode())
-
-
-def _name(texture: str, kind: MapKind) -> str:
-    return path_in_pack(location_of(texture, kind))
-
-
-def _draws(location: str) -> bool:
-    return not location.partition(":")[2].startswith(("materials/", "textures/"))
-
-
-def _target(source: Material, edit: Edit) -> Material:
-    if not source.found:
-        message = "has no picture that can be read, so nothing can be made for it. Load the mod that has it."
-        raise VsrtxError(message, file=edit.texture, code="missing-texture")
-    if edit.texture.endswith(("_n", "_m")) and edit.maps:
-        message = "has a name that ends in _n or _m, so the renderer takes no maps for it. Rename the texture."
-        raise VsrtxError(message, file=edit.texture, code="reserved-name")
-    return edited(source, edit)
+def _naming_problems(result: Evaluation) -> list[Problem]:
+    texture = result.source.name
+    message = "has a name that ends in _n or _m, so the renderer takes no maps for it. Rename the texture."
+    reserved = texture.endswith(("_n", "_m")) and result.edit.maps
+    return [Problem("error", "reserved-name", texture, message, texture)] if reserved else []
 
 
 def _still_there(records: Records, files: PackFiles) -> Records:
@@ -305,5 +396,5 @@ def _still_there(records: Records, files: PackFiles) -> Records:
     for domain in {name.split("/")[1] for name in records.files if "/" in name and name not in files}:
         for texture, record in records.textures.items():
             if texture.startswith(f"{domain}:"):
-                record.scalars = {}
+                records.textures[texture] = replace(record, scalars={})
     return records

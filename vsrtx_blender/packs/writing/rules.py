@@ -2,19 +2,18 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from ...authoring.json_patching import Patch, patched
 from ...contract.library import Library
-from ...contract.material import Edit, Material
 from ...contract.rules import Rule, pattern_matches
-from ...contract.scalars import CONTRACT_VERSION, EMITTER_COLOURS, FIELDS, Scalars, merged
+from ...contract.scalars import CONTRACT_VERSION, EMITTER_COLOURS, Scalars, merged
 from ...game.formats.textures import texture_at
 from ...problems import VsrtxError
 from ..storage.files import PackFiles
-from ..storage.records import Record, Records, digest, path_in_pack
+from ..storage.records import Record, Records, path_in_pack, text_digest
 
 
 @dataclass
@@ -24,58 +23,65 @@ class Placement:
     scalars: Scalars = field(default_factory=dict)  # in a rule of ours
     pattern: str = ""
     amended: Scalars = field(default_factory=dict)
+    unamended: Scalars = field(default_factory=dict)
     amendments: list[tuple[Rule, Patch]] = field(default_factory=list)  # to hand-written rules
+    otherwise: Scalars = field(default_factory=dict)  # what all other rules give
+    kept: dict[str, bytes] = field(default_factory=dict)
 
 
 class PackRules:
     """`library` has the pack, if there is one yet, at `rank`, after everything else."""
 
-    def __init__(self, library: Library, rank: int, files: PackFiles, old: Records, overwrite: bool) -> None:
+    def __init__(self, library: Library, rank: int, files: PackFiles, old: Records) -> None:
         self._library = library
         self._rank = rank
         self._files = files
         self._old = old
-        self._overwrite = overwrite
         self._ours = {name.split("/")[1]: name for name in old.files if name.startswith("assets/") and name in files}
-        self.pristine = {name for name in self._ours.values() if digest(files.read(name) or b"") == old.files[name]}
+        self.pristine = {name for name in self._ours.values() if text_digest(files.read(name)) == old.files[name]}
         self._patches: dict[str, dict[str, Patch]] = defaultdict(lambda: defaultdict(Patch))  # by file, then pattern
 
-    def place(self, source: Material, edit: Edit, target: Material, repaints: bool, pack_is_open: bool) -> Placement:
-        path = target.name.partition(":")[2]
-        old = self._old.textures.get(target.name) or Record()
+    def place(
+        self, texture: str, scalars: Scalars, along: Collection[str], seen: Scalars, repaints: bool, overwrite: bool
+    ) -> Placement:
+        """Those `along` only keep what the texture had, so the pack's hand-written rules outrank them."""
+        path = texture.partition(":")[2]
+        old = self._old.textures.get(texture) or Record()
         rules = [
             self._without_ours(rule, path, old)
-            for rule in self._library.rules.matching(target.name)
+            for rule in self._library.rules.matching(texture)
             if rule.rank == self._rank or not repaints
         ]
-        otherwise: Scalars = reduce(merged, (rule.scalars for rule in rules), {})
-        wanted = {
-            name: value
-            for name in FIELDS
-            if (value := target.scalars.get(name)) is not None
-            and (name in edit.scalars or otherwise.get(name) != value or (pack_is_open and name in old.scalars))
-        }
+        placement = Placement(otherwise=reduce(merged, (rule.scalars for rule in rules), {}))
+        wanted = {k: value for k, value in scalars.items() if not (k in along and _in_slot(placement.otherwise, k))}
         own_rules = [rule for rule in rules if rule.rank == self._rank and rule.pattern in (path, old.pattern)]
+        for name, value in old.amended.items():
+            for rule in own_rules if not _in_slot(wanted, name) else ():
+                if rule.scalars.get(name) == value and (original := _in_slot(old.unamended, name)):
+                    placement.amendments.append((rule, Patch({name: None} | original)))
         rivals = [rule for rule in rules if rule not in own_rules and self._outranks(rule, path, wanted)]
         if rivals:
-            return Placement(wanted, self._pattern_above(rivals[-1], target.name))
+            return replace(placement, scalars=wanted, pattern=self._pattern_above(rivals[-1], texture))
 
-        placement = Placement()
         for name, value in wanted.items():
             holders = [(rule, held) for rule in own_rules if (held := _in_slot(rule.scalars, name))]
             if not holders:
                 placement.scalars[name] = value
             for rule, held in holders:
-                seen = held in (_in_slot(source.scalars, name), _in_slot(old.amended, name))
-                if held == {name: value}:
-                    placement.amended |= _in_slot(old.amended, name)
-                elif seen or self._overwrite or rule is not holders[-1][0]:
-                    placement.amended[name] = value
-                    placement.amendments.append((rule, Patch(dict.fromkeys(held) | {name: value})))
-                elif name in edit.scalars:
-                    message = f"rule {rule.pattern!r} sets {json.dumps(held)}, which you have not seen. Open the pack "
-                    message += "to work from that, or export with Overwrite (--overwrite)."
+                is_ours = held == _in_slot(old.amended, name)
+                if held == {name: value} and not is_ours:
+                    continue
+                if not (is_ours or held == _in_slot(seen, name) or overwrite or rule is not holders[-1][0]):
+                    message = f"rule {rule.pattern!r} sets {json.dumps(held)}, which you have not seen. Choose a side "
+                    message += "under Conflicts, or Overwrite (--overwrite), which keeps a copy."
                     raise VsrtxError(message, file=rule.file, code="changed-outside")
+                placement.amended[name] = value
+                placement.unamended |= _in_slot(old.unamended, name) if is_ours else held
+                if held != {name: value}:
+                    placement.amendments.append((rule, Patch(dict.fromkeys(held) | {name: value})))
+                    placement.kept |= (
+                        {} if is_ours else {"rule.json": material_file_bytes({rule.pattern: rule.scalars})}
+                    )
         return placement
 
     def accept(self, texture: str, placement: Placement) -> None:
@@ -114,7 +120,7 @@ class PackRules:
         for domain, rules in by_domain.items():
             name = next(name for name in self._names_for(domain, mod_id) if name in contents or name not in self._files)
             contents[name] = data = material_file_bytes(rules)
-            new.files[name] = digest(data)
+            new.files[name] = text_digest(data)
         return contents
 
     def _names_for(self, domain: str, mod_id: str) -> Iterator[str]:

@@ -1,6 +1,6 @@
-"""Packs in the sidebar: export, recipes, coverage, conversion and the list of problems."""
+"""Packs in the sidebar: export, coverage, conversion and the list of problems."""
 
-from . import converting, exporting, panels, problems, progress, recipes
+from . import converting, exporting, panels, problems, progress
 from .settings import VSRTX_PackSettings as SceneSettings
 
 CLASSES = (
@@ -8,11 +8,6 @@ CLASSES = (
     exporting.VSRTX_OT_export_pack,
     exporting.VSRTX_OT_export_to_game,
     exporting.VSRTX_OT_open_pack,
-    recipes.VSRTX_OT_save_recipes,
-    recipes.VSRTX_OT_open_recipe,
-    recipes.VSRTX_OT_write_drafts,
-    recipes.VSRTX_OT_remember_pictures,
-    recipes.VSRTX_OT_build_recipes,
     progress.VSRTX_OT_count_coverage,
     progress.VSRTX_OT_next_unfinished,
     progress.VSRTX_OT_coverage_report,
@@ -23,7 +18,6 @@ CLASSES = (
     converting.VSRTX_OT_convert,
     panels.VSRTX_PT_pack,
     panels.VSRTX_PT_coverage,
-    panels.VSRTX_PT_recipes,
     problems.VSRTX_PT_problems,
 )
 

@@ -8,8 +8,8 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from ...packs.interchange.conversion import FORMATS, ConversionOptions, convert
 from ...problems import Problem, VsrtxError
 from .. import preferences, session
-from ..base import Action, Context, Layout, Result
-from .exporting import counted, summary
+from ..base import Action, Context, Layout, Result, counted
+from .exporting import summary
 from .settings import path_of, settings
 
 _OTHERS = {name: label for name, label in FORMATS.items() if name != "contract"}

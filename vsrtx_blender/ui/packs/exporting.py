@@ -7,30 +7,43 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import StringProperty
 
 from ...game.mods.discovery import find_data_folder
-from ...packs.storage.files import restore_interrupted
+from ...packs.installing import install_pack
 from ...packs.storage.identity import id_for, pack_name
 from ...packs.storage.records import Record, Records
-from ...packs.writing import Preview, install_pack, preview_pack, write_pack
+from ...packs.storage.transaction import restore_interrupted
+from ...packs.writing import PackOptions, PackReport
 from ...problems import Problem, VsrtxError, has_errors
-from ...scene import editing
-from ...scene.working_copy import store
+from ...scene import editing, exporting, project_link, texture_sources
+from ...scene.working_copy import own_recipes, store
 from .. import preferences, session
-from ..base import Action, Context, Layout, Result, paragraph, redraw
-from .settings import path_of, settings
+from ..base import Action, Context, Layout, Result, counted, paragraph, redraw
+from .settings import pack_path, path_of, set_pack_path, settings
 
 _LISTED = 6
 
 
-def export(context: Context, destination: Path) -> str:
-    chosen = settings(context)
-    problems = write_pack(
-        session.assets(), editing.changes(), destination, name=chosen.pack_name, overwrite=chosen.overwrite
+def planned(context: Context, destination: Path, dry_run: bool = False) -> PackReport:
+    """In a project, a texture with an error stays as the pack has it and the rest are written, as in a build."""
+    chosen, assets = settings(context), session.assets()
+    name = "" if project_link.is_linked() else chosen.pack_name
+    report = exporting.export(
+        assets, destination, PackOptions(name, overwrite=chosen.overwrite, keep_going=True, dry_run=dry_run)
     )
-    session.show_problems(problems)
-    if has_errors(problems):
-        raise VsrtxError(f"Nothing was written. {summary(problems)}")
-    editing.mark_exported()
-    return f"Exported {destination.name}. {summary(problems)}"
+    session.assets()
+    session.show_problems(report.problems)
+    return report
+
+
+def export(context: Context, destination: Path) -> str:
+    report = planned(context, destination)
+    if not report.is_written:
+        raise VsrtxError(f"Nothing was written. {summary(report.problems)}")
+    partly = ", apart from what has errors" if has_errors(report.problems) else ""
+    return f"Exported {destination.name}{partly}. {summary(report.problems)}"
+
+
+def has_work() -> bool:
+    return project_link.is_linked() or bool(own_recipes.count() or editing.unexported())
 
 
 def summary(problems: Iterable[Problem]) -> str:
@@ -39,11 +52,7 @@ def summary(problems: Iterable[Problem]) -> str:
     return f"See Problems for {' and '.join(counts)}" if counts else "No problems"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def draw_preview(context: Context, layout: Layout, preview: Preview) -> None:
+def draw_preview(context: Context, layout: Layout, preview: PackReport) -> None:
     groups = (
         ("New", "ADD", preview.added),
         ("Changed", "FILE_REFRESH", preview.changed),
@@ -64,7 +73,7 @@ def draw_preview(context: Context, layout: Layout, preview: Preview) -> None:
 
 
 class VSRTX_OT_export_pack(Action):
-    """Check this file's edits, show what will change, and write them as a mod"""
+    """Check the recipes, show what will change, and write them as a mod"""
 
     bl_idname = "vsrtx.export_pack"
     bl_label = "Export Pack"
@@ -75,28 +84,24 @@ class VSRTX_OT_export_pack(Action):
     else:
         filepath: StringProperty(name="Pack", subtype="FILE_PATH", options={"SKIP_SAVE", "HIDDEN"})
 
-    _preview: Preview | None = None
+    _preview: PackReport | None = None
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
-        return "" if store.edited_textures() else "Edit a texture first"
+        return "" if has_work() else "Edit a texture first"
 
     def invoke(self, context: Context, event: Any) -> Result:
-        chosen = settings(context)
-        if not (self.filepath or chosen.destination):
-            self.filepath = "materials.zip"
-            context.window_manager.fileselect_add(self)
-            return {"RUNNING_MODAL"}
         try:
-            destination = path_of(self.filepath or chosen.destination)
-            self._preview = preview_pack(
-                session.assets(), editing.changes(), destination, name=chosen.pack_name, overwrite=chosen.overwrite
-            )
+            destination = path_of(self.filepath) if self.filepath else pack_path(context)
+            if destination is None:
+                self.filepath = "materials.zip"
+                context.window_manager.fileselect_add(self)
+                return {"RUNNING_MODAL"}
+            self._preview = planned(context, destination, dry_run=True)
         except VsrtxError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        session.show_problems(self._preview.problems)
-        if has_errors(self._preview.problems):
+        if has_errors(self._preview.problems) and not project_link.is_linked():
             self.report({"ERROR"}, f"Errors stop the export. {summary(self._preview.problems)}")
             redraw(context)
             return {"CANCELLED"}
@@ -111,12 +116,12 @@ class VSRTX_OT_export_pack(Action):
             paragraph(context, self.layout, "A name that ends in .zip gives a zip, and any other a folder.")
 
     def run(self, context: Context) -> str:
-        chosen = settings(context)
-        chosen.destination = self.filepath or chosen.destination
-        if not chosen.destination:
+        if self.filepath:
+            set_pack_path(context, self.filepath)
+        if (destination := pack_path(context)) is None:
             raise VsrtxError("Choose the pack's folder or .zip first.")
-        outcome = export(context, path_of(chosen.destination))
-        chosen.overwrite = False
+        outcome = export(context, destination)
+        settings(context).overwrite = False
         return outcome
 
 
@@ -131,18 +136,18 @@ class VSRTX_OT_export_to_game(Action):
     def obstacle(cls, context: Context) -> str:
         if preferences.detected(preferences.preferences().game_path)[0] is None:
             return "The game was not found. Set its folder under Game and Mods"
-        return "" if store.edited_textures() or settings(context).destination else "Edit a texture first"
+        return "" if has_work() or settings(context).destination else "Edit a texture first"
 
     def run(self, context: Context) -> str:
         chosen, game = settings(context), preferences.detected(preferences.preferences().game_path)[0]
         data = find_data_folder(game) if game else None
         if data is None:
             raise VsrtxError("The game has no VintagestoryData folder yet. Run it once.")
-        if not chosen.destination:
+        if (destination := pack_path(context)) is None:
             records = Records(chosen.pack_name, {}, dict.fromkeys(store.edited_textures(), Record()))
-            chosen.destination = str(data / "Mods" / f"{id_for(pack_name(records))}.zip")
-        outcome = export(context, path_of(chosen.destination))
-        installed = install_pack(path_of(chosen.destination), data / "Mods", overwrite=chosen.overwrite)
+            set_pack_path(context, str(destination := data / "Mods" / f"{id_for(pack_name(records))}.zip"))
+        outcome = export(context, destination)
+        installed = install_pack(destination, data / "Mods", overwrite=chosen.overwrite)
         chosen.overwrite = False
         return f"{outcome}. The game loads it from {installed}"
 
@@ -159,6 +164,10 @@ class VSRTX_OT_open_pack(Action):
         filepath: StringProperty(name="Pack", subtype="FILE_PATH", options={"SKIP_SAVE"})
         filter_glob: StringProperty(default="*.zip;modinfo.json", options={"HIDDEN"})
 
+    @classmethod
+    def obstacle(cls, context: Context) -> str:
+        return "A project's pack is only its output. Add other packs under Sources" if project_link.is_linked() else ""
+
     def invoke(self, context: Context, event: Any) -> Result:
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
@@ -169,4 +178,5 @@ class VSRTX_OT_open_pack(Action):
         restore_interrupted(pack)
         preferences.add_mod(pack)
         settings(context).destination = str(pack)
-        return f"Opened {pack.name}. Blocks that you open from now on wear it"
+        texture_sources.reload(session.assets())
+        return f"Opened {pack.name}"

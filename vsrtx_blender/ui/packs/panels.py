@@ -1,9 +1,8 @@
 """The Pack panel."""
 
-from ...scene import editing
-from ...scene.working_copy import store
-from ..base import Context, Layout, Sidebar
-from .exporting import counted
+from ...scene import editing, project_link
+from ...scene.working_copy import own_recipes
+from ..base import Context, Layout, Sidebar, counted
 from .progress import latest_tally
 from .settings import settings
 
@@ -15,18 +14,28 @@ class VSRTX_PT_pack(Sidebar):
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
         chosen = settings(context)
-        layout.prop(chosen, "destination", text="", placeholder="Folder or .zip")
-        layout.prop(chosen, "pack_name", text="", placeholder="Name (optional)")
-        if waiting := editing.unexported():
-            layout.label(text=f"{counted(len(waiting), 'edit')} to export", icon="GREASEPENCIL")
-        elif store.edited_textures():
-            layout.label(text="All edits are exported", icon="CHECKMARK")
+        if project_link.opened():
+            project = context.scene.vsrtx.project
+            layout.prop(project, "output", text="", placeholder="Folder or .zip")
+            row = layout.split(factor=0.7, align=True)
+            row.prop(project, "pack_name", text="", placeholder="Name")
+            row.prop(project, "version", text="", placeholder="1.0.0")
+        else:
+            layout.prop(chosen, "destination", text="", placeholder="Folder or .zip")
+            layout.prop(chosen, "pack_name", text="", placeholder="Name (optional)")
+            if waiting := editing.unexported():
+                layout.label(text=f"{counted(len(waiting), 'edit')} to export", icon="GREASEPENCIL")
+            elif own_recipes.count():
+                layout.label(text="All edits are exported", icon="CHECKMARK")
         column = layout.column(align=True)
         column.scale_y = 1.2
         column.operator("vsrtx.export_pack", text="Export…", icon="EXPORT")
         column.operator("vsrtx.export_to_game", icon="PLAY")
         layout.prop(chosen, "overwrite")
-        layout.operator("vsrtx.open_pack", text="Open Pack…", icon="FILE_FOLDER")
+        row = layout.row(align=True)
+        if not project_link.is_linked():
+            row.operator("vsrtx.open_pack", text="Open Pack…", icon="FILE_FOLDER")
+        row.operator("vsrtx.remember_pictures")
 
 
 class _Section(Sidebar):
@@ -46,19 +55,3 @@ class VSRTX_PT_coverage(_Section):
         row = layout.row(align=True)
         row.operator("vsrtx.count_coverage", icon="FILE_REFRESH")
         row.operator("vsrtx.coverage_report", text="Report…", icon="URL")
-
-
-class VSRTX_PT_recipes(_Section):
-    bl_label = "Recipes"
-
-    def draw(self, context: Context) -> None:
-        layout: Layout = self.layout
-        chosen = settings(context)
-        layout.prop(chosen, "recipes", text="", placeholder="Folder of recipes")
-        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        for operator in ("save_recipes", "open_recipe", "remember_pictures", "build_recipes"):
-            grid.operator(f"vsrtx.{operator}")
-        drafts = layout.column(align=True)
-        drafts.operator("vsrtx.write_drafts")
-        drafts.prop(chosen, "over_maps")
-        drafts.prop(chosen, "metal_gain")

@@ -1,12 +1,13 @@
 """The one list of problems, whose rows lead to the texels at fault and offer the fix."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from bpy.props import IntProperty
 
-from ...packs.validation import check_edit, validate_pack
 from ...packs.validation.fixes import FILE_FIXES, fix_file, fix_label, fixed_canvas
+from ...packs.validation.pack_check import check_of
 from ...problems import Problem, VsrtxError
 from ...scene import editing
 from ...scene.editing import EditableTexture
@@ -14,39 +15,25 @@ from ...scene.working_copy import store
 from .. import session
 from ..base import Action, Context, Layout, Sidebar, paragraph
 from ..workbench import focus
-from .exporting import summary
+from .exporting import planned, summary
 from .progress import with_pack
-from .settings import path_of, settings
+from .settings import pack_path, settings
 
 _PAGE = 6
 
 
 def validate(context: Context) -> list[Problem]:
-    """The pack as it is, except that edits stand in for what they are about to replace."""
-    assets, chosen = session.assets(), settings(context).destination
-    pack = path_of(chosen) if chosen and path_of(chosen).exists() else None
-    pending = set(editing.unexported() if pack else store.edited_textures())
-    skipped: list[str] = []
-    of_pack = validate_pack(assets, pack, notify=skipped.append) if pack else []
-    problems = [found for found in of_pack if not _is_replaced(found, pending)]
-    problems += [
-        Problem("warning", "not-checked", str(pack), f"{text} Load them under Game and Mods.") for text in skipped
-    ]
-    for change in editing.changes():
-        if change.edit.texture in pending:
-            problems += check_edit(assets, change.source, change.edit, change.stale_bake)
+    """What an export would say: of the recipes, and of whatever else the pack holds."""
+    assets, pack = session.assets(), pack_path(context)
+    with TemporaryDirectory() as scratch:
+        report = planned(context, pack or Path(scratch, "pack"), dry_run=True)
+    problems = [problem for problem in report.problems if problem.code != "empty-pack"]
+    if pack and pack.exists():
+        message = "Pictures of {} are not loaded, so sizes, names and colours were not checked there. Load them."
+        absent = ", ".join(check_of(assets, pack, problems).absent_domains())
+        problems += [Problem("warning", "not-checked", str(pack), message.format(absent))] if absent else []
     session.show_problems(sorted(problems, key=lambda problem: problem.severity))
     return problems
-
-
-def _is_replaced(problem: Problem, pending: set[str]) -> bool:
-    if problem.texture not in pending or problem.code in FILE_FIXES:
-        return False
-    edit = store.read_edit(problem.texture)
-    kinds = [kind for kind in ("n", "m") if problem.file.lower().endswith(f"_{kind}.png")]
-    return edit is not None and (
-        not kinds or kinds[0] in edit.maps or bool(edit.scalars and problem.severity == "warning")
-    )
 
 
 def _texture_of(context: Context, problem: Problem) -> EditableTexture:
@@ -110,13 +97,12 @@ class VSRTX_OT_fix_problem(_ProblemAction):
         if not fix_label(problem):
             raise VsrtxError("This has no one right answer, so it is yours to mend.")
         if problem.code in FILE_FIXES:
-            chosen = settings(context).destination
-            if not (chosen and Path(problem.file).is_relative_to(path_of(chosen))):
+            if not ((pack := pack_path(context)) and Path(problem.file).is_relative_to(pack)):
                 raise VsrtxError("is not in your pack. Open its mod as the pack to change it.", file=problem.file)
-            fix_file(path_of(chosen), problem)
+            fix_file(pack, problem)
         else:
             texture = _texture_of(context, problem)
-            texture.commit(fixed_canvas(texture.canvas, problem))
+            texture.commit(fixed_canvas(texture.reread(), problem))
         return f"Fixed. {summary(validate(context))}"
 
 

@@ -10,32 +10,35 @@ from ...game.mods.assets import Assets, open_assets
 from ...game.usage import usage_of
 from ...packs.coverage import Entry, coverage, tally
 from ...packs.coverage.report import write_report
+from ...packs.projects import ProjectAssets
 from ...problems import VsrtxError
 from ...scene import editing
 from ...scene.loading import load
+from ...scene.working_copy import own_recipes
 from ...scene.working_space import prepare_scene
 from .. import session
 from ..base import Action, Context, Result
 from ..browser import placing
 from ..workbench import focus
-from .settings import path_of, settings
+from .settings import pack_path, path_of, settings
 
 latest_tally: dict[str, int] = {}  # for draw, which must not read the disk
 
 
 def with_pack(context: Context) -> Assets:
-    assets, chosen = session.assets(), settings(context).destination
-    if chosen and path_of(chosen).exists() and path_of(chosen) not in assets.paths:
-        return Assets([*assets.origins, *open_assets([path_of(chosen)]).origins])
+    """A project's recipes say more than its pack does."""
+    assets, pack = session.assets(), pack_path(context)
+    if pack and pack.exists() and pack not in assets.paths and not isinstance(assets, ProjectAssets):
+        return Assets([*assets.origins, *open_assets([pack]).origins])
     return assets
 
 
 def _entries(context: Context, assets: Assets) -> list[Entry]:
     """Edits count before they are exported."""
-    edits = {change.edit.texture: change for change in editing.changes() if change.edit.maps or change.edit.scalars}
+    edited, waiting = set(own_recipes.textures()), set(editing.unexported())
     entries = [
-        replace(entry, status="draft" if edits[entry.texture].draft else "authored")
-        if entry.texture in edits and (entry.status != "out-of-date" or entry.texture in editing.unexported())
+        replace(entry, status="authored")
+        if entry.texture in edited and (entry.status != "out-of-date" or entry.texture in waiting)
         else entry
         for entry in coverage(assets, settings(context).pattern)
     ]

@@ -1,4 +1,4 @@
-"""Where this file's pack and recipes are."""
+"""Where this file's pack is."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
+from ...authoring.project.settings import relative
 from ...problems import VsrtxError
+from ...scene import project_link
 from ..base import Context
 
 
@@ -15,7 +17,6 @@ class VSRTX_PackSettings(bpy.types.PropertyGroup):
         destination: str
         pack_name: str
         overwrite: bool
-        recipes: str
         over_maps: bool
         metal_gain: bool
         pattern: str
@@ -29,13 +30,8 @@ class VSRTX_PackSettings(bpy.types.PropertyGroup):
         )
         pack_name: StringProperty(name="Name", description="The mod's name. Empty: after the mods that it covers")
         overwrite: BoolProperty(
-            name="Overwrite Outside Changes", description="Once, replace files that someone else made or changed"
-        )
-        recipes: StringProperty(
-            name="Folder",
-            description="The folder of recipe files",
-            subtype="DIR_PATH",
-            options={"PATH_SUPPORTS_BLEND_RELATIVE"},
+            name="Overwrite Outside Changes",
+            description="Once, replace files that someone else made or changed. A copy is kept",
         )
         over_maps: BoolProperty(name="Also Over Maps", description="Also draft textures that already have maps")
         metal_gain: BoolProperty(
@@ -48,6 +44,20 @@ class VSRTX_PackSettings(bpy.types.PropertyGroup):
 def settings(context: Context) -> Any:
     """A stage is a scene of its own, but the pack belongs to the scene that it was entered from."""
     return (context.scene.get("vsrtx_stage_home") or context.scene).vsrtx.packs
+
+
+def pack_path(context: Context) -> Path | None:
+    """The project's output, else the one that this file exports to."""
+    if link := project_link.opened():
+        return link.project.output
+    return path_of(chosen) if (chosen := settings(context).destination) else None
+
+
+def set_pack_path(context: Context, chosen: str) -> None:
+    if link := project_link.opened():
+        link.project.change_settings(output=relative(path_of(chosen), link.project.folder))
+    else:
+        settings(context).destination = chosen
 
 
 def path_of(chosen: str) -> Path:

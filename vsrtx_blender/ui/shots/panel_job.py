@@ -14,7 +14,7 @@ from ...contract.settings import LOOKS
 from ...files import given_path
 from ...game.mods.assets import open_assets
 from ...problems import VsrtxError
-from ...scene import settings
+from ...scene import project_link, settings
 from ...scene.loading import TARGET
 from ...scene.working_copy import store
 from ...shots.job import Job, Side, Subject, look_sides, pack_sides, screenshot_side, stage_sides
@@ -54,6 +54,9 @@ def job_of(context: Context) -> Job:
         output=str(
             _unused(folder, name, ".mp4" if panel.result in VIDEOS else ".html" if panel.result == "page" else ".png")
         ),
+        project=str(link.project.folder)
+        if (link := project_link.opened()) and panel.subjects == "pattern" and panel.sides != "packs"
+        else "",
         origins=_origins(sides) if panel.subjects == "pattern" or panel.sides == "packs" else (),
         options=_options(context, panel, len(subjects)),
         settings=replace(settings.current(), minification=panel.minification),

@@ -16,6 +16,7 @@ from . import (
     palette,
     relief,
     scalars,
+    steps,
     strokes,
     surroundings,
     texture_list,
@@ -28,6 +29,8 @@ from .properties import WorkbenchSettings as SceneSettings
 
 CLASSES = (
     SceneSettings,
+    steps.VSRTX_StepSettings,
+    *steps.CLASSES,
     VSRTX_WorkbenchOptions,
     VSRTX_OT_touch_texels,
     *(

@@ -1,7 +1,6 @@
 """The opt-in changes to base colour, each with a before and after."""
 
 import functools
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +12,8 @@ from ...authoring.texels.picture import mean_luminance, visible_texels
 from ..base import Context, Layout, paragraph
 from . import focus, icons
 from .options import ADJUSTMENTS, options
+
+_NO_EFFECT = {"where", "name", "enabled"}
 
 
 @functools.lru_cache(maxsize=1)
@@ -54,8 +55,15 @@ class VSRTX_OT_restore_colour(focus.CanvasAction):
     bl_label = "Restore the Colours"
 
     def changed(self, context: Context, current: Canvas) -> Canvas:
-        steps = tuple(step for step in current.steps if not any(name in step for name, _, _ in ADJUSTMENTS))
-        return replace(current, steps=steps).without("base").with_channel("alpha", current.channel("alpha"))
+        recolouring = {"colour", *(name for name, _, _ in ADJUSTMENTS)}
+        steps = [
+            {key: value for key, value in step.items() if key != "colour"}
+            for step in current.steps
+            if step.get("paint") != "colour"
+            and not (step.keys() & recolouring and step.keys() <= recolouring | _NO_EFFECT)
+        ]
+        restored, original = current.with_steps(steps), current.source.base[..., :3]
+        return restored.painted("colour", original, (restored.map("base")[..., :3] != original).any(axis=-1))
 
 
 def draw(context: Context, layout: Layout) -> None:

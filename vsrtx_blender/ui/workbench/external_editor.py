@@ -7,18 +7,21 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 
 from ...authoring.project import channel_files
+from ...authoring.recipes.canvas import Canvas
 from ...authoring.texels.channels import CHANNELS
 from ...authoring.texels.picture import Grey
+from ...files import write_atomically
 from ...game.formats.png import fingerprint
 from ...problems import VsrtxError
-from ...scene import editing
-from ...scene.working_copy import store
+from ...scene import project_link
+from ...scene.working_copy import paths, store
 from .. import session
 from ..base import Context, Layout, Result, paragraph
 from . import focus
 from .options import options
 
 _LINKS = "outside editor"  # texture -> its folder, and what both sides last held
+_IN_PROJECT = "channels"
 _SIDES = (("FILE", "The File's", "What the editor saved"), ("BLENDER", "Blender's", "What is shown here"))
 
 _seen: dict[Path, tuple[int, int] | None] = {}  # each file's time and size when it was last read
@@ -32,12 +35,40 @@ def _link(texture: str) -> dict[str, Any]:
 def _set_link(texture: str, link: dict[str, Any] | None) -> None:
     links = store.read_note(_LINKS, {}) | {texture: link}
     store.write_note(_LINKS, {name: one for name, one in links.items() if one})
-    editing.note_for_undo()
+    store.note_for_undo()
 
 
 def _agree(texture: str, sent: dict[str, str]) -> None:
     link = _link(texture)
     _set_link(texture, link | {"sent": link["sent"] | sent})
+
+
+def _with_file(canvas: Canvas, channel: str, grey: Grey) -> Canvas:
+    return canvas.painted(channel, grey, grey != canvas.channel(channel), f"Outside edit of {channel}")
+
+
+def _folder(link: dict[str, Any]) -> Path:
+    project = project_link.opened()
+    return (
+        project.project.folder / link["in_project"]
+        if project and "in_project" in link
+        else paths.resolved(link["folder"])
+    )
+
+
+def _placed(folder: Path) -> dict[str, str]:
+    """A folder in the project goes where the project goes, and any other stays where it is beside the .blend."""
+    home = project.project.folder if (project := project_link.opened()) else None
+    inside = {"in_project": folder.relative_to(home).as_posix()} if home and folder.is_relative_to(home) else {}
+    return {"folder": paths.stored_form(folder)} | inside
+
+
+def rebase(old_blend: str, new_blend: str) -> None:
+    if links := store.read_note(_LINKS):
+        moved = {
+            name: one | {"folder": paths.rebased(one["folder"], old_blend, new_blend)} for name, one in links.items()
+        }
+        store.write_note(_LINKS, moved)
 
 
 def _saved_since_last_look(path: Path) -> bool:
@@ -54,7 +85,7 @@ def fetch(context: Context) -> bool:
     """Reads back the saved channels of the texture in hand. Returns whether the texture changed."""
     if not store.read_note(_LINKS) or focus.obstacle(context) or not (link := _link(focus.in_hand(context).name)):
         return False
-    folder = Path(link["folder"])
+    folder = _folder(link)
     saved = [name for name in CHANNELS if _saved_since_last_look(channel_files.channel_file(folder, name))]
     if not saved:
         return False
@@ -67,8 +98,7 @@ def fetch(context: Context) -> bool:
         _conflicts.pop((texture, name), None)
     _conflicts.update({(texture, name): grey for name, grey in returned.conflicts.items()})
     for name, grey in returned.changed.items():
-        if (grey != canvas.channel(name)).any():
-            canvas = canvas.with_channel(name, grey)
+        canvas = _with_file(canvas, name, grey)
         _agree(texture, {name: fingerprint(grey)})
     if canvas is not before:
         focus.commit(context, canvas)
@@ -98,7 +128,7 @@ class VSRTX_OT_send_channels(focus.TextureAction):
         )
 
     def invoke(self, context: Context, event: Any) -> Result:
-        if _link(focus.in_hand(context).name):
+        if _link(focus.in_hand(context).name) or project_link.opened():
             self.directory = ""
             return self.execute(context)
         context.window_manager.fileselect_add(self)
@@ -107,17 +137,22 @@ class VSRTX_OT_send_channels(focus.TextureAction):
     def run(self, context: Context) -> str:
         texture = focus.in_hand(context).name
         link = _link(texture)
-        if self.directory:
-            folder = str(channel_files.folder_for(Path(bpy.path.abspath(self.directory)).resolve(), texture))
-            link = link if link.get("folder") == folder else {"folder": folder, "sent": {}}
+        parent = paths.resolved(self.directory) if self.directory else None
+        if not (parent or link) and (project := project_link.opened()):
+            parent = project.project.folder / _IN_PROJECT
+            if not parent.exists():
+                write_atomically(parent / ".gitignore", b"*\n")
+        if parent:
+            folder = channel_files.folder_for(parent, texture)
+            link = link if link and _folder(link) == folder else _placed(folder) | {"sent": {}}
         if not link:
             raise VsrtxError("Choose a folder for the channels.")
         _set_link(texture, link)
         _seen.clear()
         fetch(context)  # work that is waiting in the files is never written over
         free = [name for name in CHANNELS if (texture, name) not in _conflicts]
-        _agree(texture, channel_files.send(focus.canvas(context), Path(link["folder"]), free))
-        return f"Sent to {link['folder']}"
+        _agree(texture, channel_files.send(focus.canvas(context), _folder(link), free))
+        return f"Sent to {_folder(link)}"
 
 
 class VSRTX_OT_stop_watching(focus.TextureAction):
@@ -162,10 +197,10 @@ class VSRTX_OT_settle_channel(focus.TextureAction):
         texture, ours = canvas.source.name, canvas.channel(self.channel)
         if (theirs := _conflicts.get((texture, self.channel))) is None or not _link(texture):
             raise VsrtxError("That channel has not changed on both sides.")
-        folder = Path(_link(texture)["folder"])
+        folder = _folder(_link(texture))
         kept = channel_files.set_aside(folder, self.channel, ours if self.keep == "FILE" else theirs)
         if self.keep == "FILE":
-            focus.commit(context, canvas := canvas.with_channel(self.channel, theirs))
+            focus.commit(context, canvas := _with_file(canvas, self.channel, theirs))
         _agree(
             texture,
             {self.channel: fingerprint(theirs)}
@@ -192,7 +227,7 @@ def draw(context: Context, layout: Layout) -> None:
         layout.operator(VSRTX_OT_send_channels.bl_idname, text="Send Channels…", icon="EXPORT")
         paragraph(context, layout, "As grey PNGs, for Aseprite, Krita or any editor. Saving one brings it back.")
         return
-    folder, view = Path(link["folder"]), options(context).view
+    folder, view = _folder(link), options(context).view
     row = layout.row(align=True)
     row.operator(VSRTX_OT_send_channels.bl_idname, text="Send Again", icon="EXPORT")
     row.operator("wm.path_open", text="", icon="FILE_FOLDER").filepath = str(folder)

@@ -6,10 +6,10 @@ import numpy as np
 from bpy.props import FloatProperty, StringProperty
 
 from ...authoring.recipes.canvas import Canvas
-from ...authoring.recipes.finishes import save_finish
 from ...authoring.recipes.steps import plain_name
 from ...authoring.texels.channels import CHANNELS
 from ...authoring.texels.picture import Mask
+from ...contract.maps import encode_normals
 from ..base import Context, Result
 from . import finish_library, focus
 from .options import CHANNEL_HELP, options
@@ -22,12 +22,11 @@ def inked(context: Context, canvas: Canvas, mask: Mask) -> Canvas:
     chosen = options(context)
     if chosen.view == "colour":
         step = finish_library.finish_step(chosen.finish, chosen.kelvin, chosen.nits)
-        return canvas.apply(step, mask, finishes=finish_library.finishes())
+        return canvas.painted_finish(step, mask, finish_library.finishes())
     if chosen.view == "normals":
         return canvas.with_normals(np.array(chosen.normal.normalized()), mask)
-    grey = canvas.channel(chosen.view)
-    grey[mask] = CHANNELS[chosen.view].grey(getattr(chosen, chosen.view))
-    return canvas.with_channel(chosen.view, grey)
+    grey = CHANNELS[chosen.view].grey(getattr(chosen, chosen.view))
+    return canvas.painted(chosen.view, np.full(mask.shape, grey, np.uint8), mask)
 
 
 class VSRTX_OT_fill_texels(focus.CanvasAction):
@@ -38,9 +37,13 @@ class VSRTX_OT_fill_texels(focus.CanvasAction):
 
     def changed(self, context: Context, current: Canvas) -> Canvas:
         chosen = options(context)
-        if chosen.view in CHANNELS:  # as a step, so that the recipe says it in words
-            return current.apply({chosen.view: round(getattr(chosen, chosen.view), 4)}, focus.targeted(context))
-        return inked(context, current, focus.targeted(context))
+        if chosen.view == "colour":
+            step = finish_library.finish_step(chosen.finish, chosen.kelvin, chosen.nits)
+        elif chosen.view == "normals":
+            step = {"normal": f"#{encode_normals(np.array(chosen.normal.normalized())).tobytes().hex()}"}
+        else:
+            step = {chosen.view: round(getattr(chosen, chosen.view), 4)}
+        return current.retried(focus.placed(context, step), finishes=finish_library.finishes())
 
 
 class VSRTX_OT_apply_finish(focus.TextureAction):
@@ -67,12 +70,14 @@ class VSRTX_OT_apply_finish(focus.TextureAction):
         finish_library.reload()
         name, mask = plain_name(self.finish), focus.targeted(context)
         step = finish_library.finish_step(name, self.kelvin, self.nits)
-        focus.commit(context, focus.canvas(context).apply(step, mask, finishes=finish_library.finishes()))
+        focus.commit(
+            context, focus.canvas(context).retried(focus.placed(context, step), finishes=finish_library.finishes())
+        )
         return f"{finish_library.finishes()[name].label} on {mask.sum():,} texels"
 
 
 class VSRTX_OT_save_finish(focus.TextureAction):
-    """Add a finish of your own to the library, starting from the selected texels' values"""
+    """Add a finish to your library and to the project, starting from the selected texels' values"""
 
     bl_idname = "vsrtx.save_finish"
     bl_label = "New Finish"
@@ -93,10 +98,8 @@ class VSRTX_OT_save_finish(focus.TextureAction):
     def run(self, context: Context) -> str:
         values = {name: round(getattr(self, name), 3) for name in _FINISH_CHANNELS}
         light = {"nits": options(context).nits} if values["emission"] else {}
-        save_finish(finish_library.own_file(), self.name, values | light)
-        finish_library.reload()
-        options(context).finish = plain_name(self.name)
-        return f"Saved in {finish_library.own_file()}"
+        options(context).finish = name = finish_library.add(self.name, values | light)
+        return f"Saved as {finish_library.finishes()[name].label} in {finish_library.own_file()}"
 
 
 for _name in _FINISH_CHANNELS:

@@ -1,14 +1,17 @@
-"""The finishes on offer: ours, then the artist's own file."""
+"""The finishes on offer: ours, the artist's own library, and the project's."""
 
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import bpy
 
 from ... import ADDON_ID
-from ...authoring.recipes.finishes import FINISHES_FILE, Finish, built_in, load_finishes
+from ...authoring.recipes.finishes import FINISHES_FILE, Finish, built_in, load_finishes, save_finish
+from ...files import write_atomically
 from ...problems import VsrtxError
+from ...scene import project_link
 from .. import session
 
 _finishes: dict[str, Finish] = {}
@@ -16,24 +19,45 @@ _items: list[tuple[str, str, str, int]] = []  # Blender needs these strings kept
 
 
 def own_file() -> Path:
-    try:
-        return Path(bpy.utils.extension_path_user(ADDON_ID)) / FINISHES_FILE
-    except ValueError:  # installed with pip
-        return Path(bpy.utils.user_resource("CONFIG"), "vsrtx", FINISHES_FILE)
+    """Beside Blender's preferences, since the add-on's own folder goes when it is uninstalled."""
+    return Path(bpy.utils.user_resource("CONFIG"), "vsrtx", FINISHES_FILE)
 
 
 def reload() -> None:
     try:
+        _move_from_the_addons_folder()
         found = load_finishes(own_file())
     except VsrtxError as error:
-        session.show_problems([error.as_problem()])
-        found = built_in()
+        session.add_problems([error.as_problem()])
+        found = dict(built_in())
+    if link := project_link.opened():
+        found |= link.project.finishes
     _finishes.clear()
     _finishes.update(found)
-    _items[:] = [(name, finish.label, finish.help, _number(name)) for name, finish in found.items()]
+    _items[:] = [(name, finish.label, finish.help, number_of(name)) for name, finish in found.items()]
 
 
-def _number(name: str) -> int:
+def add(name: str, values: dict[str, Any]) -> str:
+    """To the library, and to the project if one is open. Returns the name that it got."""
+    reload()
+    taken = [other for other, finish in _finishes.items() if finish.values != values]
+    name = save_finish(own_file(), name, values, taken)
+    reload()
+    finishes_for(name)
+    return name
+
+
+def finishes_for(name: str) -> dict[str, Finish]:
+    """For a step that uses this one. A project takes its own copy first, so that colleagues have it."""
+    if (link := project_link.opened()) and name in _finishes and name not in link.project.finishes:
+        finish = _finishes[name]
+        save_finish(link.project.folder / FINISHES_FILE, name, {"help": finish.help, **finish.values})
+        link.project.refresh()
+        reload()
+    return _finishes
+
+
+def number_of(name: str) -> int:
     """By name, so that a choice outlasts additions to the library. The default is 0."""
     return 0 if name == "stone" else zlib.crc32(name.encode()) % 0xFFFFFF + 1
 
@@ -48,6 +72,13 @@ def items(_: Any, __: Any) -> list[tuple[str, str, str, int]]:
 
 def finish_step(name: str, kelvin: float, nits: float) -> dict[str, Any]:
     """A temperature and a brightness count only for a finish that has its own. Zero keeps that."""
-    values = _finishes[name].values if name in _finishes else {}
+    values = finishes_for(name)[name].values if name in _finishes else {}
     asked = {"kelvin": round(kelvin), "nits": float(f"{nits:.6g}")}
     return {"finish": name} | {key: value for key, value in asked.items() if value and values.get(key, value) != value}
+
+
+def _move_from_the_addons_folder() -> None:
+    """Where version 0.1 kept the library."""
+    with suppress(ValueError, OSError):  # installed with pip, or there is none
+        if not own_file().exists():
+            write_atomically(own_file(), (Path(bpy.utils.extension_path_user(ADDON_ID)) / FINISHES_FILE).read_bytes())

@@ -1,8 +1,7 @@
 """The texture in hand and the texels chosen on it. Both are notes in the store, so they follow undo and saving."""
 
-import base64
 import functools
-import zlib
+import json
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -11,7 +10,9 @@ import numpy as np
 
 from ...authoring.recipes.canvas import Canvas
 from ...authoring.texels.bake import uv_islands
-from ...authoring.texels.picture import Mask
+from ...authoring.texels.combining import VISIBLE, Where
+from ...authoring.texels.picture import Mask, Picture
+from ...authoring.texels.selection import describe, read_where
 from ...problems import VsrtxError
 from ...scene import bindings, editing, faces, material_report
 from ...scene.editing import EditableTexture
@@ -57,7 +58,7 @@ def _first_with_a_picture(keys: tuple[str, ...]) -> str | None:
 def choose(context: Context, source_key: str) -> None:
     chosen = {"texture": _stored(source_key).name, "source": source_key, "object": _object_name(context)}
     store.write_note(_FOCUS, chosen)
-    editing.note_for_undo()
+    store.note_for_undo()
 
 
 def _object_name(context: Context) -> str:
@@ -86,31 +87,27 @@ def in_hand(context: Context) -> EditableTexture:
 
 def canvas(context: Context, texture: EditableTexture | None = None) -> Canvas:
     """What an edit starts from. A model's sheet bakes within its UV islands unless the artist says otherwise."""
-    current = (texture or in_hand(context)).canvas
+    current = replace((texture or in_hand(context)).reread(), auto_bake=context.scene.vsrtx.workbench.auto_bake)
     return with_islands(context, current) if wants_islands(current) else current
 
 
 def wants_islands(current: Canvas) -> bool:
     name = current.source.name
-    return (
-        name.partition(":")[2].startswith(_MODEL_FOLDERS) and current.source.n is None and not editing.is_edited(name)
-    )
+    return name.partition(":")[2].startswith(_MODEL_FOLDERS) and current.source.n is None and not current.result.recipes
 
 
 def with_islands(context: Context, current: Canvas) -> Canvas:
     _, uvs = faces.quads_drawing(current.source.name, context.view_layer.objects)
-    return current.with_bake(replace(current.bake, islands=uv_islands(uvs, *current.source.base.shape[1::-1])))
+    settings = replace(current.bake, islands=uv_islands(uvs, *current.source.base.shape[1::-1]))
+    return (
+        replace(current, recipe=replace(current.recipe, bake=settings))
+        if current.is_blank and current.material.n is None
+        else current.with_bake(settings)
+    )
 
 
 def commit(context: Context, changed: Canvas, texture: EditableTexture | None = None) -> None:
-    """Stores a change, and bakes if the normals should follow it."""
-    texture = texture or in_hand(context)
-    before = texture.canvas
-    reshaped = any(changed.edit.maps.get(kind) is not before.edit.maps.get(kind) for kind in ("n", "base"))
-    has_normals = "n" in changed.edit.maps or (changed.source.n is not None and changed.bake != before.bake)
-    if context.scene.vsrtx.workbench.auto_bake and has_normals and (reshaped or changed.bake != before.bake):
-        changed = changed.baked()
-    texture.commit(changed)
+    (texture or in_hand(context)).commit(changed)
     redraw(context)
 
 
@@ -128,11 +125,22 @@ def forget() -> None:
     _readings.clear()
 
 
+def where(context: Context) -> Where:
+    """The selection, as a recipe says it."""
+    note = store.read_note(_SELECTION, {})
+    return note.get("where") if note.get("texture") == in_hand(context).name else None
+
+
 def selection(context: Context) -> Mask:
-    texture = in_hand(context)
-    note, shape = store.read_note(_SELECTION, {}), texture.canvas.hand_set.shape
-    ours = note.get("texture") == texture.name and tuple(note["shape"]) == shape
-    return _unpacked(note["bits"] if ours else "", shape)
+    return _selected(in_hand(context).canvas.result.layers.picture, json.dumps(where(context)))
+
+
+def placed(context: Context, step: dict[str, Any]) -> dict[str, Any]:
+    """A step for the selection, or for every texel while there is none."""
+    chosen = selection(context)
+    return (
+        step | {"where": where(context)} if chosen.any() and (where(context) != VISIBLE or not chosen.all()) else step
+    )
 
 
 def targeted(context: Context) -> Mask:
@@ -140,19 +148,25 @@ def targeted(context: Context) -> Mask:
     return chosen if (chosen := selection(context)).any() else ~chosen
 
 
-def select(context: Context, mask: Mask) -> None:
-    bits = base64.b64encode(zlib.compress(np.packbits(mask).tobytes(), 1)).decode()
-    store.write_note(_SELECTION, {"texture": in_hand(context).name, "shape": mask.shape, "bits": bits})
-    editing.note_for_undo()
+def select(context: Context, chosen: Where) -> None:
+    store.write_note(_SELECTION, {"texture": in_hand(context).name, "where": chosen})
+    store.note_for_undo()
     redraw(context)
 
 
+def select_mask(context: Context, mask: Mask) -> None:
+    """For texels that no rule chose."""
+    select(context, described(in_hand(context).canvas, mask))
+
+
+def described(current: Canvas, mask: Mask) -> Where:
+    return (describe(current.source.base, mask) or {"opacity": [0, 1]}) if mask.any() else None
+
+
 @functools.lru_cache(maxsize=2)
-def _unpacked(bits: str, shape: tuple[int, ...]) -> Mask:
-    packed = np.frombuffer(zlib.decompress(base64.b64decode(bits)) if bits else b"\0", np.uint8)
-    mask = np.unpackbits(packed, count=shape[0] * shape[1]).reshape(shape).astype(np.bool_)
-    mask.flags.writeable = False
-    return mask
+def _selected(picture: Picture, text: str) -> Mask:
+    chosen = json.loads(text)
+    return np.zeros(picture.shape, np.bool_) if chosen is None else read_where(chosen)(picture)
 
 
 def show_texture(context: Context, texture: EditableTexture, texels: Iterable[tuple[int, int]] = ()) -> None:
@@ -164,7 +178,7 @@ def show_texture(context: Context, texture: EditableTexture, texels: Iterable[tu
         mask = np.zeros_like(texture.canvas.hand_set)
         columns, rows = places[(places < mask.shape[::-1]).all(axis=1)].T
         mask[rows, columns] = True
-        select(context, mask)
+        select_mask(context, mask)
         if not workspace.is_open(context):
             workspace.enter(context)
 

@@ -9,13 +9,14 @@ from bpy.props import EnumProperty, IntProperty
 from numpy.typing import NDArray
 from PIL import Image
 
+from ...authoring.texels.combining import VISIBLE, combined
 from ...authoring.texels.picture import Mask, linear_luminance
 from ...contract.material import Material
 from ...game.formats.png import Pixels
 from ...problems import VsrtxError
 from ..base import Context, Result
 from . import focus
-from .pointer import COMBINE, combined
+from .pointer import COMBINE
 
 MOST_SWATCHES = 32
 _GROUPS = 16  # for a picture with more colours than that
@@ -67,7 +68,8 @@ class VSRTX_OT_select_swatch(focus.TextureAction):
         return self.execute(context)
 
     def run(self, context: Context) -> None:
-        focus.select(context, combined(focus.selection(context), self._texels(context), self.combine))
+        swatch = focus.described(focus.in_hand(context).canvas, self._texels(context))
+        focus.select(context, combined(focus.where(context), swatch, self.combine))
 
     def _texels(self, context: Context) -> Mask:
         palette = palette_of(focus.in_hand(context).canvas.source)
@@ -96,10 +98,10 @@ class VSRTX_OT_select_texels(focus.TextureAction):
         )
 
     def run(self, context: Context) -> None:
-        canvas, old = focus.in_hand(context).canvas, focus.selection(context)
-        painted = canvas.source.base[..., 3] > 0
-        masks = {"ALL": painted, "NONE": old & ~old, "INVERT": painted & ~old, "HAND_SET": canvas.hand_set}
-        focus.select(context, masks[self.action])
+        canvas, old = focus.in_hand(context).canvas, focus.where(context)
+        hand_set = focus.described(canvas, canvas.hand_set) if self.action == "HAND_SET" else None
+        chosen = {"ALL": VISIBLE, "INVERT": combined(VISIBLE, old, "SUBTRACT"), "HAND_SET": hand_set}
+        focus.select(context, chosen.get(self.action))
 
 
 CLASSES = (VSRTX_OT_select_swatch, VSRTX_OT_select_texels)

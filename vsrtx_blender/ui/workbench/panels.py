@@ -6,10 +6,10 @@ import bpy
 import numpy as np
 
 from ...authoring.texels.channels import CHANNELS
-from ...scene import bindings, editing
+from ...scene import bindings, editing, project_link
 from ...scene.working_copy import store
 from ..base import Context, Layout, Sidebar, paragraph
-from . import base_colour, external_editor, finish_library, focus, icons, scalars, surroundings, workspace
+from . import base_colour, external_editor, finish_library, focus, icons, scalars, steps_panel, surroundings, workspace
 from .options import options
 from .palette import palette_of
 from .pointer import probed
@@ -75,10 +75,13 @@ class _Texture(_Beside):
             if held.name in waiting:
                 row.label(text="Not exported")
                 row.operator("vsrtx.export_pack", text="Export…")
+            elif project_link.is_linked():
+                row.label(text="Saved", icon="CHECKMARK")
+                row.operator("vsrtx.export_pack", text="Export…")
             else:
                 row.label(text="Nothing to export", icon="CHECKMARK")
             row.operator("vsrtx.revert_texture", text="", icon="LOOP_BACK")
-        if others := [name for name in waiting if name not in listed]:
+        if others := [name for name in waiting if name not in listed and editing.is_edited(name)]:
             column = layout.column(align=True)
             column.label(text=f"{len(others)} more not exported:")
             for name in others[:_MOST_LISTED]:
@@ -135,7 +138,7 @@ class VSRTX_PT_workbench_texture(_Texture):
 
 
 class VSRTX_PT_workbench_scalars(_Scalars):
-    bl_order, in_workbench = 2, True
+    bl_order, in_workbench = 3, True
 
 
 class _Bench(bpy.types.Panel):
@@ -275,6 +278,26 @@ class VSRTX_PT_relief(_Bench):
             row.operator("vsrtx.release_normals", text="Release")
 
 
+class _Steps(_Beside):
+    bl_label = "Steps"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return workspace.is_open(context) == cls.in_workbench and not focus.obstacle(context)
+
+    def draw(self, context: Context) -> None:
+        steps_panel.draw(context, self.layout)
+
+
+class VSRTX_PT_steps(_Steps):
+    bl_order = 22
+    bl_options = {"DEFAULT_CLOSED"}
+
+
+class VSRTX_PT_workbench_steps(_Steps):
+    bl_order, in_workbench = 2, True
+
+
 class VSRTX_PT_mesh_bake(_Bench):
     bl_label = "From a Mesh"
     bl_order = 33
@@ -311,6 +334,7 @@ class VSRTX_PT_outside(_Bench):
 
 PANELS = (
     VSRTX_PT_texture,
+    VSRTX_PT_steps,
     VSRTX_PT_scalars,
     VSRTX_PT_tools,
     VSRTX_PT_finish,
@@ -319,5 +343,6 @@ PANELS = (
     VSRTX_PT_base_colour,
     VSRTX_PT_outside,
     VSRTX_PT_workbench_texture,
+    VSRTX_PT_workbench_steps,
     VSRTX_PT_workbench_scalars,
 )

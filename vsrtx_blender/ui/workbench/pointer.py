@@ -11,9 +11,9 @@ from bpy.props import EnumProperty
 from bpy_extras import view3d_utils
 
 from ...authoring.recipes.canvas import Canvas
-from ...authoring.texels import selection
 from ...authoring.texels.channels import CHANNELS
-from ...authoring.texels.picture import Mask
+from ...authoring.texels.combining import Where, combined
+from ...authoring.texels.rows import write_symbols
 from ...contract.maps import decode_normals
 from ...problems import VsrtxError
 from ...scene import channel_images, faces, material_report
@@ -62,19 +62,14 @@ def _facts(reading: material_report.MaterialReport, texel: Texel, hit: Hit | Non
     return material_report.texel_facts(reading.shade, (texel[0] % wide, texel[1] % high))
 
 
-def combined(old: Mask, new: Mask, how: str) -> Mask:
-    return new if how == "SET" else old | new if how == "ADD" else old & ~new
-
-
-def like(canvas: Canvas, texel: Texel, by: str, tolerance: float) -> Mask:
-    picture, (column, row) = canvas.source.base, texel
+def clicked(canvas: Canvas, texel: Texel, by: str, tolerance: float) -> Where:
+    picture, (column, row), tolerance = canvas.source.base, map(int, texel), round(tolerance, 4)
     if by == "REGION":
-        return selection.region(picture, column, row, tolerance, wrap=canvas.bake.wrap_x and canvas.bake.wrap_y)
+        return {"region": [column, row], "tolerance": tolerance, "wrap": canvas.bake.wrap_x and canvas.bake.wrap_y}
     if picture[row, column, 3] == 0:
-        return np.asarray(picture[..., 3] == 0)
-    return selection.similar(
-        picture, "#" + picture[row, column, :3].tobytes().hex(), tolerance if by == "SIMILAR" else 0
-    )
+        return {"opacity": [0, 0]}
+    colour = "#" + picture[row, column, :3].tobytes().hex()
+    return {"similar": colour, "tolerance": tolerance} if by == "SIMILAR" else {"colour": colour}
 
 
 class VSRTX_OT_touch_texels(bpy.types.Operator):
@@ -100,8 +95,11 @@ class VSRTX_OT_touch_texels(bpy.types.Operator):
         if event.type == "MOUSEMOVE":
             self._drag(context, (event.mouse_region_x, event.mouse_region_y))
         elif event.type in ("LEFTMOUSE", "WINDOW_DEACTIVATE", "ESC"):
-            if self._behind:
-                focus.commit(context, inked(context, self._start, self._touched))
+            if self._touched.any() and options(context).tool == "PENCIL":
+                try:
+                    focus.commit(context, inked(context, focus.canvas(context), self._touched))
+                except VsrtxError as error:
+                    self.report({"ERROR"}, str(error))
             return {"FINISHED"} if self._touched.any() else {"CANCELLED"}
         return {"RUNNING_MODAL"}
 
@@ -115,12 +113,12 @@ class VSRTX_OT_touch_texels(bpy.types.Operator):
             return {"FINISHED"}
         if reason := focus.obstacle(context):
             raise VsrtxError(reason)
-        self._start, self._selected = focus.canvas(context), focus.selection(context)
-        self._touched, self._last = np.zeros_like(self._selected), point
-        self._behind, self._live = False, True
+        self._start, self._selected = focus.canvas(context), focus.where(context)
+        self._touched, self._last = np.zeros_like(focus.selection(context)), point
+        self._live = True
         texel = self._texel(context, point)
         if chosen.tool == "SELECT" and chosen.select_by != "PAINT":
-            found = like(self._start, texel, chosen.select_by, chosen.tolerance) if texel else self._touched
+            found = clicked(self._start, texel, chosen.select_by, chosen.tolerance) if texel else None
             focus.select(context, combined(self._selected, found, self.combine))
             return {"FINISHED"}
         if chosen.tool == "SELECT" or (chosen.tool == "PENCIL" and self.combine != "SUBTRACT"):
@@ -144,12 +142,11 @@ class VSRTX_OT_touch_texels(bpy.types.Operator):
         if np.array_equal(before, self._touched):
             return
         if chosen.tool == "SELECT":
-            focus.select(context, combined(self._selected, self._touched, self.combine))
+            focus.select(context, combined(self._selected, write_symbols(ord("#"), self._touched), self.combine))
             return
         canvas, began = inked(context, self._start, self._touched), time.perf_counter()
-        self._behind = not self._live
         if self._live:
-            focus.commit(context, canvas)
+            focus.in_hand(context).preview(canvas)
             self._live = time.perf_counter() - began < _QUICK or context.area.type == "VIEW_3D"
         channel_images.show(chosen.view, channel_images.pixels_of(canvas, chosen.view))
         redraw(context)

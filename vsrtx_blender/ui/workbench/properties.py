@@ -38,7 +38,7 @@ def _canvas() -> Canvas | None:
     return None if focus.obstacle(bpy.context) else focus.in_hand(bpy.context).canvas
 
 
-def _change(change: Callable[[Canvas], Canvas]) -> None:
+def change_canvas(change: Callable[[Canvas], Canvas]) -> None:
     try:
         focus.commit(bpy.context, change(focus.canvas(bpy.context)))
         strokes.ensure_undo_step(bpy.context)
@@ -63,7 +63,7 @@ def _scalar_control(field: Field, part: Field | None = None) -> Any:
 
     def write(_: Any, value: Any) -> None:
         value = CLASSES[value] if field.kind == "class" else _short(value)
-        _change(lambda canvas: canvas.with_scalars({field.name: whole() | {part.name: value} if part else value}))
+        change_canvas(lambda canvas: canvas.with_scalars({field.name: whole() | {part.name: value} if part else value}))
 
     shown = part or field
     common: dict[str, Any] = {
@@ -95,7 +95,7 @@ def _bake_setting(name: str) -> dict[str, Any]:
 
     def write(_: Any, value: Any) -> None:
         value = MODES[value] if name == "mode" else _short(value)
-        _change(lambda canvas: canvas.with_bake(replace(canvas.bake, **{name: value})))
+        change_canvas(lambda canvas: canvas.with_bake(replace(canvas.bake, **{name: value})))
 
     return {"get": read, "set": write, "default": getattr(BakeSettings, name)}
 
@@ -107,9 +107,9 @@ def _has_islands(_: Any) -> bool:
 
 def _use_islands(_: Any, wanted: bool) -> None:
     if wanted:
-        _change(lambda canvas: focus.with_islands(bpy.context, canvas))
+        change_canvas(lambda canvas: focus.with_islands(bpy.context, canvas))
     else:
-        _change(lambda canvas: canvas.with_bake(replace(canvas.bake, islands=())))
+        change_canvas(lambda canvas: canvas.with_bake(replace(canvas.bake, islands=())))
 
 
 class WorkbenchSettings(bpy.types.PropertyGroup):

@@ -1,6 +1,5 @@
 """Operators for height and normals."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -67,7 +66,7 @@ class VSRTX_OT_start_height(_HeightAction, focus.CanvasAction):
         low = -depth / 2 if self.by == "luminance" else min(0, _HEIGHT.high - depth)
         span = [low, low + depth][:: -1 if self.invert else 1]
         step = {"height": span, "by": self.by, "levels": self.levels, "tidy": self.tidy}
-        return current.apply(step, focus.targeted(context))
+        return current.retried(focus.placed(context, step))
 
 
 class VSRTX_OT_shift_height(_HeightAction, focus.CanvasAction):
@@ -86,8 +85,7 @@ class VSRTX_OT_shift_height(_HeightAction, focus.CanvasAction):
         return focus.obstacle(context) or ("" if focus.selection(context).any() else "Select some texels first")
 
     def changed(self, context: Context, current: Canvas) -> Canvas:
-        shift = round(self.amount / HEIGHT_RANGE * 255) * focus.selection(context)
-        return current.with_channel("height", np.clip(current.channel("height") + shift, 0, 255).astype(np.uint8))
+        return current.retried(focus.placed(context, {"raise": round(self.amount, 4)}))
 
 
 class VSRTX_OT_bake(focus.TextureAction):
@@ -109,7 +107,7 @@ class VSRTX_OT_release_normals(focus.CanvasAction):
     bl_label = "Release Hand-Set Normals"
 
     def changed(self, context: Context, current: Canvas) -> Canvas:
-        return current.apply({"normal": "baked"}, focus.targeted(context)).baked()
+        return current.apply(focus.placed(context, {"normal": "baked"})).baked()
 
 
 class VSRTX_OT_bake_mesh(_HeightAction):
@@ -149,12 +147,11 @@ class VSRTX_OT_bake_mesh(_HeightAction):
             drawing = [context.view_layer.objects.active] if focus.textures(context) else []
             relief = mesh_bake.relief_over_faces(sculpt, *faces.quads_drawing(canvas.source.name, drawing), shape)
         mask = relief.hit & focus.targeted(context)
-        canvas = canvas.with_channel("height", np.where(mask, encode_height(relief.height), canvas.channel("height")))
-        canvas = (
-            canvas.with_normals(relief.normals, mask)
-            if self.normals
-            else replace(canvas, hand_set=canvas.hand_set & ~mask)
-        )
+        canvas = canvas.painted("height", encode_height(relief.height), mask, "Height from a mesh")
+        if self.normals:
+            canvas = canvas.with_normals(relief.normals, mask, "Normals from a mesh")
+        elif (canvas.hand_set & mask).any():
+            canvas = canvas.apply({"normal": "baked"}, canvas.hand_set & mask)
         focus.commit(context, canvas)
         clipped = f"; {relief.clipped:,} lay past the 2 texels that height holds" if relief.clipped else ""
         return f"Baked {mask.sum():,} texels{clipped}"

@@ -14,7 +14,7 @@ from . import focus
 from .properties import property_name, starting_value
 
 _FIELD_ITEMS = [(name, field.label, field.help) for name, field in FIELDS.items()]
-_FOLDERS = re.compile(r"(^| in |over )(?:[A-Za-z]:)?[\\/][^,]*[\\/]")
+_FOLDERS = re.compile(r"(^| in |over )(?:[A-Za-z]:|…)?[\\/][^,]*[\\/]")
 _MAP_LABELS = {"base": "Picture", "n": "Normal and height map", "m": "Surface map"}
 
 

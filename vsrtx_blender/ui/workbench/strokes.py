@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 
 from ...scene import channel_images, editing
-from ...scene.working_copy import store
+from ...scene.working_copy import own_recipes, store
 from ..base import Context
 from . import focus
 
@@ -94,13 +94,13 @@ def is_painting(context: Context) -> bool:
 
 def push_undo(name: str) -> None:
     _state.step_wanted_at = None
-    editing.note_for_undo()
+    store.note_for_undo()
     bpy.ops.ed.undo_push(message=name)
 
 
 def before_undo() -> None:
     _state.strokes_before_undo = store.read_note(_STROKES, 0)
-    _state.exported = store.read_note(editing.EXPORTED_NOTE)
+    _state.exported = store.read_note(own_recipes.EXPORTS_NOTE)
 
 
 def after_undo() -> None:
@@ -117,8 +117,8 @@ def after_redo() -> None:
 
 
 def _start_afresh() -> None:
-    if _state.exported != store.read_note(editing.EXPORTED_NOTE) and _state.exported:
-        store.write_note(editing.EXPORTED_NOTE, _state.exported)  # undo does not reach the pack
+    if _state.exported != store.read_note(own_recipes.EXPORTS_NOTE) and _state.exported:
+        own_recipes.write_exports(_state.exported)  # undo does not reach the pack
     channel_images.forget_buffers()
     focus.forget()
     _state.shown, _state.step_wanted_at = (), None

@@ -70,8 +70,9 @@ class VSRTX_OT_revert_texture(Action):
         result: Result = context.window_manager.invoke_confirm(self, event, confirm_text="Revert")
         return result
 
-    def run(self, context: Context) -> None:
-        focus.in_hand(context).revert()
+    def run(self, context: Context) -> str | None:
+        copy = focus.in_hand(context).revert()
+        return f"Reverted. Its recipe is kept as {copy}" if copy else None
 
 
 class VSRTX_OT_tile(Action):

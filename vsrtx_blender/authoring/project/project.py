@@ -1,0 +1,306 @@
+"""A folder of recipes: evaluating a texture from it, and saving a change to it."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ...contract.material import Material
+from ...files import digest, remove_file, write_atomically
+from ...game.mods.watch import is_fresh, stamp_of
+from ...limits import INHERITANCE_DEPTH
+from ...problems import Problem, VsrtxError
+from ..recipes import documents
+from ..recipes.canvas import Canvas
+from ..recipes.evaluation import Evaluation, evaluate
+from ..recipes.finishes import FINISHES_FILE, Finish, built_in, load_finishes
+from ..recipes.pixel_files import names_in
+from ..recipes.recipe import Recipe, parse_recipe, recipe_text
+from .kept import OWN_FOLDER, keep, own_folder
+from .recipe_index import SPARE_FOLDER, RecipeFile, RecipeIndex, file_name_for
+from .settings import PROJECT_FILE, ProjectSettings, is_path, read_settings, settings_text
+
+SourceOf = Callable[[str, Recipe | None], Material]  # a texture as it is loaded, for this recipe to start from
+
+_UNUSED_PIXELS = "kept/pixels"
+
+
+@dataclass(frozen=True)
+class Write:
+    """One change to a recipe's file, with all that undoing it needs. None is no file."""
+
+    name: str
+    before: bytes | None
+    after: bytes | None
+
+    @property
+    def reversed(self) -> "Write":
+        return Write(self.name, self.after, self.before)
+
+
+class Project:
+    """Takes a folder, or one recipe. Only `refresh`, `reread` and the methods that write look at the disk anew."""
+
+    def __init__(self, place: Path, *, others: Iterable[Path] = ()) -> None:
+        """`others` are sources and outputs that the project's own file does not name."""
+        if not place.exists():
+            message = "does not exist. Give a folder of recipes, or start a project there."
+            raise VsrtxError(message, file=str(place), code="no-recipes")
+        place = place.resolve()
+        place = place.parent if place.name == PROJECT_FILE else place
+        self.is_whole = place.is_dir()  # a single file speaks only for its own textures
+        self.folder = place if self.is_whole else place.parent
+        self.settings = ProjectSettings()
+        self.finishes: dict[str, Finish] = built_in()
+        self.index = RecipeIndex(str(self.folder), "" if self.is_whole else place.name)
+        self._others = [path.resolve() for path in others]
+        self._top_stamps: dict[str, Any] = {}
+        self._finishes_version = ""
+        self._finishes_fault: VsrtxError | None = None
+        # A family's steps are read once for all its members, but not every recipe's are kept.
+        self._recipe = lru_cache(maxsize=64)(self._read)
+        self._head = lru_cache(maxsize=16)(self._evaluated_head)
+        self._exclude()
+        self.refresh()
+
+    @property
+    def has_project_file(self) -> bool:
+        return self._top_stamps.get(PROJECT_FILE) is not None
+
+    @property
+    def output(self) -> Path | None:
+        return (self.folder / self.settings.output).resolve() if self.settings.output else None
+
+    @property
+    def problems(self) -> list[Problem]:
+        faults = [file.fault for _, file in sorted(self.index.faulty.items()) if file.fault]
+        return [*([self._finishes_fault.as_problem()] if self._finishes_fault else []), *faults]
+
+    @property
+    def generation(self) -> tuple[int, str]:
+        """Differs once any recipe or finish does."""
+        return self.index.generation, self._finishes_version
+
+    def refresh(self) -> None:
+        self._read_top_files()
+        self.index.scan()
+
+    def reread(self, texture: str) -> None:
+        """Catches up with all that decides one texture, however large the project is."""
+        self._read_top_files()
+        self.index.scan(again=False)
+        pending, seen = [texture], set()
+        while pending:
+            seen.add(name := pending.pop())
+            for file in [*self.index.covering(name), *self.index.faulty.values()]:
+                self.index.look_at(file.name)
+            pending += [file.like for file in self.index.covering(name) if file.like and file.like not in seen]
+
+    def lineage(self, texture: str) -> list[tuple[str, tuple[RecipeFile, ...]]]:
+        """The texture with its recipes, then the one that it is like, and so on."""
+        found = [(texture, self.index.chain(texture))]
+        while (chain := found[-1][1]) and (head := chain[0].like):
+            if len(found) > INHERITANCE_DEPTH or any(head == name for name, _ in found):
+                way = " > ".join([*(name for name, _ in found[:8]), head])
+                message = f"is like itself, or past {INHERITANCE_DEPTH} others: {way}. Give one its own steps."
+                raise VsrtxError(message, file=self.index.path(chain[0].name), code="like-cycle")
+            found.append((head, self.index.chain(head)))
+        return found
+
+    def revision(self, texture: str) -> str:
+        """Differs whenever anything in the project that decides this texture does. Empty if nothing does."""
+        return self.revision_of(self.lineage(texture))
+
+    def revision_of(self, lineage: list[tuple[str, tuple[RecipeFile, ...]]]) -> str:
+        versions = [f"{file.name} {self._version(file)}" for _, chain in lineage for file in chain]
+        return " ".join([*versions, self._finishes_version]) if versions else ""
+
+    def recipes(self, texture: str) -> tuple[Recipe, ...]:
+        """Those that it inherits from come first."""
+        return tuple(map(self.recipe, self.index.chain(texture)))
+
+    def recipe(self, file: RecipeFile) -> Recipe:
+        if self._finishes_fault:
+            raise self._finishes_fault
+        return self._recipe(file, self._version(file), self._finishes_version)
+
+    def recipe_from(self, name: str, data: bytes) -> Recipe:
+        """What a file of the project would mean if it held this."""
+        return parse_recipe(data, self.index.path(name), self.finishes, self.pixels_named_in(name, data))
+
+    def pixels_named_in(self, name: str, data: bytes) -> dict[str, bytes]:
+        steps = documents.loads(data, self.index.path(name)).get("steps") if b".png" in data else None
+        names = names_in(steps if isinstance(steps, list) else ())
+        return {one: pixels for one in names if (pixels := _read(self._beside(name, one))) is not None}
+
+    def evaluate(self, texture: str, source_of: SourceOf, source: Material | None = None) -> Evaluation:
+        """`source` stands in for the texture's own, where the caller has it already."""
+        recipes = self.recipes(texture) if self.lineage(texture) else ()
+        source = source or source_of(texture, recipes[-1] if recipes else None)
+        return evaluate(recipes, source, self.head(recipes[0], source_of) if recipes else None)
+
+    def head(self, recipe: Recipe, source_of: SourceOf) -> Evaluation | None:
+        """The evaluation of the texture that a recipe is like."""
+        if not recipe.like:
+            return None
+        head = self._head(recipe.like, self.revision(recipe.like), source_of)
+        if not head.source.found:
+            message = f"is like {recipe.like}, whose picture is not loaded. Load its mod, or correct the name."
+            raise VsrtxError(message, file=recipe.file, code="missing-texture")
+        return head
+
+    def canvas(self, source: Material, source_of: SourceOf, **drawn: Any) -> Canvas:
+        """For a member of a family, the first change makes a recipe that runs on top of the family's."""
+        result = self.evaluate(source.name, source_of, source)
+        if result.recipes and result.recipes[-1].textures == (source.name,):
+            return Canvas(result.recipes[-1], result, result.recipes[:-1], **drawn)
+        blank = Recipe((source.name,), inherit=bool(result.recipes), shared_finishes=self.finishes)
+        return Canvas(blank, result, result.recipes, **drawn)
+
+    def own_file(self, texture: str) -> RecipeFile | None:
+        """The recipe for this texture alone, even if it is a draft that a family outranks."""
+        own = [file for file in self.index.covering(texture) if file.textures == (texture,)]
+        return min(own, key=lambda file: (file.draft, not file.inherit, file.name), default=None)
+
+    def save(self, recipe: Recipe) -> Write:
+        """Makes it the recipe of its one texture. The file's comments, order and unknown keys stay."""
+        (texture,) = recipe.textures
+        self.index.chain(texture)  # raises if its file cannot be read
+        if (own := self.own_file(texture)) is None:
+            write = Write(self._free_name(texture), None, recipe_text(recipe))
+        else:
+            data, path = self._bytes_of(own), self.index.path(own.name)
+            write = Write(own.name, data, documents.rewritten(data, self.recipe(own).as_json(), recipe.as_json(), path))
+        self.write(write, dict(recipe.files))
+        return write
+
+    def remove(self, texture: str) -> tuple[Write, Path] | None:
+        """Takes a texture's own recipe away. Also returns where its copy is kept."""
+        self.index.chain(texture)
+        if (own := self.own_file(texture)) is None:
+            return None
+        write, copy = Write(own.name, self._bytes_of(own), None), self.keep_copy(own.name)
+        self.write(write)
+        return write, copy
+
+    def keep_copy(self, name: str) -> Path:
+        file = self.index.files[name]
+        pixels = {one: data for one in file.pixel_files if (data := _read(self._beside(name, one))) is not None}
+        return keep(self.folder, {name: documents.read_bytes(self.index.path(name)), **pixels})
+
+    def write(self, write: Write, pixel_files: dict[str, bytes] | None = None) -> None:
+        """Replaces a file, if it still holds what the change was made to. Its PNGs come and go with it."""
+        path, before = Path(self.index.path(write.name)), self.index.files.get(write.name)
+        if _lines(_read(path)) != _lines(write.before):
+            self.index.look_at(write.name)
+            raise VsrtxError("has changed since, so it was left as it is.", file=str(path), code="changed-outside")
+        if write.after is None:
+            remove_file(path)
+        elif write.after != write.before:
+            steps = documents.loads(write.after, str(path)).get("steps") if b".png" in write.after else None
+            for name in names_in(steps or ()):
+                file = self._beside(write.name, name)
+                if not file.exists() and (data := (pixel_files or {}).get(name) or self.find_pixels(name)):
+                    write_atomically(file, data)
+            write_atomically(path, write.after)
+        self.index.look_at(write.name)
+        for name in before.pixel_files if before else ():
+            self._put_away(write.name, name)
+
+    def find_pixels(self, name: str) -> bytes | None:
+        """A PNG that a step names, from whichever recipe has or had it."""
+        unused = _read(self.folder / OWN_FOLDER / _UNUSED_PIXELS / name)
+        holders = (file for file in self.index.files.values() if name in file.pixel_files)
+        return unused or next(filter(None, (_read(self._beside(file.name, name)) for file in holders)), None)
+
+    def change_settings(self, **fields: Any) -> None:
+        self._read_top_files()
+        file = self.folder / PROJECT_FILE
+        write_atomically(file, settings_text(file, replace(self.settings, **fields)))
+        self.refresh()
+
+    def _put_away(self, recipe: str, name: str) -> None:
+        """A PNG that no recipe beside it names any more leaves the project, but undo can still find it."""
+        file, holders = (
+            self._beside(recipe, name),
+            (one for one in self.index.files.values() if name in one.pixel_files),
+        )
+        if not any(self._beside(one.name, name) == file for one in holders) and (data := _read(file)) is not None:
+            unused = own_folder(self.folder) / _UNUSED_PIXELS / name
+            if (earlier := _read(unused)) not in (None, data):
+                keep(self.folder, {name: earlier})
+            write_atomically(unused, data)
+            remove_file(file)
+
+    def _free_name(self, texture: str) -> str:
+        name = file_name_for(texture)
+        stem = (name if self.index.is_read(name) else f"{SPARE_FOLDER}/{name}").removesuffix(".json")
+        names = (f"{stem}{f'.{number}' if number > 1 else ''}.json" for number in range(1, 1000))
+        return next(name for name in names if not os.path.lexists(self.index.path(name)))
+
+    def _beside(self, recipe: str, name: str) -> Path:
+        return Path(self.index.path(recipe)).with_name(name)
+
+    def _version(self, file: RecipeFile) -> str:
+        if not file.pixel_files:
+            return file.digest
+        return digest(
+            repr([file.digest, *(_version_of(self._beside(file.name, one)) for one in file.pixel_files)]).encode()
+        )
+
+    def _bytes_of(self, file: RecipeFile) -> bytes:
+        if digest(data := documents.read_bytes(self.index.path(file.name))) != file.digest:
+            self.index.look_at(file.name)
+            message = "changed just now, so it was left as it is. Try again."
+            raise VsrtxError(message, file=self.index.path(file.name), code="changed-outside")
+        return data
+
+    def _read(self, file: RecipeFile, *_versions: str) -> Recipe:
+        pixels = {name: data for name in file.pixel_files if (data := _read(self._beside(file.name, name))) is not None}
+        return parse_recipe(self._bytes_of(file), self.index.path(file.name), self.finishes, pixels)
+
+    def _evaluated_head(self, texture: str, _revision: str, source_of: SourceOf) -> Evaluation:
+        recipes = self.recipes(texture)
+        source = source_of(texture, recipes[-1] if recipes else None)
+        return self.evaluate(texture, source_of, source) if source.found else evaluate([], source)
+
+    def _read_top_files(self) -> None:
+        for name in self._changed_top_files():
+            file = self.folder / name
+            if name == PROJECT_FILE:
+                self.settings = read_settings(file) if file.exists() else ProjectSettings()
+                self._exclude()
+                continue
+            try:
+                self.finishes, self._finishes_fault = load_finishes(file) if file.exists() else built_in(), None
+                self._finishes_version = digest(repr(self.finishes).encode()) if file.exists() else ""
+            except VsrtxError as error:
+                self._finishes_fault, self._finishes_version = error, digest(str(error).encode())
+
+    def _changed_top_files(self) -> Iterator[str]:
+        for name in (PROJECT_FILE, FINISHES_FILE):
+            if (version := _version_of(self.folder / name)) != self._top_stamps.get(name):
+                yield name
+                self._top_stamps[name] = version  # only once it has been read
+
+    def _exclude(self) -> None:
+        named = [source for source in self.settings.sources if is_path(source)] + [self.settings.output or "."]
+        paths = [*self._others, *((self.folder / name).resolve() for name in named)]
+        inside = [path for path in paths if path != self.folder and path.is_relative_to(self.folder)]
+        self.index.excluded = {path.relative_to(self.folder).as_posix() for path in inside}
+
+
+def _version_of(file: Path) -> Any:
+    stamp = stamp_of(str(file))
+    return (stamp, digest(_read(file) or b"")) if is_fresh(stamp) else stamp
+
+
+def _read(file: Path) -> bytes | None:
+    return documents.read_bytes(file) if os.path.lexists(file) else None
+
+
+def _lines(data: bytes | None) -> bytes | None:
+    """Git may have changed the line ends."""
+    return data and data.replace(b"\r\n", b"\n")

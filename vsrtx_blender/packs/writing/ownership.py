@@ -1,0 +1,53 @@
+"""Whether a writer may replace or remove a map or a field that a pack holds."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ..storage.records import EXPORT, RECIPES
+
+
+class Action(Enum):
+    LEAVE = auto()
+    ADOPT = auto()  # it is what we would write, and is ours from now on
+    CHANGE = auto()
+    KEEP_AND_CHANGE = auto()
+    PASS_OVER = auto()  # a draft gives way, for the whole texture
+    CONFLICT = auto()
+
+
+@dataclass(frozen=True)
+class Held:
+    version: str
+    writer: str | None  # None where someone made or changed it by hand. Format 1 records give ""
+    is_ours: bool = False
+    is_draft: bool = False
+    is_mods_own: bool = False  # the only copy of a mod's art
+
+
+@dataclass(frozen=True)
+class Claim:
+    writer: str
+    version: str | None  # None where the work does not make it
+    seen: bool = False  # the work started from a copy of what is held
+    is_draft: bool = False
+    is_gone: bool = False  # no recipe is left, so what it made cannot be made again
+    overwrite: bool = False
+
+
+def action_for(held: Held | None, claim: Claim) -> Action:
+    builds = claim.writer.startswith(RECIPES)
+    if held is None:
+        return Action.LEAVE if claim.version is None else Action.CHANGE
+    if held.version == claim.version:
+        adopts = held.is_ours or (builds and not held.is_mods_own and (held.is_draft or not claim.is_draft))
+        return Action.ADOPT if adopts else Action.LEAVE
+    if held.is_ours:
+        is_lost = not held.is_draft and (claim.is_gone or claim.is_draft)
+        return Action.KEEP_AND_CHANGE if is_lost else Action.CHANGE
+    if claim.is_draft:
+        return Action.PASS_OVER
+    if claim.version is None:
+        superseded = builds and held.writer == "" and not claim.is_gone
+        return Action.KEEP_AND_CHANGE if superseded else Action.LEAVE
+    known = held.writer == "" or held.is_draft or held.writer == claim.writer == EXPORT or claim.seen
+    return Action.KEEP_AND_CHANGE if claim.overwrite or (known and not held.is_mods_own) else Action.CONFLICT

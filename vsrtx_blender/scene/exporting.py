@@ -1,0 +1,35 @@
+"""Hands the open file's work to the writer: its project's recipes, or else its own."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..game.mods.assets import Assets
+from ..packs.importing import hand_over
+from ..packs.projects import ProjectAssets, build_project, info_of
+from ..packs.writing import PackOptions, PackReport, write_pack
+from ..packs.writing.exports import ExportWork
+from . import project_link
+from .working_copy import own_recipes, store
+
+
+def export(assets: Assets, destination: Path, options: PackOptions) -> PackReport:
+    if link := project_link.link_for(assets) or project_link.current():
+        link.follow()
+        of_project = (
+            assets if isinstance(assets, ProjectAssets) else ProjectAssets(link.project, assets, link.project.output)
+        )
+        return build_project(of_project, destination, options)
+    work = ExportWork(own_recipes.textures(), own_recipes.recipe_of, own_recipes.exports())
+    report = write_pack(assets, work, destination, replace(options, keep_going=False))
+    if report.is_written:
+        own_recipes.write_exports(work.history_after(report))
+    return report
+
+
+def save_as_project(assets: ProjectAssets) -> project_link.Link:
+    """Moves the file's recipes out. The project then answers for what the file exported to its pack."""
+    history = own_recipes.exports()
+    link = project_link.attach(assets, move_in=True)
+    if assets.output and (info := info_of(assets.output)) and not store.edited_textures(store.SET_ASIDE):
+        hand_over(assets.output, assets.project, history, info.id)
+    return link

@@ -1,0 +1,51 @@
+"""Operators on all of a project's recipes."""
+
+from ...authoring.drafts.drafting import write_drafts
+from ...packs.projects import accept_repaints
+from ...scene import editing, project_link
+from ...scene.working_copy import own_recipes
+from .. import session
+from ..base import Context, counted
+from ..packs.settings import settings
+from . import watcher
+from .operators import ProjectAction
+
+
+class VSRTX_OT_write_drafts(ProjectAction):
+    """Propose a recipe for each texture that has none. Coverage's filter chooses the textures"""
+
+    bl_idname = "vsrtx.write_drafts"
+    bl_label = "Write Drafts"
+
+    def run(self, context: Context) -> str:
+        chosen, assets = settings(context), self.assets()
+        drafts = write_drafts(
+            assets, assets.project, chosen.pattern, over_maps=chosen.over_maps, metal_gain=chosen.metal_gain
+        )
+        watcher.follow()
+        passed_over = f", and none for {drafts.with_maps} with maps" if drafts.with_maps else ""
+        return session.outcome(f"Wrote {counted(len(drafts.textures), 'draft')}{passed_over}", drafts.problems)
+
+
+class VSRTX_OT_remember_pictures(ProjectAction):
+    """Record in each recipe the pictures that it now covers, once you have checked that it still fits them"""
+
+    bl_idname = "vsrtx.remember_pictures"
+    bl_label = "Accept Repaints"
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str:
+        return "" if project_link.opened() or own_recipes.textures() else "There is no recipe yet"
+
+    def run(self, context: Context) -> str:
+        if project_link.is_linked():
+            problems = accept_repaints(self.assets())
+            watcher.follow()
+            return session.outcome("The recipes now name the present pictures", problems)
+        for name in own_recipes.textures():
+            texture = editing.edit(session.assets(), name)
+            texture.commit(texture.reread(seeding=False).with_picture_accepted())
+        return "The recipes now name the present pictures"
+
+
+CLASSES = (VSRTX_OT_write_drafts, VSRTX_OT_remember_pictures)
