@@ -6,9 +6,10 @@ import pytest
 from tests.mods import solid
 from tests.rigs import arm
 from tests.ui.layout import Layout, drawn
+from vsrtx_blender.game.switching import switches_of
 from vsrtx_blender.scene.bindings import textures_of
 from vsrtx_blender.scene.gallery import bounds_of, load_gallery
-from vsrtx_blender.ui import preferences, session
+from vsrtx_blender.ui import background, preferences, session
 from vsrtx_blender.ui.browser import listing, operators, panels
 from vsrtx_blender.ui.workbench import focus
 
@@ -125,3 +126,30 @@ def test_a_gallery_never_overlaps_and_outlives_a_bad_target(browser, mod):
     boxes = [bounds_of(obj) + np.array(obj.location) for obj in loaded.objects]
     assert len(boxes) == 6
     assert not any((a[0] < b[1]).all() and (b[0] < a[1]).all() for a, b in itertools.combinations(boxes, 2))
+
+
+def test_looks_are_searched_switched_and_kept_across_variants(browser, mod):
+    types = [{"code": f"thing{number}", "shapePath": "arm"} for number in range(30)]
+    sides = [{"code": "side", "states": ["north", "south"]}]
+    junk = {"code": "junk", "class": "BlockClutter", "variantgroups": sides, "attributes": {"types": types}}
+    mod.write("blocktypes/junk.json", junk)
+    browser.context.window_manager.vsrtx_browser.query = "north thing17"
+    browser.ops.vsrtx.open()
+    body = browser.context.active_object
+    assert body.name == "test:junk-north[type=thing17]"
+    layout = settled(panels.VSRTX_PT_variants)
+    assert "vsrtx.pick_look" in layout.operators
+    assert "thing17" in layout.labels
+    browser.ops.vsrtx.pick_look(choice="type", value="=thing3")
+    assert body.name == "test:junk-north[type=thing3]"
+    switches = switches_of(session.assets(), body.name)
+    assert switches.variants["side"]["south"] == "test:junk-south[type=thing3]"
+
+
+def test_users_are_found_in_slices_when_there_is_much_to_read(browser, monkeypatch):
+    browser.ops.vsrtx.open(target="test:textures/skin")
+    monkeypatch.setattr(listing, "TICK", 0)
+    assert "Reading… 0%" in settled(panels.VSRTX_PT_users).labels
+    background.finish()
+    settled(panels.VSRTX_PT_users)
+    assert rows(browser, "users") == ["test:bot-big", "test:bot-small"]

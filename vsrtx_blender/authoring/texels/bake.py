@@ -110,7 +110,7 @@ def uv_islands(uvs: ArrayLike, width: int, height: int) -> tuple[Island, ...]:
 
 def drawn_islands(uses: Iterable[Use], shape: tuple[int, ...]) -> tuple[Island, ...]:
     """Those of all the faces that draw a picture of this shape upright."""
-    upright = [use.uvs for use in uses if not use.surface.texture.rotation]
+    upright = list({id(use.uvs): use.uvs for use in uses if not use.surface.texture.rotation}.values())  # often shared
     return uv_islands(np.concatenate(upright), shape[1], shape[0]) if upright else ()
 
 

@@ -1,7 +1,7 @@
 """What the panels show of the assets. Drawing only looks it up; whatever is missing is worked out by a timer."""
 
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -11,14 +11,15 @@ from ...game.mods.assets import Assets
 from ...game.search import SearchIndex
 from ...game.targets import list_targets
 from ...game.types.catalogue import TYPE_FOLDERS, Catalogue
-from ...game.usage import usage_of
+from ...game.usage import TICK, usage_of
 from ...problems import VsrtxError
-from .. import session
+from .. import background, session
 from ..base import Context, redraw
 
 ROWS = 1000  # more would slow each keystroke and every redraw
 
 _Answer = TypeVar("_Answer")
+_FINDING_USERS = "Finding users"
 _PAUSE = 0.5  # seconds after the last keystroke, when the disk is checked for changes
 _RETRY = 2.0  # seconds between tries at assets that would not open
 
@@ -72,9 +73,15 @@ def users(context: Context, texture: str) -> list[str] | None:
     cache = _cache_if_open()
     if not cache or context.window_manager.vsrtx_browser.users_key != cache.token + texture:
         _requests.texture = texture
-        _ask()
+        if users_progress() is None:
+            _ask()
         return None
     return answer(_users, texture)
+
+
+def users_progress() -> float | None:
+    """The share of the game that has been read for the first question about users, while that goes on."""
+    return background.share(_FINDING_USERS)
 
 
 def searched(context: Context) -> None:
@@ -123,13 +130,22 @@ def _answer_all(context: Context, assets: Assets) -> None:
     cache, browser = assets.derived(_Cache), context.window_manager.vsrtx_browser
     if browser.results_key != _search_key(context, cache):
         search(context, assets)
-    if texture := _requests.texture:
+    if _requests.texture and not usage_of(assets).advance(TICK):
+        background.start(_FINDING_USERS, _finding_users(assets))
+    elif texture := _requests.texture:
         cache.answers[_users, texture] = _users(assets, texture)
         _fill(browser.users, cache.answers[_users, texture][:ROWS])
         browser.users_key, _requests.texture = cache.token + texture, ""
     while _requests.questions:
         question, about = _requests.questions.pop()
         cache.answers[question, about] = question(assets, about)
+
+
+def _finding_users(assets: Assets) -> Iterator[float]:
+    usage = usage_of(assets)
+    while not usage.advance(TICK / 3):
+        yield usage.progress
+    _ask()
 
 
 def _users(assets: Assets, texture: str) -> list[str]:

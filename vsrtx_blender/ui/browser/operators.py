@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 import numpy as np
-from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
 from ...game.mods.assets import Assets
 from ...game.shapes.animation import FRAMES_PER_SECOND
+from ...game.switching import switched, switches_of
 from ...game.usage import sampled_texels, usage_of
 from ...problems import VsrtxError
 from ...scene import armature, gallery, temporary_blocks, tiling
@@ -125,10 +126,15 @@ class VSRTX_OT_switch_variant(Action):
     def run(self, context: Context) -> str:
         body, rig = opened(context), rig_of(context)
         choices, was_temporary = dict(body.get(CHOICES, {})), temporary_blocks.is_temporary(body)
-        if self.choice:
-            choices[self.choice] = int(self.value) if self.value.isdecimal() else self.value
+        # The look is part of the target, but the first release kept it beside the alternate.
+        alternate, assets = choices.pop("alternate", 0), session.assets()
+        if self.choice == "alternate" and self.value.isdecimal():
+            alternate = int(self.value)
+        elif self.choice:
+            choices[self.choice] = self.value
+        target, choices = switched(assets, self.target or body[TARGET], choices), {"alternate": alternate}
         placing.to_object_mode(context)
-        loaded = (armature.load_rigged if rig else load)(session.assets(), self.target or body[TARGET], **choices)
+        loaded = (armature.load_rigged if rig else load)(assets, target, **choices)
         if rig:
             body = _replace_rigged(context, body, rig, loaded)
             workspace.stage_newcomer(context)
@@ -139,6 +145,41 @@ class VSRTX_OT_switch_variant(Action):
             lighting.retile(context, body, pattern)
         temporary_blocks.mark([body] if was_temporary else [])
         return session.outcome(f"Switched to {body[TARGET]}", loaded.problems)
+
+
+_listed_values: list[tuple[str, str, str]] = []  # Blender needs us to keep the text of a menu's items
+
+
+def _values_of_choice(operator: Any, context: Context) -> list[tuple[str, str, str]]:
+    body, assets = opened(context), session.assets_if_open()
+    switches = listing.answer(switches_of, body[TARGET]) if body and assets else None
+    values = switches.choices.get(operator.choice, []) if switches else []
+    _listed_values[:] = [(f"={value}", value or "-", "") for value in values]  # An empty key would be a heading.
+    return _listed_values
+
+
+class VSRTX_OT_pick_look(Action):
+    """Search this choice's values, and show one in the selected object's place"""
+
+    bl_idname = "vsrtx.pick_look"
+    bl_label = "Pick Look"
+    bl_options = {"UNDO", "INTERNAL"}
+    bl_property = "value"
+
+    if TYPE_CHECKING:
+        choice: str
+        value: str
+    else:
+        choice: StringProperty(name="Choice", options={"SKIP_SAVE"})
+        value: EnumProperty(name="Value", items=_values_of_choice, options={"SKIP_SAVE"})
+
+    def invoke(self, context: Context, event: Any) -> Any:
+        context.window_manager.invoke_search_popup(self)
+        return {"INTERFACE"}
+
+    def run(self, context: Context) -> None:
+        operators: Any = bpy.ops
+        operators.vsrtx.switch_variant(choice=self.choice, value=self.value[1:])
 
 
 def _replace_mesh(body: Any, new: Any) -> None:
@@ -221,4 +262,11 @@ class VSRTX_OT_show_sampled(focus.TextureAction):
         return f"{sampled.sum():,} of {sampled.size:,} texels are sampled"
 
 
-CLASSES = (VSRTX_OT_open, VSRTX_OT_open_many, VSRTX_OT_switch_variant, VSRTX_OT_set_animation, VSRTX_OT_show_sampled)
+CLASSES = (
+    VSRTX_OT_open,
+    VSRTX_OT_open_many,
+    VSRTX_OT_switch_variant,
+    VSRTX_OT_pick_look,
+    VSRTX_OT_set_animation,
+    VSRTX_OT_show_sampled,
+)

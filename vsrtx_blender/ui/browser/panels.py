@@ -1,5 +1,6 @@
 """The Open panel and its sub-panels."""
 
+import re
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
@@ -15,6 +16,7 @@ from ...game.formats.png import Pixels
 from ...game.mods.assets import Assets
 from ...game.switching import Switches, switches_of
 from ...game.targets import open_target
+from ...game.types.looks import split_look
 from ...problems import VsrtxError
 from ...scene.armature import actions_of
 from ...scene.loading import CHOICES, TARGET
@@ -25,6 +27,7 @@ from . import listing
 from .operators import opened, playing, rig_of
 
 _PICTURE_SLOTS = 64  # more than the rows that show at once
+_MOST_CHOICE_BUTTONS = 24  # more become one button that searches
 _MOST_BUTTONS = 120  # for one variant group; the search reaches the rest
 
 
@@ -32,8 +35,11 @@ class VSRTX_UL_targets(bpy.types.UIList):
     def draw_item(  # type: ignore[override]
         self, context: Context, layout: Layout, data: Any, item: Any, icon: int, active: Any, name: str, index: int
     ) -> None:
-        domain, _, path = item.name.rpartition(":")
-        text = path.partition("/")[2].removeprefix("schematics/") or path
+        target, look = split_look(item.name)
+        domain, _, path = target.rpartition(":")
+        text, below = path.partition("/")[2].removeprefix("schematics/") or path, domain.rpartition(":")[2]
+        if look:
+            text, below = ", ".join(f"{k} {v}" if v in ("true", "false") else v for k, v in look.items()), text
         row = layout.row(align=True)
         icon, slot = 0, f"{self.list_id} {index % _PICTURE_SLOTS}"
         if (picture := listing.answer(_picture, item.name)) is not None:
@@ -42,7 +48,7 @@ class VSRTX_UL_targets(bpy.types.UIList):
         frame.ui_units_x = 2
         frame.template_icon(icon, scale=2)
         column = row.column(align=True)
-        for line, is_name in ((text, True), (domain.rpartition(":")[2], False)):
+        for line, is_name in ((text, True), (below, False)):
             left = column.split(factor=1).row()
             left.alignment, left.active = "LEFT", is_name
             button = left.operator("vsrtx.open", text=line, emboss=False, translate=False)
@@ -110,20 +116,30 @@ class VSRTX_PT_variants(_UnderBrowser):
 
     def draw(self, context: Context) -> None:
         switches = _switches(context) or Switches()
-        chosen: dict[str, Any] = {"alternate": 0, **switches.look} | dict(opened(context).get(CHOICES, {}))
+        chosen = switches.look | dict(opened(context).get(CHOICES, {}))
         for group, targets in switches.variants.items():
             for state, button in self._buttons(group, list(targets), switches.states[group]):
                 button.target = targets[state]
         alternates = {"alternate": list(map(str, range(switches.alternates)))} if switches.alternates > 1 else {}
-        chosen["alternate"] %= switches.alternates
+        chosen["alternate"] = str(int(chosen.get("alternate", 0)) % switches.alternates)
         for choice, values in (alternates | switches.choices).items():
-            for value, button in self._buttons(choice, values, str(chosen[choice])):
+            present = chosen.get(choice, "")
+            if choice in switches.choices and len(values) > _MOST_CHOICE_BUTTONS:
+                button = self._titled(choice).operator(
+                    "vsrtx.pick_look", text=present or "-", icon="VIEWZOOM", translate=False
+                ).choice = choice
+                continue
+            for value, button in self._buttons(choice, values, present):
                 button.choice, button.value = choice, value
 
-    def _buttons(self, title: str, values: list[str], present: str) -> list[tuple[str, Any]]:
+    def _titled(self, title: str) -> Layout:
         layout: Layout = self.layout
         column = layout.column(align=True)
-        column.label(text=title.capitalize(), translate=False)
+        column.label(text=re.sub("(?<=[a-z])(?=[A-Z])", " ", title).title(), translate=False)
+        return column
+
+    def _buttons(self, title: str, values: list[str], present: str) -> list[tuple[str, Any]]:
+        column = self._titled(title)
         longest = max(map(len, values))
         across = min(len(values), 8 if longest < 3 else 4 if longest < 6 else 3 if longest < 9 else 2)
         grid = column.grid_flow(row_major=True, columns=across, even_columns=True, align=True)
@@ -174,7 +190,8 @@ class VSRTX_PT_users(_UnderBrowser):
         layout.label(text=texture, icon="TEXTURE", translate=False)
         found = listing.users(context, texture)
         if not found:
-            paragraph(context, layout, "Reading…" if found is None else "No loaded block, item or entity draws it.")
+            reading = "Reading…" if (share := listing.users_progress()) is None else f"Reading… {share:.0%}"
+            paragraph(context, layout, reading if found is None else "No loaded block, item or entity draws it.")
             return
         layout.template_list("VSRTX_UL_targets", "users", browser, "users", browser, "no_row", rows=4)
         layout.operator("vsrtx.show_sampled", icon="UV")

@@ -46,7 +46,7 @@ class Trough(BlockClass):
         path = qualified(paths[min(max(int(level), 1), len(paths)) - 1], GAME)
         half = self.shape(path, lambda asked: own(code) if asked == "contents" else None)
         halves, parts = [half.moved(turned(*self.wearer.shapes[0].rotation))], self.wearer.variant.parts
-        if "large" in parts.get("part", "") and parts.get("side") in SIDES:
+        if state.site and "large" in parts.get("part", "") and parts.get("side") in SIDES:
             step = NORMALS[SIDES.index(parts["side"])] * (-1 if parts["part"] == "large-feet" else 1)
             halves.append(halves[0].moved(turned(y=180)).moved(translation(step)))
         return plain() + halves
