@@ -2,13 +2,19 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from vsrtx_blender.authoring.drafts.drafter import Drafter
 from vsrtx_blender.authoring.project.families import find_families, finished
+from vsrtx_blender.authoring.project.project import Project
+from vsrtx_blender.authoring.project.recipe_index import all_textures
+from vsrtx_blender.authoring.recipes.recipe import Recipe
 from vsrtx_blender.authoring.texels.parts import split_picture
+from vsrtx_blender.contract.library import Library
 from vsrtx_blender.game.formats import png
 from vsrtx_blender.game.mods.assets import open_assets
 
@@ -63,6 +69,26 @@ def families(folder: Path) -> None:
     report("Its longest slice", float(np.diff(marks).max()), 0.1, "s")
 
 
+def drafts(folder: Path, recipes: Path) -> None:
+    """Half are accepted first, so that the rest have siblings and examples to look through."""
+    assets, project = open_assets([folder]), Project(recipes)
+    textures, library = all_textures(assets), Library(assets)
+    materials = {texture: library.material(texture) for texture in textures}
+
+    def each(names: list[str]) -> tuple[float, list[Recipe]]:
+        drafter = Drafter(assets, project, lambda texture, _: materials[texture])
+        finished(drafter.study())
+        start = time.process_time()
+        made = [drafter.draft(drafter.subject(texture)) for texture in drafter.in_order(names)]
+        return 1000 * (time.process_time() - start) / len(names), made
+
+    alone, made = each(textures[::2])
+    report("A 32 px draft in an empty project, beyond reading it", alone, 3, "ms")
+    for recipe in made:
+        project.save(replace(recipe, draft=False))
+    report(f"The same beside {len(made)} accepted textures", each(textures[1::2])[0], 3, "ms")
+
+
 def growth() -> None:
     def per_texel(side: int) -> float:
         pictures = [picture(6 * turn, turn, side) for turn in range(3)]
@@ -75,6 +101,8 @@ def main() -> None:
     with TemporaryDirectory() as temporary:
         write_mod(mod := Path(temporary, "mod"), COUNT)
         families(mod)
+        (recipes := Path(temporary, "recipes")).mkdir()
+        drafts(mod, recipes)
     growth()
 
 

@@ -17,6 +17,7 @@ def add_commands(commands: Commands) -> None:
     draft.add_argument(
         "--metal-gain", action="store_true", help="brighten metals as the contract asks; ships their bases"
     )
+    draft.add_argument("--redo", action="store_true", help="also make untouched drafts again, from the accepted work")
     add_assets_flag(draft)
     add_json_flag(draft)
     draft.set_defaults(run=_run)
@@ -29,7 +30,7 @@ def _run(args: argparse.Namespace) -> int:
         args.output.mkdir(parents=True, exist_ok=True)
     assets = open_project_from(args, args.output)
     options = {"over_maps": args.all, "metal_gain": args.metal_gain, "progress": Progress("Drafting")}
-    drafts = write_drafts(assets, assets.project, args.pattern, **options)
+    drafts = write_drafts(assets, assets.project, args.pattern, redo=args.redo, **options)
     code = report([*assets.problems, *drafts.problems], args, drafted=drafts.textures)
     note(f"Drafted {len(drafts.textures)} textures into {assets.project.folder}")
     if drafts.with_maps:

@@ -1,77 +1,106 @@
-"""What a texture's path says it is made of."""
+"""What a texture is made of, by the words of its path and of the types that draw it."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ...contract.fallback import in_metal_family
+from .vocabulary import FALSE_FRIENDS, GROWN, MEANINGS, METALS, REALMS, WORDS, Meaning, Rank, Relief
 
-Relief = Literal["none", "soft", "grain", "joints"]
+_LONGEST_WORD = max(map(len, WORDS))
+_SHORTEST_FRAGMENT = 5  # letters of a known word that begins or ends an unknown one; "marigold" is no gold
+_POLISHED = {"wood": "varnished-wood", "gem": "gem", "clay": "glaze"} | {metal: metal for metal in METALS}
 
 
 @dataclass(frozen=True)
-class Family:
-    finish: str  # empty where nothing is known
-    relief: Relief
-    words: str = ""  # one of four letters or more also counts inside a longer word, as in "wornsteelplate"
-
-    def named_in(self, words: list[str]) -> bool:
-        return any(own == word or (len(own) > 3 and own in word) for own in self.words.split() for word in words)
-
-
-_FALSE_FRIENDS = re.compile(
-    "marigold|golden|goldfi|silver(?:y|weed|fish|back)|copperhead|brassica|environ|leader|textile|reptile|gridiron"
-)
-
-UNKNOWN = Family("", "soft")
-_IRON = Family("iron", "joints", "iron metal lead zinc bismuth machinery chain")
-_LIQUID = Family("glaze", "none", "liquid")
-
-# These folders outrank any word in a name: a copper beech is no metal, nor is a silver tabby.
-_REALMS = (
-    _LIQUID,
-    Family("leaf", "soft", "plant leaves herbs flower crop mushroom"),
-    Family("food", "soft", "food fruit meat"),
-    Family("bark", "soft", "seeds"),
-    Family("", "none", "entity"),
-)
-# The first that is named wins, so a coating comes before what it coats, and "ironwood" is wood.
-_SUBSTANCES = (
-    Family("paint", "joints", "painted"),
-    Family("glaze", "none", "glass glazed porcelain potion bottle"),
-    Family("bark", "grain", "bark log"),
-    Family("wood", "grain", "wood plank oak pine birch maple acacia bamboo board"),
-    Family("polished-stone", "joints", "polished"),
-    Family("brick", "joints", "brick tile shingle"),
-    Family("gem", "none", "gem crystal diamond emerald"),
-    Family("stone", "joints", "cobble ashlar"),
-    Family("stone", "grain", "stone rock granite basalt andesite slate ore flint"),
-    Family("gold", "joints", "gold silver electrum"),
-    Family("copper", "joints", "copper bronze brass"),
-    Family("steel", "joints", "steel tin nickel titanium platinum"),
-    _IRON,
-    Family("concrete", "grain", "concrete asphalt"),
-    Family("plaster", "soft", "plaster daub chalk"),
-    Family("clay", "soft", "clay ceramic pottery"),
-    Family("soil", "grain", "soil dirt mud peat coal ash"),
-    Family("sand", "soft", "sand gravel snow"),
-    Family("leather", "soft", "leather hide"),
-    Family("fur", "soft", "fur wool pelt feather"),
-    Family("cloth", "soft", "cloth linen rope fabric"),
-    Family("paper", "none", "paper parchment card playingcard"),
-    Family("bone", "soft", "bone antler"),
-    Family("wax", "none", "wax candle"),
-    Family("leaf", "soft", "leaf leaves grass moss fern reed weed"),
-)
+class Substance:
+    finish: str = ""  # empty where nothing is known
+    relief: Relief = "rough"
+    certainty: float = 0.3
+    reason: str = "nothing says what it is"
+    words: frozenset[str] = frozenset()  # all that its path has
+    others: tuple[str, ...] = ()  # finishes that were named too, likeliest first
 
 
-def family_of(texture: str) -> Family:
-    """The file's own name counts before its folders, and a nearer folder before one further out."""
-    path = _FALSE_FRIENDS.sub("", texture.partition(":")[2])
-    *folders, name = (re.findall("[a-z]+", part) for part in path.split("/"))
-    if not in_metal_family(texture):
-        for realm in _REALMS:
-            if any(realm.named_in(words) for words in folders):
-                return realm
-    named = (family for words in (name, *reversed(folders)) for family in _SUBSTANCES if family.named_in(words))
-    return next(named, UNKNOWN)
+@lru_cache(maxsize=8192)
+def words_in(name: str) -> tuple[str, ...]:
+    """Whole words in the singular. Run-together ones are parted, as "wornsteelplate" is."""
+    return tuple(word for letters in re.findall("[a-z]+", name) for word in _parted(letters))
+
+
+def substance_of(texture: str, hints: Sequence[str] = ()) -> Substance:
+    """`hints` are words from its types, best first. They decide where the path does not."""
+    *folders, name = map(words_in, texture.partition(":")[2].split("/"))
+    words = frozenset(word for part in (name, *folders) for word in part)
+    metal_folder = in_metal_family(texture)
+    # A realm is a folder's last word: "flowerpot" and "fruitpress" are none.
+    for word in () if metal_folder else (part[-1] for part in folders if part and part[-1] in REALMS):
+        return Substance(REALMS[word].finish, REALMS[word].relief, 0.8, f'it is in "{word}"', words)
+    named = [pair for part in (name, *reversed(folders)) for pair in _meanings(part)]
+    hinted = [(word, MEANINGS[word]) for word in hints if word in MEANINGS]
+    decisive = [pair for pair in named if pair[1].rank > Rank.OBJECT]
+    ranked = (
+        sorted(decisive, key=lambda pair: -pair[1].rank) + hinted + [pair for pair in named if pair not in decisive]
+    )
+    ranked = [pair for pair in ranked if pair[1].finish]
+    if not ranked:
+        return Substance(relief=named[0][1].relief if named else "rough", words=words)
+    word, meaning = ranked[0]
+    finishes = list(dict.fromkeys(one.finish for _, one in ranked))
+    finish, reason = meaning.finish, f'its {"name" if decisive or not hinted else "block"} says "{word}"'
+    if word == "polished":
+        finish = next((_POLISHED[one] for one in finishes if one in _POLISHED), finish)
+    elif word == "log" and words & {"top", "end"}:
+        finish = "wood"
+    elif meaning.relief == "masonry" or word == "nugget":
+        finish = next((one for one in finishes if one in METALS), finish)
+    certainty = 0.85 if decisive else 0.7 if hinted else 0.5
+    if decisive and hinted:
+        certainty += 0.1 if (hinted[0][1].finish in METALS) == (finish in METALS) else -0.15
+    others = tuple(one for one in finishes if one != finish)
+    found = Substance(finish, meaning.relief, certainty, reason, words, others)
+    # What it is made into shapes it: clay tiles have joints, and a stone door has panels.
+    shapes = [one.relief for _, one in named if one.rank == Rank.OBJECT and one.relief in ("built", "masonry")]
+    return replace(found, relief=shapes[0]) if shapes and meaning.relief in ("rough", "built") else found
+
+
+def commonest(words: Sequence[str]) -> list[str]:
+    return [word for word, _ in Counter(words).most_common() if word]
+
+
+def _meanings(words: tuple[str, ...]) -> list[tuple[str, Meaning]]:
+    """Last word first, as it is the head of a name: ironwood is wood, and a flower pot is no flower."""
+    found: list[tuple[str, Meaning]] = []
+    for word in reversed(words):
+        meaning = MEANINGS.get(word)
+        if meaning and not (meaning.finish in GROWN and any(one.rank == Rank.OBJECT for _, one in found)):
+            found.append((word, meaning))
+    return found
+
+
+def _known(letters: str) -> str:
+    """Its singular, if that is a word we know."""
+    forms = (letters, letters.removesuffix("s"), letters.removesuffix("es"), letters.removesuffix("ies") + "y")
+    return next((form for form in forms[: 3 + letters.endswith("ies")] if form in WORDS), "")
+
+
+def _parted(letters: str) -> tuple[str, ...]:
+    if letters in FALSE_FRIENDS or len(letters) > 4 * _LONGEST_WORD:
+        return (letters,)
+    ways: dict[int, tuple[str, ...]] = {len(letters): ()}  # the fewest known words from each place to the end
+    for start in range(len(letters) - 3, -1, -1):
+        ends = (end for end in ways if end - start <= _LONGEST_WORD + 2)
+        options = [(word, *ways[end]) for end in ends if (word := _known(letters[start:end]))]
+        if options:
+            ways[start] = min(options, key=len)
+    if 0 in ways:
+        return ways[0]
+    start = min(ways)
+    if start >= 3 and len("".join(ways[start])) >= _SHORTEST_FRAGMENT:
+        return (letters[:start], *ways[start])
+    for end in range(min(len(letters) - 4, _LONGEST_WORD), _SHORTEST_FRAGMENT - 1, -1):
+        if letters[:end] in MEANINGS:
+            return (letters[:end], letters[end:])
+    return (letters,)

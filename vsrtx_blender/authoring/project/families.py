@@ -24,6 +24,7 @@ SLICE = 0.03  # seconds of work between yields
 _SURE, _POSSIBLE = 0.72, 0.5  # correlations
 _SAME_OUTLINE, _NEAR_OUTLINE = 0.9, 0.7
 _SAME_STYLE = 22
+_MOST_REMEMBERED = 256  # siblings of one texture; more would make memory grow as the square
 _BATCH = 64  # pictures compared at once
 _NOT_IN_THE_WORLD = ("gui/", "environment/", "hud/", "icons/", "particle/")
 _Result = TypeVar("_Result")
@@ -105,6 +106,7 @@ class Families:
         self._layout_heads: dict[str, str] = {}
         self._sized: dict[tuple[int, int], list[str]] = defaultdict(list)
         self._patterns: dict[tuple[int, int], NDArray[np.float32]] = {}
+        self._near: dict[str, tuple[NDArray[np.intp], NDArray[np.float32]]] = {}  # places in `_sized`, and likeness
         self._swaps: dict[tuple[tuple[int, int], bytes], list[str]] = defaultdict(list)
         self._named: dict[str, list[str]] = defaultdict(list)
         self._alternates: dict[str, set[str]] = defaultdict(set)
@@ -113,6 +115,7 @@ class Families:
         self.layouts[texture] = layout = layout_of(Picture(pixels))
         self._sized[layout.shape].append(texture)
         self._patterns.pop(layout.shape, None)
+        self._near.clear()
         if layout.palette_key:
             self._swaps[layout.shape, layout.palette_key].append(texture)
         for key in _name_keys(texture):
@@ -145,17 +148,21 @@ class Families:
 
     def by_picture(self, texture: str, among: Container[str] | None = None) -> list[Sibling]:
         """Those that have its layout, or may have, most alike first."""
-        found = self._alike(texture, self._correlations([texture])[0], among) if texture in self.layouts else []
+        found = self._alike(texture, among) if texture in self.layouts else []
         return sorted(found, key=lambda one: (one.doubtful, -one.likeness, one.texture))
 
     def _same_layouts(self, heads: Container[str] = ()) -> Generator[float, None, list[Family]]:
         """Families by picture alone."""
         ranks: dict[str, tuple[bool, int, int, str]] = {}
         for batch in self._batches():
-            counts = np.count_nonzero(self._correlations(batch) >= _SURE, axis=1).tolist()
-            for texture, count in zip(batch, counts, strict=True):
-                layout = self.layouts[texture]
-                count = max(count, len(self._swaps.get((layout.shape, layout.palette_key), ())))
+            for texture, row in zip(batch, self._correlations(batch), strict=True):
+                layout, near = self.layouts[texture], np.flatnonzero(row >= _POSSIBLE)
+                if len(near) <= _MOST_REMEMBERED:
+                    self._near[texture] = near, row[near]
+                count = max(
+                    int(np.count_nonzero(row[near] >= _SURE)),
+                    len(self._swaps.get((layout.shape, layout.palette_key), ())),
+                )
                 # The one with most siblings leads, and of those the one that shows its structure best.
                 ranks[texture] = (texture not in heads, -count, -layout.contrast, texture)
             yield 0.6 * len(ranks) / len(self.layouts)
@@ -164,7 +171,7 @@ class Families:
         for texture in sorted(ranks, key=ranks.__getitem__):
             if texture in left:
                 left.remove(texture)
-                alike = self._alike(texture, self._correlations([texture])[0], left) if ranks[texture][1] < -1 else ()
+                alike = self._alike(texture, left)
                 families.append(Family(texture, tuple(sibling for sibling in alike if not sibling.doubtful)))
                 left.difference_update(families[-1].textures)
                 yield 1 - 0.4 * len(left) / len(ranks)
@@ -200,10 +207,15 @@ class Families:
         rows = np.array([self.layouts[texture].pattern for texture in textures], np.float32)
         return np.asarray(rows @ self._patterns[shape].T / UNIT**2, np.float32)
 
-    def _alike(self, texture: str, row: NDArray[np.float32], among: Container[str] | None = None) -> list[Sibling]:
+    def _alike(self, texture: str, among: Container[str] | None = None) -> list[Sibling]:
         layout = self.layouts[texture]
-        names, near = self._sized[layout.shape], np.flatnonzero(row >= _POSSIBLE)
-        likeness = dict(zip((names[place] for place in near.tolist()), row[near].tolist(), strict=True))
+        if texture in self._near:
+            near, values = self._near[texture]
+        else:
+            row = self._correlations([texture])[0]
+            near, values = np.flatnonzero(row >= _POSSIBLE), row[row >= _POSSIBLE]
+        names = self._sized[layout.shape]
+        likeness = dict(zip((names[place] for place in near.tolist()), values.tolist(), strict=True))
         swaps = dict.fromkeys(self._swaps.get((layout.shape, layout.palette_key), ()), 1.0)
         found = []
         for other, alike in (likeness | swaps).items():

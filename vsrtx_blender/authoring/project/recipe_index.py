@@ -19,7 +19,7 @@ from .. import json_values
 from ..recipes import documents
 from ..recipes.finishes import FINISHES_FILE
 from ..recipes.pixel_files import names_in
-from ..recipes.recipe import FIELDS, texture_name, texture_names
+from ..recipes.recipe import FIELDS, DraftNote, texture_name, texture_names
 from .settings import PROJECT_FILE
 
 SPARE_FOLDER = "recipes"  # for a domain whose own name is taken by a source or the output
@@ -44,6 +44,7 @@ class RecipeFile:
     inherit: bool = False
     like: str = ""
     pixel_files: tuple[str, ...] = ()
+    certainty: float = DraftNote.certainty  # of a draft
     fault: Problem | None = None
 
     def specificity(self, texture: str) -> int | None:
@@ -206,6 +207,7 @@ class RecipeIndex:
                 "inherit" in given and json_values.flag("inherit", given["inherit"]),
                 texture_name(given["like"], "like") if given.get("like") else "",
                 tuple(names_in(json_values.items("steps", given.get("steps", [])))) if b".png" in data else (),
+                DraftNote.from_json(given.get("drafted", {})).certainty,
             )
         except VsrtxError as error:
             fault = Problem("error", error.code, path, error.message)

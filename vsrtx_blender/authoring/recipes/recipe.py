@@ -24,6 +24,7 @@ FIELDS = (
     "like",
     "inherit",
     "draft",
+    "drafted",
     "pictures",
     "size",
     "results",
@@ -33,6 +34,22 @@ FIELDS = (
     "bake",
     "scalars",
 )
+
+
+@dataclass(frozen=True)
+class DraftNote:
+    reason: str = ""
+    certainty: float = 0.5  # 0 to 1
+    digest: str = ""  # of the draft as it was written, to tell whether anyone has changed it
+
+    def as_json(self) -> dict[str, Any]:
+        return {"reason": self.reason, "certainty": self.certainty} | ({"digest": self.digest} if self.digest else {})
+
+    @classmethod
+    def from_json(cls, value: Any) -> "DraftNote":
+        given = json_values.fields("drafted", value, ("reason", "certainty", "digest"), [])
+        certainty = json_values.number("certainty", given.get("certainty", cls.certainty), 0, 1)
+        return cls(str(given.get("reason", "")), certainty, str(given.get("digest", "")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +71,7 @@ class Recipe:
     unknown: tuple[str, ...] = ()  # keys that mean nothing to us
     files: PixelFiles = field(default_factory=dict, repr=False)
     shared_finishes: Mapping[str, Finish] = field(default_factory=built_in, repr=False)
+    drafted: DraftNote | None = None  # counts only while it is a draft
 
     @cached_property
     def step_texts(self) -> list[str]:
@@ -90,6 +108,7 @@ class Recipe:
             "like": self.like,
             "inherit": self.inherit,
             "draft": self.draft,
+            "drafted": self.draft and self.drafted and self.drafted.as_json(),
             "pictures": self.pictures,
             "size": list(self.size),
             "results": self.results,
@@ -142,6 +161,7 @@ def parse_recipe(
             tuple(unknown),
             files or {},
             finishes or built_in(),
+            DraftNote.from_json(given["drafted"]) if "drafted" in given else None,
         )
 
 

@@ -9,7 +9,7 @@ from ..texels.channels import CHANNELS
 
 _ADJUSTMENTS = {"flatten": "Flatten", "albedo_floor": "Albedo floor", "metal_gain": "Metal gain"}
 _LABELS = {name: channel.label for name, channel in CHANNELS.items()} | {"colour": "Colour", "normal": "Normal"}
-_TESTS = {"similar": "similar colours", "region": "a region", "rect": "a rectangle", "rows": "texels"}
+_TESTS = {"similar": "similar colours", "region": "a region", "rect": "a rectangle", "rows": "texels", "rim": "the rim"}
 
 
 def step_name(fields: Mapping[str, Any]) -> str:
@@ -31,6 +31,8 @@ def _action(fields: Mapping[str, Any]) -> str:
         )
     if "raise" in fields:
         return f"{'Lower' if float(fields['raise']) < 0 else 'Raise'} {abs(float(fields['raise'])):g}"
+    if "remap" in fields:
+        return f"Levels of {str(fields['remap']).lower()}"
     if "unset" in fields:
         return f"Unset {_fields(json_values.one_or_more(fields['unset']))}"
     if "own_colours" in fields:
@@ -62,6 +64,10 @@ def _place(where: Any) -> str:
         return _place(value)
     if test == "not":
         return f"all but {_place(value)}"
+    if test in ("joints", "spots"):
+        return {"true": test, "false": f"all but {test}"}.get(str(value).lower(), f"{value} {test}")
+    if test == "group":
+        return f"colour group {', '.join(map(str, json_values.one_or_more(value)))}"
     if test == "colour":
         return f"{len(value)} colours" if isinstance(value, list) and len(value) > 1 else "one colour"
     if test == "tone":

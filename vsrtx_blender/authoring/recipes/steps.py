@@ -16,7 +16,7 @@ from ..texels import base_colour, emitters, rows
 from ..texels.channels import CHANNELS, Channel
 from ..texels.layers import Layers
 from ..texels.picture import Mask, Picture, picture_of
-from ..texels.ramps import MAX_LEVELS, MAX_TIDY, Ramp
+from ..texels.ramps import GUIDES, MAX_GAMMA, MAX_LEVELS, MAX_NOISE_SIZE, MAX_SEED, MAX_SOFTEN, MAX_TIDY, Ramp, remapped
 from ..texels.selection import Selector, read_where
 from . import pixel_files
 from .pixel_files import PixelFiles
@@ -24,7 +24,8 @@ from .pixel_files import PixelFiles
 StepJson = dict[str, Any]
 FinishValues = Mapping[str, Mapping[str, Any]]  # by name
 
-VALUE_FIELDS = (*CHANNELS, "colour", "normal", "nits", "kelvin", "levels", "by", "tidy", "scalars")
+RAMP_FIELDS = ("levels", "by", "tidy", "soften", "seed", "size", "add")
+VALUE_FIELDS = (*CHANNELS, "colour", "normal", "nits", "kelvin", *RAMP_FIELDS, "scalars")
 MAX_NITS = 1e10
 
 ADJUSTMENTS = ("flatten", "albedo_floor", "metal_gain")
@@ -83,7 +84,11 @@ class Fill:
         if self.scalars:
             layers.set_scalars(self.scalars)
         for channel, grey in self.greys:
-            layers.fill(channel, grey.greys(layers.picture, chosen) if isinstance(grey, Ramp) else grey, mask)
+            if isinstance(grey, Ramp):
+                under = channel.read(layers.read(channel.kind)) if grey.add else 0
+                layers.fill(channel, grey.greys(layers.picture, chosen, under), mask)
+            else:
+                layers.fill(channel, grey, mask)
         if self.colour:
             _set_rgb(layers, "colour", chosen, np.frombuffer(self.colour, np.uint8))
         if self.normal:
@@ -199,6 +204,28 @@ class Raise:
 
 
 @dataclass(frozen=True, eq=False)
+class Remap:
+    """An image editor's Levels, on what the earlier steps made of a channel."""
+
+    channel: Channel
+    source: tuple[int, int]
+    target: tuple[int, int]
+    gamma: float
+    where: Selector | None
+    scalars: Scalars = field(default_factory=dict)
+
+    def mask(self, picture: Picture) -> Mask:
+        return _chosen(self.where, picture)
+
+    def run(self, layers: Layers) -> None:
+        if not (mask := self.mask(layers.picture)).any():
+            layers.remarks.append(_NO_TEXELS)
+            return
+        greys = self.channel.read(layers.read(self.channel.kind))
+        layers.fill(self.channel, remapped(greys, self.source, self.target, self.gamma), mask)
+
+
+@dataclass(frozen=True, eq=False)
 class Unset:
     """Takes back fields that an earlier step, a family or `like` gave."""
 
@@ -275,6 +302,16 @@ def _read_raise(given: dict[str, Any], _: StepContext) -> Step:
     return Raise(round(texels / HEIGHT_RANGE * 255), _where(given))
 
 
+def _read_remap(given: dict[str, Any], _: StepContext) -> Step:
+    def greys(name: str) -> tuple[int, int]:
+        black, white = json_values.numbers(name, given.get(name, [0, 1]), 2, 0, 1)
+        return math.floor(black * 255 + 0.5), math.floor(white * 255 + 0.5)
+
+    channel = CHANNELS[json_values.choice("remap", given["remap"], CHANNELS)]
+    gamma = json_values.number("gamma", given.get("gamma", 1), 1 / MAX_GAMMA, MAX_GAMMA)
+    return Remap(channel, greys("from"), greys("to"), gamma, _where(given))
+
+
 def _read_unset(given: dict[str, Any], _: StepContext) -> Step:
     return Unset(tuple(json_values.scalars(dict.fromkeys(map(str, json_values.one_or_more(given["unset"]))))))
 
@@ -308,6 +345,8 @@ def read_fill(values: Mapping[str, Any], finishes: FinishValues) -> Fill:
         None if given.get("kelvin") is None else json_values.number("kelvin", given["kelvin"], kelvin.low, kelvin.high),
         {name: value for name, value in scalars.items() if value is not None},
     )
+    if json_values.flag("add", given.get("add", False)) and not any(isinstance(grey, Ramp) for _, grey in fill.greys):
+        json_values.refuse("add needs a ramp. Write the value as [first, last], or use raise for height.")
     if not (fill.greys or fill.colour or fill.nits or fill.scalars) and fill.normal is None:
         json_values.refuse('the step sets nothing. Give it a finish or a value, such as {"finish": "stone"}.')
     return fill
@@ -329,10 +368,20 @@ def _read_grey(channel: Channel, given: dict[str, Any]) -> int | Ramp:
     value = given[channel.name]
     if not isinstance(value, list | tuple):
         return channel.grey(json_values.number(channel.name, value, channel.low, channel.high))
-    start, end = map(channel.grey, json_values.numbers(channel.name, value, 2, channel.low, channel.high))
-    levels = json_values.whole("levels", given.get("levels", 3), 2, MAX_LEVELS)
-    by = json_values.choice("by", given.get("by", "luminance"), ("luminance", "inset"))
-    return Ramp(start, end, levels, by, json_values.whole("tidy", given.get("tidy", 0), 0, MAX_TIDY))
+    add = json_values.flag("add", given.get("add", False))
+    ends = json_values.numbers(channel.name, value, 2, -channel.high if add else channel.low, channel.high)
+    start, end = (channel.grey(one) - channel.grey(0) * add for one in ends)
+    return Ramp(
+        start,
+        end,
+        json_values.whole("levels", given.get("levels", 3), 2, MAX_LEVELS),
+        json_values.choice("by", given.get("by", "luminance"), GUIDES),
+        json_values.whole("tidy", given.get("tidy", 0), 0, MAX_TIDY),
+        json_values.whole("soften", given.get("soften", 0), 0, MAX_SOFTEN),
+        json_values.whole("seed", given.get("seed", 0), 0, MAX_SEED),
+        json_values.whole("size", given.get("size", 1), 1, MAX_NOISE_SIZE),
+        add,
+    )
 
 
 def _read_normal(value: Any) -> bytes:
@@ -376,6 +425,7 @@ STEP_KINDS = {
     "paint": StepKind(("at", "legend", "rows", "file"), _read_paint),
     "maps": StepKind(("from", "scalars"), _read_maps),
     "raise": StepKind(("where",), _read_raise),
+    "remap": StepKind(("from", "to", "gamma", "where"), _read_remap),
     "unset": StepKind((), _read_unset),
     "own_colours": StepKind((), _read_own_colours),
     **dict.fromkeys(ADJUSTMENTS, StepKind(("where",), _read_adjustment)),

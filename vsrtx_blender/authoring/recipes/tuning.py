@@ -8,7 +8,7 @@ from ...contract.maps import HEIGHT_RANGE
 from ...contract.scalars import FIELDS
 from ..texels.base_colour import MAX_FLATTEN
 from ..texels.channels import CHANNELS
-from ..texels.ramps import MAX_LEVELS, MAX_TIDY
+from ..texels.ramps import MAX_GAMMA, MAX_LEVELS, MAX_NOISE_SIZE, MAX_SEED, MAX_SOFTEN, MAX_TIDY
 from .steps import MAX_NITS, StepJson
 
 
@@ -28,6 +28,11 @@ SLIDERS = (
     Slider("raise", "Raise", -HEIGHT_RANGE, HEIGHT_RANGE),
     Slider("levels", "Levels", 2, MAX_LEVELS, is_whole=True),
     Slider("tidy", "Tidy", 0, MAX_TIDY, is_whole=True),
+    Slider("soften", "Soften", 0, MAX_SOFTEN, is_whole=True),
+    Slider("seed", "Seed", 0, MAX_SEED, is_whole=True),
+    Slider("size", "Size", 1, MAX_NOISE_SIZE, is_whole=True),
+    *(Slider(name, name.title(), can_be_range=True) for name in ("from", "to")),
+    Slider("gamma", "Gamma", 1 / MAX_GAMMA, MAX_GAMMA),
     Slider("nits", "Average (nits)", 1e-3, MAX_NITS),
     Slider("kelvin", "Temperature (K)", FIELDS["emissiveKelvin"].low, FIELDS["emissiveKelvin"].high),
     Slider("flatten", "Flatten", 0, MAX_FLATTEN),

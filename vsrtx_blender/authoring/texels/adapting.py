@@ -45,7 +45,8 @@ def _adapted(picture: Picture, where: Any, siblings: list[Picture]) -> Any:
     rest = _other_tests(where)
     of_colour = {name: value for name, value in where.items() if name not in rest}
     rest = {
-        name: _adapted(picture, value, siblings) if name.lower() == "not" else value for name, value in rest.items()
+        name: _adapted(picture, value, siblings) if name.lower() in ("not", "any") else value
+        for name, value in rest.items()
     }
     if not any(name.lower() in _COLOUR_TESTS for name in of_colour):
         return of_colour | rest

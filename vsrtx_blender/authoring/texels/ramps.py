@@ -12,6 +12,7 @@ from .structure import ground_lightness, prominence
 MAX_LEVELS = 64
 MAX_TIDY = 8
 MAX_SOFTEN = 8
+MAX_GAMMA = 10
 MAX_SEED = 2**31 - 1
 MAX_NOISE_SIZE = 256
 GUIDES = ("luminance", "inset", "shading", "cavity", "edges", "noise")
@@ -30,6 +31,7 @@ class Ramp:
     soften: int = 0  # passes that blur what it follows, so that grain gives forms and no glitter
     seed: int = 0  # for noise
     size: int = 1  # of its blotches, in texels
+    add: bool = False  # its greys are offsets from what the channel holds
 
     @cached_property
     def _greys(self) -> Integers:

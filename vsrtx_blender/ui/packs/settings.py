@@ -34,6 +34,9 @@ class VSRTX_PackSettings(bpy.types.PropertyGroup):
             description="Once, replace files that someone else made or changed. A copy is kept",
         )
         over_maps: BoolProperty(name="Also Over Maps", description="Also draft textures that already have maps")
+        redo_drafts: BoolProperty(
+            name="Redo Untouched", description="Make the drafts that nobody has changed again, from your accepted work"
+        )
         metal_gain: BoolProperty(
             name="Brighten Metals", description="Lift dark metals as the contract asks. The pack then ships their bases"
         )

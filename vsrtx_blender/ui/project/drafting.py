@@ -19,9 +19,8 @@ class VSRTX_OT_write_drafts(ProjectAction):
 
     def run(self, context: Context) -> str:
         chosen, assets = settings(context), self.assets()
-        drafts = write_drafts(
-            assets, assets.project, chosen.pattern, over_maps=chosen.over_maps, metal_gain=chosen.metal_gain
-        )
+        options = {"over_maps": chosen.over_maps, "metal_gain": chosen.metal_gain, "redo": chosen.redo_drafts}
+        drafts = write_drafts(assets, assets.project, chosen.pattern, **options)
         watcher.follow()
         passed_over = f", and none for {drafts.with_maps} with maps" if drafts.with_maps else ""
         return session.outcome(f"Wrote {counted(len(drafts.textures), 'draft')}{passed_over}", drafts.problems)

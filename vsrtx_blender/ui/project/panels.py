@@ -107,6 +107,7 @@ class VSRTX_PT_recipes(_ProjectSection):
         layout: Layout = self.layout
         column = layout.column(align=True)
         column.operator("vsrtx.write_drafts")
+        column.prop(settings(context), "redo_drafts")
         column.prop(settings(context), "over_maps")
         column.prop(settings(context), "metal_gain")
 

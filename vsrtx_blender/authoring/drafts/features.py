@@ -1,0 +1,147 @@
+"""What a draft makes of a picture: whether it has a frame, rivets, openings or paint."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..texels.colour_groups import colour_groups
+from ..texels.parts import between
+from ..texels.picture import Mask, Picture, best_cut, neighbour, windowed
+from ..texels.structure import CLEAR, ground_lightness, joints, spots
+
+_EVEN_EDGE = 0.68  # of an edge's texels, which all differ one way from the line beside them
+_MOST_RIVETS = 0.04  # of the texels
+_TWO_TONES = 86  # percent of the variance of lightness
+_PAINT_STEP = 32  # bytes of lightness
+_SOLID = 0.08  # of a patch's texels that are not on its edge; lines have none
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """One colour group."""
+
+    number: int
+    mask: Mask
+    share: float
+    lightness: int
+    colour: tuple[int, int, int]  # the mean
+
+    @property
+    def saturation(self) -> float:
+        return 1 - min(self.colour) / max(*self.colour, 1)
+
+    @property
+    def is_warm(self) -> bool:
+        """From red to yellow."""
+        red, green, blue = self.colour
+        return self.saturation >= 0.3 and red >= green >= blue - 8
+
+    def hue_distance(self, other: "Patch") -> float:
+        """About 1 from grey to a pure colour, however light or dark."""
+        pairs = zip(self.colour, other.colour, strict=True)
+        return max(abs(one / (max(self.colour) + 16) - two / (max(other.colour) + 16)) for one, two in pairs)
+
+    @cached_property
+    def is_coherent(self) -> bool:
+        """Bands and blobs are, and speckles are not."""
+        joined = sum(np.count_nonzero(self.mask & neighbour(self.mask, axis, 1)) for axis in (0, 1))
+        return bool(joined >= (1 + self.share) * np.count_nonzero(self.mask))
+
+
+class Features:
+    def __init__(self, picture: Picture) -> None:
+        self.picture = picture
+        self.shown = int(np.count_nonzero(picture.visible))
+        self.has_holes = self.shown < picture.visible.size
+
+    @cached_property
+    def contrast(self) -> int:
+        """Bytes of lightness, without the outliers."""
+        ordered = np.sort(self.picture.lightness[self.picture.visible], kind="stable")
+        return int(ordered[-1 - len(ordered) // 50]) - int(ordered[len(ordered) // 50])
+
+    @cached_property
+    def patches(self) -> list[Patch]:
+        """The ground first."""
+        groups, picture = colour_groups(self.picture), self.picture
+        numbers = groups.numbers * picture.visible
+        sums = [np.bincount(numbers.ravel(), picture.pixels[..., channel].ravel(), 8).tolist() for channel in range(3)]
+        patches = []
+        for number, (count, lightness) in enumerate(zip(groups.counts, groups.lightness, strict=True), 1):
+            red, green, blue = (int(total[number]) // count for total in sums)
+            patches.append(Patch(number, numbers == number, count / self.shown, lightness, (red, green, blue)))
+        return patches
+
+    @cached_property
+    def framed(self) -> bool:
+        """Whether all four edges are drawn as edges. A picture that runs on into its neighbour has no frame."""
+        visible, lightness = self.picture.visible, ground_lightness(self.picture)
+        if min(visible.shape) < 8:
+            return False
+        for shown, lines in ((visible, lightness), (visible.T, lightness.T)):
+            rises = lines[[0, -1, 0, 0, -1]] - lines[[1, -2, -1, 2, -3]]
+            even = np.abs(np.sign(rises).sum(axis=1)) >= _EVEN_EDGE * lines.shape[1]
+            if shown[[0, -1]].mean() < _EVEN_EDGE or not even.any():
+                return False
+        return True
+
+    @cached_property
+    def rivets(self) -> str:
+        """The kind of spots that are few and regular enough to be meant, if any."""
+        for kind in ("light", "dark"):
+            mask = spots(self.picture, kind)
+            if 2 <= (count := np.count_nonzero(mask)) <= _MOST_RIVETS * self.shown:
+                near = windowed(np.logical_or, mask, 1)
+                if max(np.count_nonzero(mask & np.flip(near, axis)) for axis in (0, 1)) >= 0.7 * count:
+                    return kind
+        return ""
+
+    @cached_property
+    def opening(self) -> Patch | None:
+        """A very dark rectangle, such as a hatch or a furnace's mouth."""
+        lightest = max(patch.lightness for patch in self.patches)
+        for patch in self.patches:
+            if patch.lightness < min(40, lightest - 40) and 0.03 < patch.share < 0.7:
+                inner = windowed(np.logical_and, patch.mask, 1)[2:-2, 2:-2]
+                box = np.count_nonzero(inner.any(axis=0)) * np.count_nonzero(inner.any(axis=1))
+                if np.count_nonzero(inner) > max(0.8 * box, 8):
+                    return patch
+        return None
+
+    @cached_property
+    def fittings(self) -> list[Patch]:
+        """Bands and bosses of another material: of another hue than the ground, and in one piece."""
+        ground, *others = self.patches
+        return [
+            patch
+            for patch in others
+            if patch.share >= 0.02 and patch.lightness >= 45 and patch.hue_distance(ground) > 0.3 and patch.is_coherent
+        ]
+
+    @cached_property
+    def paint(self) -> dict[str, Any] | None:
+        """A `where` for a pattern that is only a change of colour: flat, stark, with no shadow, and not joints."""
+        picture = self.picture
+        cut, explained = best_cut(np.bincount(picture.lightness[picture.visible]))
+        if explained < _TWO_TONES or self.contrast < _PAINT_STEP or self.opening:
+            return None
+        light = (picture.lightness > cut) & picture.visible
+        dark = picture.visible & ~light
+        is_light = 2 * np.count_nonzero(light) < self.shown
+        marks, ground = (light, dark) if is_light else (dark, light)
+        count, beside = np.count_nonzero(marks), picture.lightness[windowed(np.logical_or, marks, 1) & ground]
+        if count < 0.06 * self.shown or not beside.size or picture.lightness[marks].std() > 0.06 * self.contrast:
+            return None
+        if abs(beside.mean() - picture.lightness[ground].mean()) > 0.07 * self.contrast:
+            return None
+        found = joints(picture)
+        if found.clarity >= CLEAR and np.count_nonzero(found.mask & marks) > 0.6 * count and _solidity(marks) < _SOLID:
+            return None
+        border = between(float(picture.tone[dark].max()), float(picture.tone[light].min()))
+        return {"tone": [border, 1] if is_light else [0, border]}
+
+
+def _solidity(mask: Mask) -> float:
+    return float(np.count_nonzero(windowed(np.logical_and, mask, 1)) / np.count_nonzero(mask))
