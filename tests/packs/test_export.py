@@ -24,6 +24,7 @@ from tests.packs.packing import (
 from vsrtx_blender.authoring.recipes.recipe import Recipe
 from vsrtx_blender.contract.material import Material
 from vsrtx_blender.game.mods.assets import open_assets
+from vsrtx_blender.game.mods.discovery import ModSettings
 from vsrtx_blender.game.mods.load_order import mods_in
 from vsrtx_blender.packs.installing import install_pack
 from vsrtx_blender.packs.validation import validate_pack
@@ -272,16 +273,15 @@ def test_the_preview_tells_what_will_change_and_writes_nothing(assets, pack):
     assert contents(pack) == before
 
 
-def test_an_installed_copy_follows_the_pack_and_is_not_mistaken_for_another(assets, mod, pack, tmp_path):
-    edit = change(assets, BRICK, m=MATTE)
+def test_an_installed_copy_follows_the_pack_and_is_no_source_of_it(assets, mod, pack, tmp_path):
+    game = ModSettings(tmp_path / "game", tmp_path, (tmp_path / "Mods",), frozenset())
+    shutil.copytree(mod.path, tmp_path / "Mods/mod")
     artist = Artist()
-    artist.export(assets, [edit, change(assets, STONE, m=MATTE)], pack)
-    copy = install_pack(pack, tmp_path / "Mods")
+    artist.export(assets, [change(assets, BRICK, m=MATTE), change(assets, STONE, m=MATTE)], pack)
+    copy = install_pack(pack, game).path
     playing = open_assets([mod.path, copy])
     artist.export(playing, [change(playing, BRICK, m=MATTE), change(assets, STONE)], pack)
     assert [name for name in contents(pack) if name.endswith(".png")] == [BRICK_M]
-    copy = install_pack(pack, tmp_path / "Mods")
-    assert contents(copy) == contents(pack) and list(copy.parent.iterdir()) == [copy]
-    shutil.make_archive(str(copy.with_suffix("")), "zip", mod.path)
-    with pytest.raises(VsrtxError, match="is there already"):
-        install_pack(pack, tmp_path / "Mods")
+    assert install_pack(pack, game).path == copy
+    assert contents(copy).keys() - contents(pack).keys() == {"vsrtx-copy.json"}
+    assert contents(copy).items() > contents(pack).items()

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import bpy
 import pytest
 
@@ -81,14 +84,37 @@ def test_an_opened_pack_keeps_its_work_and_its_spelling_can_be_fixed(chosen, mod
     assert rules.read_text() == "{contract: '1.17', materials: {'block/*': {\"roughness\": 1}}} // mine"
 
 
-def test_one_button_puts_the_pack_in_the_games_mods_folder(chosen, tmp_path):
-    for folder in ("game/assets/game", "game/assets/survival", "home/VintagestoryData"):
+@pytest.fixture
+def game_mods(chosen, tmp_path):
+    for folder in ("game/assets/game", "game/assets/survival", "moved/Mods"):
         (tmp_path / folder).mkdir(parents=True)
     preferences.preferences().game_path = str(tmp_path / "game")
+    preferences.preferences().data_path = str(tmp_path / "moved")
+    yield tmp_path / "moved/Mods"
+    preferences.preferences().data_path = ""
+
+
+@pytest.mark.parametrize("has_place", [True, False])
+def test_one_button_installs_the_pack_once_the_game_has_its_mod(chosen, mod, game_mods, has_place):
     brick().set_map("m", MATTE)
-    chosen.pack_name = "Test materials"
-    bpy.ops.vsrtx.export_to_game()
-    assert contents(tmp_path / "home/VintagestoryData/Mods/testmaterials.zip") == contents(tmp_path / "pack")
+    chosen.pack_name, chosen.destination = "Test materials", chosen.destination if has_place else ""
+    with pytest.raises(RuntimeError, match="all for test"):
+        bpy.ops.vsrtx.export_to_game()
+    assert list(game_mods.iterdir()) == []
+    shutil.copytree(mod.path, game_mods / "mod")
+    for roughness in (0.2, 0.7):
+        brick().apply(roughness=roughness)
+        bpy.ops.vsrtx.export_to_game()
+        assert contents(game_mods / "testmaterials.zip").items() > contents(Path(chosen.destination)).items()
+    assert len(list(game_mods.iterdir())) == 2
+
+
+def test_one_pack_for_each_mod_from_the_panel(chosen, tmp_path):
+    brick().set_map("m", MATTE)
+    chosen.pack_name = "Mine"
+    assert "vsrtx.export_parts" in drawn(panels.VSRTX_PT_pack).operators
+    bpy.ops.vsrtx.export_parts(directory=str(tmp_path / "parts"))
+    assert [part.name for part in (tmp_path / "parts").iterdir()] == ["minefortest.zip"]
 
 
 def test_next_unfinished_walks_from_the_most_used_texture_through_drafts(chosen, tmp_path):

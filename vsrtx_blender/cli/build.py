@@ -4,6 +4,9 @@ import argparse
 import time
 from pathlib import Path
 
+from ..game.mods.discovery import ModSettings, find_game, mod_settings
+from ..packs.installing import install_pack, needs_notice
+from ..packs.parts import write_parts
 from ..packs.projects import ProjectAssets, accept_repaints, build_project
 from ..packs.writing import PackOptions
 from ..problems import Problem, VsrtxError, has_errors
@@ -21,6 +24,8 @@ def add_commands(commands: Commands) -> None:
     build.add_argument("--overwrite", action="store_true", help="replace what someone else wrote, keeping a copy")
     build.add_argument("--remember", action="store_true", help="first record in each recipe the pictures it is now for")
     build.add_argument("--watch", action="store_true", help="build again whenever a recipe or a source changes")
+    build.add_argument("--install", action="store_true", help="then put what fits the enabled mods in the game")
+    build.add_argument("--per-mod", type=Path, metavar="FOLDER", help="then write there one zip for each mod covered")
     add_assets_flag(build)
     add_json_flag(build)
     build.set_defaults(run=_run)
@@ -40,10 +45,29 @@ def _run(args: argparse.Namespace) -> int:
 def _build(args: argparse.Namespace, assets: ProjectAssets, problems: list[Problem], overwrite: bool = False) -> int:
     options = PackOptions(args.name, overwrite=overwrite, keep_going=True)
     built = build_project(assets, options=options, progress=Progress("Building"))
-    code = report([*problems, *built.problems], args)
-    if built.is_written:
-        note(f"Built {assets.output}" + ", apart from what has errors" * has_errors(built.problems))
+    problems, done = [*problems, *built.problems], []
+    if built.is_written and assets.output:
+        done.append(f"Built {assets.output}" + ", apart from what has errors" * has_errors(built.problems))
+        try:
+            if args.per_mod:
+                done += (f"Wrote {part}" for part in write_parts(assets.output, args.per_mod))
+            if args.install:
+                installed = install_pack(assets.output, _game(), overwrite=overwrite)
+                problems += installed.problems
+                done.append(f"Installed {installed.path}")
+        except VsrtxError as error:
+            problems.append(error.as_problem())
+        done += filter(None, [needs_notice(assets.output)])
+    code = report(problems, args)
+    for line in done:
+        note(line)
     return code
+
+
+def _game() -> ModSettings:
+    if game := find_game():
+        return mod_settings(game)
+    raise VsrtxError("The game was not found. Set VINTAGE_STORY to its folder.", code="no-game")
 
 
 def _watch(args: argparse.Namespace, assets: ProjectAssets) -> None:

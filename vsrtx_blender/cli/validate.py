@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..authoring.project.settings import PROJECT_FILE
+from ..packs.installing import needs_notice
 from ..packs.repair import repair_pack
 from ..packs.storage.transaction import restore_interrupted
 from ..packs.validation import validate_pack
@@ -22,7 +23,7 @@ from .common import (
 
 
 def add_commands(commands: Commands) -> None:
-    parser = commands.add_parser("validate", help="check a pack against the contract")
+    parser = commands.add_parser("validate", help="check a pack against the contract, and that the game loads it")
     parser.add_argument("pack", type=Path, nargs="?", metavar="PACK", help="a folder or a zip (default: the project's)")
     parser.add_argument("--fix", action="store_true", help="first correct, in the pack, what has one right answer")
     add_assets_flag(parser)
@@ -48,6 +49,8 @@ def _validate(args: argparse.Namespace) -> int:
     code = report(problems, args)
     errors = sum(problem.severity == "error" for problem in problems)
     note(f"Errors: {errors}. Warnings: {len(problems) - errors}." if problems else "No problems.")
+    if notice := needs_notice(args.pack):
+        note(notice)
     return code
 
 

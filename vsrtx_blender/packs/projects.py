@@ -17,11 +17,10 @@ from ..game.formats.locations import GAME
 from ..game.formats.png import fingerprint
 from ..game.mods.assets import Assets, open_assets
 from ..game.mods.discovery import detected_origins
-from ..game.mods.modinfo import ModInfo
+from ..game.mods.modinfo import ModInfo, id_for
 from ..game.mods.origins import Origin, modinfo_in, open_container
 from ..problems import Problem, VsrtxError
 from .sources import Sources, holds_art
-from .storage.identity import id_for
 from .storage.records import records_or_none
 from .storage.transaction import restore_interrupted
 from .writing import PackOptions, PackReport, write_pack

@@ -14,13 +14,14 @@ from ..game.formats.textures import picture_location, texture_at
 from ..game.mods.assets import AssetFile, Assets
 from ..game.mods.origins import Origin, open_container
 from ..problems import VsrtxError
+from .storage.copies import is_from
 from .storage.identity import without
 from .storage.records import ORIGINALS, Record, Records, location_of, path_in_pack, records_or_none, text_digest
 from .storage.versions import matches_record
 
 
 class Sources:
-    """The pack is known by its place and by its mod id, so an installed copy counts too.
+    """The pack is known by its place and by its mod id, so an installed copy or part counts too.
 
     Where it is a mod with art of its own, that mod stays, with its originals back in place of our files.
     """
@@ -36,7 +37,7 @@ class Sources:
         named = [origin for origin in assets.origins if origin.path == pack and not origin.is_loose]
         origins = []
         for origin in assets.origins:
-            is_copy = bool(mod_id) and origin.mod_id == mod_id and not origin.is_game
+            is_copy = bool(mod_id) and not origin.is_game and is_from(origin.path, origin.mod_id, mod_id)
             if origin not in named and not is_copy:
                 origins.append(origin)
             elif holds_art(origin, self._records(origin)) and (origin in named or not named):

@@ -73,6 +73,14 @@ def mod_settings(game: Path, data: Path | None = None) -> ModSettings:
     return ModSettings(game, data, folders, frozenset(mod.lower() for mod in lists.texts("disabledMods")))
 
 
+def settings_searching(folder: Path, known: ModSettings | None = None) -> ModSettings | None:
+    """Those of a game that loads mods from this folder: the known or detected one, or one whose data it lies in."""
+    known = known or (mod_settings(game) if (game := find_game()) else None)
+    is_data = os.path.isfile(folder.parent / _SETTINGS)  # noqa: PTH113
+    around = mod_settings(known.game if known else folder, folder.parent) if is_data else None
+    return next((one for one in (known, around) if one and folder in map(Path.resolve, one.folders)), None)
+
+
 def detected_origins(game: Path | None = None, data: Path | None = None) -> list[Path]:
     """The game, found if not given, then its enabled mods in its own load order. Empty without a game."""
     game = game or find_game()

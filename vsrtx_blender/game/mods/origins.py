@@ -26,6 +26,13 @@ class Origin:
     changed: Callable[[bool], bool] = field(default=lambda _: False, repr=False)  # on disk by now; see `Watch.changed`
     replaced: dict[str, list[str]] = field(default_factory=dict, repr=False)  # members that lost their location
     is_loose: bool = False  # a file opened by itself; `path` is only the folder that it lies in
+    has_source: bool = False  # a src/ folder
+
+    @property
+    def loads_late(self) -> bool:
+        """Themes, and mods that the game compiles, follow all content mods, even those that depend on them."""
+        kind = self.info and self.info.type
+        return kind is ModType.THEME or (kind is ModType.CODE and self.has_source)
 
     @property
     def mod_id(self) -> str:
@@ -40,7 +47,7 @@ class Origin:
 def open_origin(path: Path) -> Origin:
     container = open_container(path)
     tops = {name.lower(): name for name in container.top_names()}
-    origin = Origin(path, {}, container.read, changed=container.changed)
+    origin = Origin(path, {}, container.read, changed=container.changed, has_source="src" in tops)
     try:
         origin.info = modinfo_in(container, path)
     except VsrtxError as error:

@@ -2,17 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...contract.library import Library
 from ...contract.scalars import FIELDS, Scalars
 from ...game.formats.textures import picture_location
+from ...game.mods.acceptance import loading_after
 from ...game.mods.assets import Assets
-from ...game.mods.modinfo import ModInfo
+from ...game.mods.discovery import ModSettings
+from ...game.mods.modinfo import MODINFO, ModInfo, ModType, read_modinfo
 from ...problems import Problem, VsrtxError, has_errors
+from ..storage.identity import load_order_problems
 from ..storage.records import check_name
 from ..storage.transaction import opened_for_update, update
+from ..writing.loading import loading_problems
 from . import bedrock, contract_packs, java_packs, labpbr, seus
 from .sets import Losses, MapSet, Readers, SourceFiles, note
 
@@ -33,6 +37,7 @@ class ConversionOptions:
     tint_metals: bool = False  # multiply LabPBR's preset metals into the base colour
     heightmaps: bool = False  # give Bedrock height rather than normals
     overwrite: bool = False
+    game: ModSettings | None = None  # as in PackOptions
 
 
 @dataclass
@@ -86,13 +91,19 @@ def convert(
                 result.lost[what].append(name)
             if progress:
                 progress(done, len(readers))
-        for path, data in _pack_files(source.stem, wanted, scalars, _covered(assets, result.textures, out)).items():
+        covered = _covered(assets, result.textures, out)
+        described = _pack_files(source.stem, wanted, scalars, covered)
+        for path, data in described.items():
             if path not in files or path.startswith("assets/"):  # a pack that is there keeps its own description
                 updates.put(path, data, files.read(path))
         if not options.overwrite and (taken := [path for path in updates if path in files]):
             message = f"and {len(taken) - 1} more " if taken[1:] else ""
             message += "would be replaced. Choose an empty place, or Overwrite (--overwrite)."
             raise VsrtxError(message, file=files.shown(taken[0]), code="changed-outside")
+        if result.textures and wanted == "contract":
+            modinfo, file = files.read(MODINFO) or described[MODINFO], files.shown(MODINFO)
+            result.problems += loading_problems(files, updates, modinfo, options.game)
+            result.problems += load_order_problems(read_modinfo(modinfo, file), loading_after(covered), file)
         if result.textures:
             update(files, updates)
     result.lost = dict(sorted(result.lost.items()))
@@ -170,7 +181,8 @@ def _written(texture: MapSet, wanted: str, by_domain: bool, options: ConversionO
 def _covered(assets: Assets, textures: list[str], out: Path) -> list[ModInfo]:
     """The mods that must load first, or their pictures would replace ours and drop the maps."""
     origins = {file.origin for texture in textures for file in assets.versions(picture_location(texture))}
-    return [origin.info for origin in origins if origin.info and origin.path != out]
+    mods = [(origin.info, origin.loads_late) for origin in origins if origin.info and origin.path != out]
+    return [replace(info, type=ModType.THEME) if is_late else info for info, is_late in mods]
 
 
 def _pack_files(name: str, wanted: str, scalars: dict[str, Scalars], covered: list[ModInfo]) -> dict[str, bytes]:

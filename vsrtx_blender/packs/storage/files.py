@@ -50,9 +50,11 @@ class PackFiles:
         self.is_zip = is_zip(path)
         self._folder = f"{path}{os.sep}"
         self._archive: zipfile.ZipFile | None = None
+        self._entries: dict[str, zipfile.ZipInfo] = {}
+        self.is_wrapped = False  # zipped with its folder, which the next update leaves out
         if any(folder.name.lower() == "assets" and _is_mod(folder.parent) for folder in (path, *path.parents)):
             raise self._refusal("lies among a mod's assets")
-        self._names = {name.replace("\\", "/").lower(): name for name in self._list()}
+        self._names = {name.lower(): name for name in self._list()}
         if any(name.startswith("assets/survival/") for name in self._names) and "modinfo.json" not in self:
             raise self._refusal("is the game itself")
         self.has_assets = any(name.startswith("assets/") for name in self._names)
@@ -85,7 +87,7 @@ class PackFiles:
     def version(self, name: str) -> object:
         """Differs once the file does, and costs less than reading it."""
         if self._archive:
-            entry = self._archive.getinfo(self.spelling(name))
+            entry = self._entries[self.spelling(name)]
             return entry.CRC, entry.file_size
         stamp = stamp_of(f"{self._folder}{self.spelling(name)}")
         return digest(self.read(name) or b"") if is_fresh(stamp) else stamp
@@ -97,7 +99,7 @@ class PackFiles:
             self._names |= {name.lower(): spelling} if content else {}
 
     def zip_entries(self, changed: Mapping[str, Callable[[], bytes] | None]) -> Iterator[tuple[str, bytes]]:
-        for name in sorted({*changed, *(self._archive.namelist() if self._archive else ())}):
+        for name in sorted({*changed, *self._entries}):
             if self._archive and name not in changed:
                 yield name, self._read(name)
             elif content := changed[name]:
@@ -105,7 +107,7 @@ class PackFiles:
 
     def _read(self, spelling: str) -> bytes:
         try:
-            return self._archive.read(spelling) if self._archive else read_file(f"{self.path}{os.sep}{spelling}")
+            return self._archive.read(self._entries[spelling]) if self._archive else read_file(self._folder + spelling)
         except _FAULTS as error:
             message = "is damaged or encrypted in its zip. Restore the zip, or export to another place."
             raise VsrtxError(message, file=self.shown(spelling), code="unreadable") from error
@@ -128,12 +130,27 @@ class PackFiles:
             entries = self._archive.infolist()
             if len(entries) > limits.ZIP_ENTRIES or any(entry.file_size > limits.FILE_BYTES for entry in entries):
                 raise self._refusal("is too large to be a pack")
-            yield from self._archive.namelist()
+            stored = {entry.filename.replace("\\", "/").removeprefix("./"): entry for entry in entries}
+            self._entries = _unwrapped(stored)
+            self.is_wrapped = self._entries is not stored or "./modinfo.json" in self._archive.namelist()
+            yield from self._entries
 
     def _refusal(self, cause: str) -> VsrtxError:
         self.close()
         message = f"{cause}. Name a pack, or a folder or .zip that does not exist yet."
         return VsrtxError(message, file=str(self.path), code="bad-destination")
+
+
+def _unwrapped(entries: dict[str, zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+    """What "Compress" makes of a pack's folder on Windows and macOS, as the game needs it."""
+    own = {name: entry for name, entry in entries.items() if not name.startswith("__MACOSX/")}
+    tops = {name.partition("/")[0] for name in own if "/" in name}
+    inner = {name.partition("/")[2]: entry for name, entry in own.items() if name.partition("/")[2]}
+    beside = {name: entry for name, entry in own.items() if "/" not in name}
+    marks = ("assets/", "modinfo.json")
+    if len(tops) != 1 or any(name.lower().startswith(marks) for name in own) or inner.keys() & beside.keys():
+        return entries
+    return beside | inner if any(name.lower().startswith(marks) for name in inner) else entries
 
 
 def is_zip(path: Path) -> bool:

@@ -12,6 +12,7 @@ from ...files import digest
 from ...game.formats import relaxed_json
 from ...game.formats.png import Pixels
 from ...game.formats.textures import picture_location
+from ...game.mods.modinfo import ModInfo, read_modinfo
 from ...game.mods.origins import Origin
 from ...problems import VsrtxError
 from .files import PackFiles
@@ -65,12 +66,20 @@ class Records:
     name: str = ""  # the pack's, if the artist gave one
     files: dict[str, str] = field(default_factory=dict)  # modinfo.json and our material files -> `text_digest`
     textures: dict[str, Record] = field(default_factory=dict)
+    mods: dict[str, ModInfo] = field(default_factory=dict)  # by id; see `unusual_mods`
 
     def as_bytes(self) -> bytes:
         """One line a texture, so that it merges well under version control."""
-        head = json.dumps({"format": FORMAT, "name": self.name, "files": dict(sorted(self.files.items()))}, indent=2)
+        fields = {"format": FORMAT, "name": self.name, "files": dict(sorted(self.files.items()))}
+        head = json.dumps(fields | ({"mods": [*map(_mod_fields, self.mods.values())]} if self.mods else {}), indent=2)
         lines = (f"{json.dumps(name)}: {self.textures[name].text}" for name in sorted(self.textures))
         return (head.removesuffix("\n}") + _TEXTURES_BEGIN + _BETWEEN_TEXTURES.join(lines) + _TEXTURES_END).encode()
+
+
+def _mod_fields(mod: ModInfo) -> dict[str, Any]:
+    """As in its modinfo.json, but only what decides how to load after it."""
+    fields = {"modid": mod.spelt_id, "type": mod.type.name.lower(), "textureSize": mod.texture_size}
+    return fields | {"dependencies": dict.fromkeys(mod.dependencies, "*")}
 
 
 def text_digest(data: bytes | None) -> str:
@@ -126,7 +135,8 @@ def records_in(files: PackFiles) -> Records:
 def _parse(data: bytes, file: str) -> Records:
     try:
         document, textures = _by_line(plain_text(data)) or _whole(data, file)
-        return Records(str(document["name"]), dict(document["files"].items()), textures)
+        mods = [read_modinfo(json.dumps(fields).encode(), file) for fields in document.get("mods", ())]
+        return Records(str(document["name"]), dict(document["files"].items()), textures, {mod.id: mod for mod in mods})
     except (KeyError, TypeError, AttributeError) as error:
         message = "is damaged. Restore it, or delete it, after which the pack's files count as hand-written."
         raise VsrtxError(message, file=file, code="damaged-records") from error

@@ -32,7 +32,7 @@ _Change = tuple[str, str | None, int | None]  # a path, the digest of what it he
 
 def update(files: PackFiles, updates: Updates) -> None:
     """Call it while `claimed`."""
-    if updates:
+    if updates or files.is_wrapped:
         (_update_zip if files.is_zip else _update_folder)(files, updates)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...game.mods.assets import Assets
 from ...problems import Problem, unique
+from .loading import loading_problems
 from .pack_check import check_of
 from .subject import TexelBudget
 
@@ -18,7 +19,7 @@ def validate_pack(
     """Errors first. The pack loads last, whether or not it is among `assets`. `notify` hears what was skipped."""
     problems: list[Problem] = []
     check = check_of(assets, pack, problems)
-    problems += check.file_problems()
+    problems += [*loading_problems(check), *check.file_problems()]
     textures, budget = check.textures(), TexelBudget()
     for done, texture in enumerate(textures, 1):
         problems += budget.spend(check.texture_problems(texture))

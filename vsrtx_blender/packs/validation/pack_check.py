@@ -43,9 +43,9 @@ class PackCheck:
         self.below = below
         self.assets = Assets([*below.origins, pack])
         self.library = Library(self.assets)
-        self._pack = pack
+        self.pack = pack
         self._rank = len(below.origins)
-        self._records = records
+        self.records = records
         self._rules = [rule for rule in self.library.rules.all if rule.rank == self._rank]
         self._paths = {location: location.partition(":")[2] for location in sorted(pack.members)}
         self._draws = any(path.startswith((*_TYPES, "shapes/")) for path in self._paths.values())
@@ -66,7 +66,7 @@ class PackCheck:
     def file_problems(self) -> Iterator[Problem]:
         """All that concerns no one texture."""
         for file in material_files(self.assets):
-            if file.origin is self._pack:
+            if file.origin is self.pack:
                 yield from read_rules(file)[1]
         for rule in self._rules:
             if not self._matches[rule]:
@@ -99,12 +99,12 @@ class PackCheck:
         if not self.assets.get(picture_location(texture)) and self._has_all_pictures(texture):
             problems += [self._orphan(texture, file) for file in files.values()]
         scalars: Scalars = reduce(merged, (rule.scalars for rule in self.library.rules.matching(texture)), {})
-        return _without_picture(texture, files, scalars, self._records.textures.get(texture), problems)
+        return _without_picture(texture, files, scalars, self.records.textures.get(texture), problems)
 
     def texture_problems(self, texture: str) -> list[Problem]:
         problems: list[Problem] = []
         material, files = self.material(texture, problems), self._files_of(texture)
-        record = self._records.textures.get(texture)
+        record = self.records.textures.get(texture)
         rules = [rule for rule in self.library.rules.matching(texture) if rule.rank == self._rank]
         scalars: Scalars = reduce(merged, (rule.scalars for rule in rules), {})
         paths = {kind: material.sources.get(kind) or file.path for kind, file in files.items()}
@@ -137,11 +137,11 @@ class PackCheck:
         return {kind: self._file(at) for kind in MAP_KINDS if (at := location_of(texture, kind)) in self._paths}
 
     def _file(self, location: str) -> AssetFile:
-        return AssetFile(location, self._pack, self._rank)
+        return AssetFile(location, self.pack, self._rank)
 
     def _concerns_pack(self, problem: Problem, material: Material) -> bool:
         unreadable_picture = not material.found and problem.severity == "error"
-        return unreadable_picture or problem.file.startswith(f"{self._pack.path}{os.sep}")
+        return unreadable_picture or problem.file.startswith(f"{self.pack.path}{os.sep}")
 
     @cached_property
     def _library_below(self) -> Library:
@@ -150,7 +150,7 @@ class PackCheck:
     @cached_property
     def _drawn_in(self) -> Assets:
         """Usage is worked out once for each set of assets, so a pack of maps shares what is known without it."""
-        return self.assets if self._draws and self._pack.path not in self._opened.paths else self._opened
+        return self.assets if self._draws and self.pack.path not in self._opened.paths else self._opened
 
     @cached_property
     def _pictures(self) -> set[str]:
@@ -170,14 +170,14 @@ class PackCheck:
     def _complete_domains(self) -> set[str]:
         """Those whose pictures are all here, so that a name which matches none is a mistake."""
         domains = {location.partition(":")[0] for location in self.below.under("textures/")}
-        if not (self._pack.info and self._pack.info.dependencies.keys() - self.below.mod_ids):
-            repaints = {name for name, record in self._records.textures.items() if record.repaints}
+        if not (self.pack.info and self.pack.info.dependencies.keys() - self.below.mod_ids):
+            repaints = {name for name, record in self.records.textures.items() if record.repaints}
             own = {texture_at(location) for location, path in self._paths.items() if _is_picture(path)}
             domains |= {name.partition(":")[0] for name in own - repaints if not name.endswith(("_n", "_m"))}
         return (domains - {"game"}) | (BUILT_IN_MODS if self.below.has_game else BUILT_IN_MODS - {"game"})
 
     def _has_all_pictures(self, texture: str) -> bool:
-        record = self._records.textures.get(texture)
+        record = self.records.textures.get(texture)
         if record and set(record.after) - self.below.mod_ids:
             return False
         return texture.partition(":")[0] in self._complete_domains

@@ -17,14 +17,24 @@ from ...contract.rules import material_files
 from ...contract.scalars import merged
 from ...files import digest
 from ...game.formats.png import fingerprint
+from ...game.mods.acceptance import reserved_in
 from ...game.mods.assets import Assets
-from ...game.mods.modinfo import ModType, read_modinfo
+from ...game.mods.discovery import ModSettings
+from ...game.mods.modinfo import BUILT_IN_MODS, MODINFO, id_for, read_modinfo
 from ...game.mods.origins import Origin, open_origin
 from ...game.usage import usage_of
 from ...problems import Problem, VsrtxError, has_errors
 from ..sources import Sources, holds_art
 from ..storage.files import PackFiles, Updates
-from ..storage.identity import MODINFO, default_id, id_for, load_order_problems, modinfo_bytes, needed_info, without
+from ..storage.identity import (
+    default_id,
+    file_name_problems,
+    load_order_problems,
+    modinfo_bytes,
+    needed_info,
+    unusual_mods,
+    without,
+)
 from ..storage.records import (
     RECIPES,
     RECORDS_FILE,
@@ -35,6 +45,7 @@ from ..storage.records import (
     location_of,
     plain_text,
     records_in,
+    records_or_none,
     text_digest,
 )
 from ..storage.versions import version_of
@@ -43,6 +54,7 @@ from ..validation.drawing import export_notices
 from ..validation.pack_check import PackCheck
 from ..validation.subject import CheckedTexture, TexelBudget
 from .build_cache import BuildCache, pack_versions, source_versions
+from .loading import loading_problems
 from .ownership import Claim
 from .rules import PackRules, Placement
 from .texture_plan import TexturePlan, TexturePlanner, Wanted, borrowed_problems, file_name, listed, wanted_by
@@ -59,6 +71,7 @@ class PackOptions:
     overwrite: bool | Collection[str] = False  # replace what others wrote: everywhere, or for these textures
     keep_going: bool = False  # an error leaves out only the texture at fault
     dry_run: bool = False  # only tell what would change
+    game: ModSettings | None = None  # for a pack that is written where the game loads it; None detects the game
 
     def overwrites(self, texture: str) -> bool:
         return self.overwrite if isinstance(self.overwrite, bool) else texture in self.overwrite
@@ -82,7 +95,7 @@ class PackPlan:
         info = files.read(MODINFO)
         self._info = None if info is None else read_modinfo(info, files.shown(MODINFO))
         self._info_is_ours = info is None or self._old.files.get(MODINFO) == text_digest(info)
-        self.mod_id = (self._info_is_ours and options.mod_id) or (self._info.id if self._info else "")
+        self.mod_id = (self._info_is_ours and options.mod_id.lower()) or (self._info.id if self._info else "")
         self._own_id = self.mod_id or (options.name and id_for(options.name))
         self._own_ids = {self._own_id, self._info.id if self._info else "", files.path.name, OWN_WORK} - {""}
         self._origin = self._opened_pack() if files.has_assets else None
@@ -111,9 +124,11 @@ class PackPlan:
         if not (self._new.textures or self._files.has_assets or has_errors(self.problems)):
             message = "holds no maps or rules, as nothing differs from what is loaded. Edit a texture first."
             self.problems.append(Problem("warning", "empty-pack", str(self._files.path), message))
-        self.mod_id = self._settle_modinfo()
-        for name, data in (self._rules.contents(self._new, self.mod_id) | {RECORDS_FILE: self._new.as_bytes()}).items():
+        modinfo = self._settle_modinfo()
+        rules = self._rules.contents(self._new, id_for(self.mod_id))
+        for name, data in (rules | {RECORDS_FILE: self._new.as_bytes()}).items():
             self._put_text(name, data)
+        self.problems += loading_problems(self._files, self._updates, modinfo, self._options.game)
 
     def remember(self) -> None:
         """Once the pack is written."""
@@ -273,11 +288,12 @@ class PackPlan:
             return record
         material, source = subject.material, result.source
         normals, height = bake_digests(plan.maps["n"]) if "n" in files else ("", "")
-        covered = [origin.info for origin in self._covered(plan.texture) if origin.info]
+        origins = self._covered(plan.texture)
+        covered = [origin.info for origin in origins if origin.info]
         after = {mod.id for mod in covered if mod.id and self._own_id not in mod.dependencies}
         is_loaded = self._sources.assets.get(location_of(plan.texture, "base")) is not None
         if is_loaded:
-            record = replace(record, after=sorted(after), after_theme=any(mod.type is ModType.THEME for mod in covered))
+            record = replace(record, after=sorted(after), after_theme=any(one.loads_late for one in origins))
         if not plan.made:
             return record
         made_for = result.recipes[-1].pictures.get(plan.texture) if "base" not in result.unchanged else None
@@ -365,19 +381,25 @@ class PackPlan:
         if data is None or present is None or plain_text(present) != plain_text(data):
             self._updates.put(name, data, present)
 
-    def _settle_modinfo(self) -> str:
-        """Returns the pack's mod id. A modinfo.json that someone wrote or changed is never touched."""
+    def _settle_modinfo(self) -> bytes:
+        """Also fixes the pack's id. A modinfo.json that someone wrote or changed is never touched."""
+        self._new.mods = unusual_mods(replace(self._new, mods=self._old.mods), self._below)
+        self.problems += file_name_problems(self._new, self._below, self._files.path)
         if self._info and not self._info_is_ours:
             needed = needed_info(self._new, self._info.id)
             self.problems += load_order_problems(self._info, needed, self._files.shown(MODINFO))
-            return id_for(self._info.id)
-        mod_id = self.mod_id or id_for(default_id(self._new), self._below.mod_ids)
-        data = modinfo_bytes(
-            needed_info(self._new, mod_id, self._options.version or (self._info.version if self._info else ""))
-        )
+            self.mod_id = id_for(self._info.id)
+            return self._files.read(MODINFO) or b""
+        namesakes = [origin for origin in self._below.origins if origin.info and origin.info.id == self.mod_id]
+        if self.mod_id in BUILT_IN_MODS or any(not records_or_none(origin).files for origin in namesakes):
+            message = f"would have the id {self.mod_id}, and displace the mod that has it. Give the pack another modid."
+            raise VsrtxError(message, file=str(self._files.path), code="same-id")
+        self.mod_id = self.mod_id or id_for(default_id(self._new), self._below.mod_ids)
+        version = self._options.version or (self._info.version if self._info else "")
+        data = modinfo_bytes(needed_info(self._new, self.mod_id, version))
         self._new.files[MODINFO] = text_digest(data)
         self._put_text(MODINFO, data)
-        return mod_id
+        return data
 
     def _opened_pack(self) -> Origin:
         opened = (origin for origin in self._assets.origins if origin.path == self._files.path and not origin.is_loose)
@@ -386,6 +408,9 @@ class PackPlan:
 
 def _naming_problems(result: Evaluation) -> list[Problem]:
     texture = result.source.name
+    if "base" in result.edit.maps and (sequence := reserved_in(texture.partition(":")[2])):
+        message = f"has {sequence} in its name, so a repaint would stop the game as it joins a world. Rename it."
+        return [Problem("error", "reserved-characters", texture, message, texture)]
     message = "has a name that ends in _n or _m, so the renderer takes no maps for it. Rename the texture."
     reserved = texture.endswith(("_n", "_m")) and result.edit.maps
     return [Problem("error", "reserved-name", texture, message, texture)] if reserved else []

@@ -7,6 +7,7 @@ CLASSES = (
     SceneSettings,
     exporting.VSRTX_OT_export_pack,
     exporting.VSRTX_OT_export_to_game,
+    exporting.VSRTX_OT_export_parts,
     exporting.VSRTX_OT_open_pack,
     progress.VSRTX_OT_count_coverage,
     progress.VSRTX_OT_next_unfinished,

@@ -67,7 +67,8 @@ class VSRTX_OT_convert(Action):
         if not (self.source and self.output):
             raise VsrtxError("Choose both a source and an output.")
         output, formats = path_of(self.output), (self.source_format, self.output_format)
-        options = ConversionOptions(self.nits or None, self.domain, self.tint_metals, self.heightmaps, self.overwrite)
+        flags = self.tint_metals, self.heightmaps, self.overwrite
+        options = ConversionOptions(self.nits or None, self.domain, *flags, preferences.game_mod_settings())
         result = convert(session.assets(), path_of(self.source), output, formats, options)
         if self.output_format == "contract" and result.textures:
             preferences.add_mod(output)

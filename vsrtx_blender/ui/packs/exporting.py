@@ -2,44 +2,49 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from bpy.props import StringProperty
 
-from ...game.mods.discovery import find_data_folder
-from ...packs.installing import install_pack
-from ...packs.storage.identity import id_for, pack_name
-from ...packs.storage.records import Record, Records
+from ...packs.installing import install_pack, needs_notice
+from ...packs.parts import write_parts
 from ...packs.storage.transaction import restore_interrupted
 from ...packs.writing import PackOptions, PackReport
 from ...problems import Problem, VsrtxError, has_errors
 from ...scene import editing, exporting, project_link, texture_sources
-from ...scene.working_copy import own_recipes, store
+from ...scene.working_copy import own_recipes
 from .. import preferences, session
 from ..base import Action, Context, Layout, Result, counted, paragraph, redraw
 from .settings import pack_path, path_of, set_pack_path, settings
 
 _LISTED = 6
+_OWN_PACKS = "VSRTX Packs"  # in the game's data folder
 
 
 def planned(context: Context, destination: Path, dry_run: bool = False) -> PackReport:
     """In a project, a texture with an error stays as the pack has it and the rest are written, as in a build."""
     chosen, assets = settings(context), session.assets()
     name = "" if project_link.is_linked() else chosen.pack_name
-    report = exporting.export(
-        assets, destination, PackOptions(name, overwrite=chosen.overwrite, keep_going=True, dry_run=dry_run)
-    )
+    game = preferences.game_mod_settings()
+    options = PackOptions(name, overwrite=chosen.overwrite, keep_going=True, dry_run=dry_run, game=game)
+    report = exporting.export(assets, destination, options)
     session.assets()
     session.show_problems(report.problems)
     return report
 
 
-def export(context: Context, destination: Path) -> str:
+def written(context: Context, destination: Path) -> PackReport:
     report = planned(context, destination)
     if not report.is_written:
         raise VsrtxError(f"Nothing was written. {summary(report.problems)}")
+    return report
+
+
+def export(context: Context, destination: Path) -> str:
+    report = written(context, destination)
     partly = ", apart from what has errors" if has_errors(report.problems) else ""
-    return f"Exported {destination.name}{partly}. {summary(report.problems)}"
+    return f"Exported {destination.name}{partly}. {summary(report.problems)}. {needs_notice(destination)}".rstrip(". ")
 
 
 def has_work() -> bool:
@@ -126,7 +131,7 @@ class VSRTX_OT_export_pack(Action):
 
 
 class VSRTX_OT_export_to_game(Action):
-    """Export the pack, and put a zip of it in the game's Mods folder"""
+    """Export the pack, and install as much of it as fits the mods that the game has enabled"""
 
     bl_idname = "vsrtx.export_to_game"
     bl_label = "Export to Game"
@@ -134,22 +139,61 @@ class VSRTX_OT_export_to_game(Action):
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
-        if preferences.detected(preferences.preferences().game_path)[0] is None:
+        chosen = preferences.preferences()
+        if preferences.detected(chosen.game_path, chosen.data_path)[0] is None:
             return "The game was not found. Set its folder under Game and Mods"
         return "" if has_work() or settings(context).destination else "Edit a texture first"
 
     def run(self, context: Context) -> str:
-        chosen, game = settings(context), preferences.detected(preferences.preferences().game_path)[0]
-        data = find_data_folder(game) if game else None
-        if data is None:
-            raise VsrtxError("The game has no VintagestoryData folder yet. Run it once.")
+        chosen, game = settings(context), preferences.game_mod_settings()
+        if game is None:
+            raise VsrtxError("The game was not found. Set its folder under Game and Mods.")
+        game.install_folder()  # says so now if there is none
         if (destination := pack_path(context)) is None:
-            records = Records(chosen.pack_name, {}, dict.fromkeys(store.edited_textures(), Record()))
-            set_pack_path(context, str(destination := data / "Mods" / f"{id_for(pack_name(records))}.zip"))
-        outcome = export(context, destination)
-        installed = install_pack(destination, data / "Mods", overwrite=chosen.overwrite)
+            destination = _first_destination(context, (game.data or game.game) / _OWN_PACKS)
+            set_pack_path(context, str(destination))
+        report = written(context, destination)
+        installed = install_pack(destination, game, overwrite=chosen.overwrite)
         chosen.overwrite = False
-        return f"{outcome}. The game loads it from {installed}"
+        session.assets()
+        session.show_problems(problems := [*report.problems, *installed.problems])
+        partly = " what fits of" * any(problem.code == "not-installed" for problem in installed.problems)
+        return f"Installed{partly} {destination.name} in {installed.path.parent}. {summary(problems)}"
+
+
+def _first_destination(context: Context, folder: Path) -> Path:
+    """The whole pack stays outside Mods, where its dependencies can do no harm."""
+    with TemporaryDirectory() as scratch:
+        return folder / f"{planned(context, Path(scratch, 'pack'), dry_run=True).mod_id}.zip"
+
+
+class VSRTX_OT_export_parts(Action):
+    """Export the pack, and write one zip for each mod that it covers, for players who have only some of them"""
+
+    bl_idname = "vsrtx.export_parts"
+    bl_label = "Export One for Each Mod"
+    bl_options = {"UNDO"}
+
+    if TYPE_CHECKING:
+        directory: str
+    else:
+        directory: StringProperty(name="Folder", subtype="DIR_PATH", options={"SKIP_SAVE", "HIDDEN"})
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str:
+        return "" if project_link.is_linked() or settings(context).destination else "Choose the pack's folder or .zip"
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> str:
+        if not ((pack := pack_path(context)) and self.directory):
+            raise VsrtxError("Choose the pack's folder or .zip, and a folder for its parts.")
+        report = written(context, pack)
+        settings(context).overwrite = False
+        parts = write_parts(pack, path_of(self.directory), preferences.game_mod_settings())
+        return f"Wrote {counted(len(parts), 'pack')}. {summary(report.problems)}"
 
 
 class VSRTX_OT_open_pack(Action):

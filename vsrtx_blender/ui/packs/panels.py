@@ -31,6 +31,7 @@ class VSRTX_PT_pack(Sidebar):
         column.scale_y = 1.2
         column.operator("vsrtx.export_pack", text="Export…", icon="EXPORT")
         column.operator("vsrtx.export_to_game", icon="PLAY")
+        column.operator("vsrtx.export_parts", text="One for Each Mod…", icon="DUPLICATE")
         layout.prop(chosen, "overwrite")
         row = layout.row(align=True)
         if not project_link.is_linked():
