@@ -58,8 +58,7 @@ def test_there_are_no_import_cycles():
     graph = {module(file): set() for file, *_ in imports()}
     for file, _, _, name in imports():
         imported = name if name in graph else name.rpartition(".")[0]
-        if not all(each.startswith("vsrtx_blender.ui.workbench") for each in (module(file), imported)):
-            graph[module(file)].add(imported)
+        graph[module(file)].add(imported)
     del graph["vsrtx_blender"]  # It holds VERSION for all, and reaches the rest only when Blender calls `register`.
     TopologicalSorter(graph).prepare()
 

@@ -13,8 +13,9 @@ from vsrtx_blender.contract.scalars import FIELDS
 from vsrtx_blender.scene import channel_images, editing, material_report, tiling
 from vsrtx_blender.stage.staging import Stage
 from vsrtx_blender.ui import session
-from vsrtx_blender.ui.workbench import external_editor, finish_library, focus, overlay, panels, pointer, strokes
-from vsrtx_blender.ui.workbench.options import options, sculpts
+from vsrtx_blender.ui.workbench import external_editor, finish_library, focus, overlay, panels, probing, strokes, tools
+from vsrtx_blender.ui.workbench.option_properties import sculpts
+from vsrtx_blender.ui.workbench.options import options
 from vsrtx_blender.ui.workbench.palette import palette_of
 
 DARK, LIGHT = (60, 40, 30, 255), (200, 190, 180, 255)
@@ -187,8 +188,8 @@ def test_emitters_show_nits_and_lumens_and_the_probe_reads_a_texel(bench):
     assert reading.average_nits == pytest.approx(400, rel=1e-3)
     assert reading.lumens == pytest.approx(math.pi * 400 * 6 / 4, rel=1e-3)  # a quarter of each of six square metres
     assert material_report.texel_facts(reading.shade, (0, 0))["Emission"].startswith("400 nits")
-    pointer.probe.texture, pointer.probe.texel, pointer.probe.hit = "test:block/wall", (1, 7), None
-    facts = pointer.probed(bench.context)
+    probing.probe.texture, probing.probe.texel, probing.probe.hit = "test:block/wall", (1, 7), None
+    facts = probing.probed(bench.context)
     assert (facts["Kind"], facts["Roughness"], facts["Colour"]) == ("Opaque", "0.85", "#c8beb4, alpha 1.00")
 
 
@@ -220,7 +221,7 @@ def test_clicks_select_by_colour_likeness_and_region(bench):
     picture[1, 2] = (63, 42, 30, 255)
     canvas = bench.open(picture=picture).canvas
     found = {
-        by: np.argwhere(select(picture, pointer.clicked(canvas, (1, 1), by, 0.05))).tolist()
+        by: np.argwhere(select(picture, tools.clicked(canvas, (1, 1), by, 0.05))).tolist()
         for by in ("COLOUR", "SIMILAR", "REGION")
     }
     assert found == {"COLOUR": [[1, 1], [5, 5]], "SIMILAR": [[1, 1], [1, 2], [5, 5]], "REGION": [[1, 1], [1, 2]]}

@@ -258,7 +258,7 @@ class VSRTX_OT_show_sampled(focus.TextureAction):
             raise VsrtxError(f"{self.target or 'What is loaded'} does not draw {texture.name}.")
         height, width = texture.canvas.source.base.shape[:2]
         sampled = sampled_texels(uses, width, height)
-        focus.show_texture(context, texture, [(column, row) for row, column in np.argwhere(sampled).tolist()])
+        workspace.show_texture(context, texture, [(column, row) for row, column in np.argwhere(sampled).tolist()])
         return f"{sampled.sum():,} of {sampled.size:,} texels are sampled"
 
 

@@ -14,7 +14,7 @@ from ...scene.editing import EditableTexture
 from ...scene.working_copy import store
 from .. import session
 from ..base import Action, Context, Layout, Sidebar, paragraph
-from ..workbench import focus
+from ..workbench import workspace
 from .exporting import planned, summary
 from .progress import with_pack
 from .settings import pack_path, settings
@@ -80,7 +80,7 @@ class VSRTX_OT_show_problem(_ProblemAction):
 
     def run(self, context: Context) -> None:
         problem = self.problem()
-        focus.show_texture(context, _texture_of(context, problem), problem.texels)
+        workspace.show_texture(context, _texture_of(context, problem), problem.texels)
 
 
 class VSRTX_OT_fix_problem(_ProblemAction):

@@ -19,7 +19,7 @@ from ...scene.working_space import prepare_scene
 from .. import session
 from ..base import Action, Context, Result
 from ..browser import placing
-from ..workbench import focus
+from ..workbench import focus, workspace
 from .settings import pack_path, path_of, settings
 
 latest_tally: dict[str, int] = {}  # for draw, which must not read the disk
@@ -77,7 +77,7 @@ class VSRTX_OT_next_unfinished(Action):
             prepare_scene()
             placing.place(context, objects)
             placing.show(context, objects)
-        focus.show_texture(context, editing.edit(assets, entry.texture))
+        workspace.show_texture(context, editing.edit(assets, entry.texture))
         return f"{entry.texture}: {entry.status}, blocks: {entry.blocks}. {len(unfinished)} to go"
 
 

@@ -22,9 +22,10 @@ from . import (
     texture_list,
     watcher,
 )
-from .options import PROPERTY, VSRTX_WorkbenchOptions
+from .option_properties import VSRTX_WorkbenchOptions
+from .options import PROPERTY
 from .panels import PANELS
-from .pointer import TOOLS, VSRTX_OT_touch_texels
+from .pointer import WORKSPACE_TOOLS, VSRTX_OT_touch_texels
 from .properties import WorkbenchSettings as SceneSettings
 
 CLASSES = (
@@ -47,7 +48,7 @@ _overlays: list[Any] = []
 def register() -> None:
     finish_library.reload()
     setattr(bpy.types.WindowManager, PROPERTY, PointerProperty(type=VSRTX_WorkbenchOptions))
-    for tool in TOOLS:
+    for tool in WORKSPACE_TOOLS:
         bpy.utils.register_tool(tool, separator=True)
     _overlays.append(bpy.types.SpaceImageEditor.draw_handler_add(overlay.draw, (), "WINDOW", "POST_PIXEL"))
     watcher.register()
@@ -56,7 +57,7 @@ def register() -> None:
 def unregister() -> None:
     watcher.unregister()
     bpy.types.SpaceImageEditor.draw_handler_remove(_overlays.pop(), "WINDOW")
-    for tool in TOOLS:
+    for tool in WORKSPACE_TOOLS:
         bpy.utils.unregister_tool(tool)
     delattr(bpy.types.WindowManager, PROPERTY)
     for module in (focus, icons, overlay, external_editor, strokes):

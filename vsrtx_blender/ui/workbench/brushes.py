@@ -31,7 +31,7 @@ def choose_pencil(context: Context) -> None:
 
 def set_colour(context: Context) -> None:
     chosen = options(context)
-    if chosen.tool == "BRUSH" and chosen.view in CHANNELS:
+    if chosen.view in CHANNELS:
         grey = LINEAR_OF_BYTE[CHANNELS[chosen.view].grey(getattr(chosen, chosen.view))]
         context.scene.tool_settings.image_paint.unified_paint_settings.color = (grey,) * 3
 

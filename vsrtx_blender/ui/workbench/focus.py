@@ -2,7 +2,6 @@
 
 import functools
 import json
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +16,7 @@ from ...problems import VsrtxError
 from ...scene import bindings, editing, faces, material_report
 from ...scene.editing import EditableTexture
 from ...scene.working_copy import store
-from ..base import Action, Context, redraw
+from ..base import Action, Context, counted, redraw
 
 _FOCUS, _SELECTION = "workbench focus", "workbench selection"
 _MODEL_FOLDERS = ("entity/", "item/")
@@ -143,6 +142,11 @@ def placed(context: Context, step: dict[str, Any]) -> dict[str, Any]:
     )
 
 
+def scope(context: Context) -> str:
+    count = int(selection(context).sum())
+    return counted(count, "Texel") if count else "All"
+
+
 def targeted(context: Context) -> Mask:
     """The selection, or every texel while there is none."""
     return chosen if (chosen := selection(context)).any() else ~chosen
@@ -167,20 +171,6 @@ def described(current: Canvas, mask: Mask) -> Where:
 def _selected(picture: Picture, text: str) -> Mask:
     chosen = json.loads(text)
     return np.zeros(picture.shape, np.bool_) if chosen is None else read_where(chosen)(picture)
-
-
-def show_texture(context: Context, texture: EditableTexture, texels: Iterable[tuple[int, int]] = ()) -> None:
-    """Takes a texture in hand. Given texels, as (column, row), it selects them and brings the workbench up."""
-    from . import workspace
-
-    choose(context, texture.stored_source())
-    if (places := np.array(list(texels), int).reshape(-1, 2)).size:
-        mask = np.zeros_like(texture.canvas.hand_set)
-        columns, rows = places[(places < mask.shape[::-1]).all(axis=1)].T
-        mask[rows, columns] = True
-        select_mask(context, mask)
-        if not workspace.is_open(context):
-            workspace.enter(context)
 
 
 class TextureAction(Action):

@@ -16,7 +16,8 @@ from ...scene import channel_images, faces
 from ..base import Context
 from . import focus
 from .options import options
-from .pointer import probe
+from .probing import probe
+from .tools import tool
 
 _SELECTED, _PROBED, _SHADOW = (0.2, 0.95, 1.0, 1.0), (1.0, 0.3, 0.9, 1.0), (0.0, 0.0, 0.0, 0.7)
 _UVS = (1.0, 0.8, 0.25, 1.0)
@@ -62,7 +63,7 @@ def draw() -> None:
         if not _outlined or _outlined[0] is not selected:
             _outlined[:] = selected, _lines(outline(selected))
         _draw_lines(_outlined[1], _SELECTED)
-        if chosen.tool == "PROBE" and probe.texture == source.name:
+        if tool(context).reads_only and probe.texture == source.name:
             probed = np.zeros_like(selected)
             probed[probe.texel[1] : probe.texel[1] + 1, probe.texel[0] : probe.texel[0] + 1] = True
             _draw_lines(_lines(outline(probed)), _PROBED)

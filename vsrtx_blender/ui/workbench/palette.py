@@ -14,10 +14,11 @@ from ...authoring.texels.picture import Mask, linear_luminance
 from ...contract.material import Material
 from ...game.formats.png import Pixels
 from ...problems import VsrtxError
-from ..base import Context, Result
-from . import focus
-from .pointer import COMBINE
+from ..base import Context, Layout, Result
+from . import focus, icons
+from .options import COMBINE
 
+_SWATCHES_A_ROW = 8
 MOST_SWATCHES = 32
 _GROUPS = 16  # for a picture with more colours than that
 
@@ -102,6 +103,19 @@ class VSRTX_OT_select_texels(focus.TextureAction):
         hand_set = focus.described(canvas, canvas.hand_set) if self.action == "HAND_SET" else None
         chosen = {"ALL": VISIBLE, "INVERT": combined(VISIBLE, old, "SUBTRACT"), "HAND_SET": hand_set}
         focus.select(context, chosen.get(self.action))
+
+
+def draw(context: Context, layout: Layout) -> None:
+    palette = palette_of(focus.in_hand(context).canvas.source)
+    grid = layout.grid_flow(row_major=True, columns=_SWATCHES_A_ROW, even_columns=True, align=True)
+    swatches = zip(palette.colours.tolist(), palette.counts(), palette.counts(focus.selection(context)), strict=True)
+    for place, (colour, count, selected) in enumerate(swatches):
+        solid = functools.partial(np.array, [[(*colour, 255)]], np.uint8)
+        swatch = icons.icon(f"swatch {place}", tuple(colour), solid)
+        grid.operator("vsrtx.select_swatch", text="", icon_value=swatch, depress=selected == count).swatch = place
+    row = layout.row(align=True)
+    for action in ("ALL", "NONE", "INVERT"):
+        row.operator("vsrtx.select_texels", text=action.title()).action = action
 
 
 CLASSES = (VSRTX_OT_select_swatch, VSRTX_OT_select_texels)

@@ -1,7 +1,5 @@
 """The workbench's panels: the texture and its scalars beside the model, and the tools beside the flat picture."""
 
-import functools
-
 import bpy
 import numpy as np
 
@@ -11,17 +9,10 @@ from ...scene.working_copy import store
 from ..base import Context, Layout, Sidebar, paragraph
 from . import base_colour, external_editor, finish_library, focus, icons, scalars, steps_panel, surroundings, workspace
 from .options import options
-from .palette import palette_of
-from .pointer import probed
+from .tools import tool
 
 _MOST_LISTED = 8  # textures
-_SWATCHES_A_ROW = 8
 _NUDGE = 0.5  # texels
-
-
-def _scope(context: Context) -> str:
-    count = int(focus.selection(context).sum())
-    return f"{count:,} Texel{'s' * (count > 1)}" if count else "All"
 
 
 def _draw_texture_button(layout: Layout, name: str, source_key: str, held: bool, waiting: bool) -> None:
@@ -175,55 +166,9 @@ class VSRTX_PT_tools(_Bench):
         tools = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         tools.scale_y = 1.2
         tools.prop(chosen, "tool", expand=True)
-        draw = {"SELECT": _draw_selecting, "PROBE": _draw_probe}.get(chosen.tool, _draw_painting)
-        draw(context, layout)
+        tool(context).draw(context, layout)
         if chosen.view in ("translucency", "alpha") and focus.reading(context).shade.material_class == "opaque":
             paragraph(context, layout, "An opaque texture ignores this. Set its Class under Material.", "INFO")
-
-
-def _draw_selecting(context: Context, layout: Layout) -> None:
-    chosen = options(context)
-    column = layout.column(align=True)
-    column.row(align=True).prop(chosen, "select_by", expand=True)
-    if chosen.select_by != "COLOUR":
-        column.prop(chosen, "size" if chosen.select_by == "PAINT" else "tolerance")
-    palette = palette_of(focus.in_hand(context).canvas.source)
-    grid = layout.grid_flow(row_major=True, columns=_SWATCHES_A_ROW, even_columns=True, align=True)
-    swatches = zip(palette.colours.tolist(), palette.counts(), palette.counts(focus.selection(context)), strict=True)
-    for place, (colour, count, selected) in enumerate(swatches):
-        solid = functools.partial(np.array, [[(*colour, 255)]], np.uint8)
-        swatch = icons.icon(f"swatch {place}", tuple(colour), solid)
-        grid.operator("vsrtx.select_swatch", text="", icon_value=swatch, depress=selected == count).swatch = place
-    row = layout.row(align=True)
-    for action in ("ALL", "NONE", "INVERT"):
-        row.operator("vsrtx.select_texels", text=action.title()).action = action
-
-
-def _draw_painting(context: Context, layout: Layout) -> None:
-    chosen = options(context)
-    column = layout.column(align=True)
-    if chosen.view == "colour":
-        paragraph(
-            context,
-            column,
-            "This paints the finish below." if chosen.tool == "PENCIL" else "This repaints the picture.",
-        )
-    else:
-        column.prop(chosen, "normal" if chosen.view == "normals" else chosen.view, text="Value")
-    column.prop(chosen, "size" if chosen.tool == "PENCIL" else "brush_on_model")
-    if chosen.view != "colour":
-        layout.operator("vsrtx.fill_texels", text=f"Fill {_scope(context)}")
-
-
-def _draw_probe(context: Context, layout: Layout) -> None:
-    if not (facts := probed(context)):
-        paragraph(context, layout, "Click a texel, here or on the model.")
-    column = layout.column(align=True)
-    column.scale_y = 0.85
-    for label, value in facts.items():
-        split = column.split(factor=0.38)
-        split.label(text=label)
-        split.label(text=value, translate=False)
 
 
 class VSRTX_PT_finish(_Bench):
@@ -243,7 +188,7 @@ class VSRTX_PT_finish(_Bench):
                 column.prop(chosen, name)
         row = column.row(align=True)
         row.scale_y = 1.2
-        button = row.operator("vsrtx.apply_finish", text=f"Apply to {_scope(context)}")
+        button = row.operator("vsrtx.apply_finish", text=f"Apply to {focus.scope(context)}")
         button.finish, button.kelvin, button.nits = chosen.finish, chosen.kelvin, chosen.nits
 
 

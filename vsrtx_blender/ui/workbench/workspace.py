@@ -1,12 +1,14 @@
 """The VSRTX workspace: the lit block beside its texture."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ...authoring.texels.channels import CHANNELS
 from ...scene import channel_images
+from ...scene.editing import EditableTexture
 from ...stage.staging import Stage
 from .. import workspaces
 from ..base import Context, redraw
@@ -14,6 +16,7 @@ from ..workspaces import NEXT_REDRAW, WORKBENCH, in_steps, region_of
 from . import brushes, focus, lighting, strokes
 from .framing import fit_picture, swap_picture
 from .options import options
+from .tools import tool
 
 NAME = "VSRTX"
 TOOL = "vsrtx.texels"
@@ -50,6 +53,18 @@ def stage_newcomer(context: Context) -> None:
 
 def enter(context: Context) -> None:
     in_steps(context, _set_up(getattr(lighting.block_in_hand(context), "name", "")))
+
+
+def show_texture(context: Context, texture: EditableTexture, texels: Iterable[tuple[int, int]] = ()) -> None:
+    """Takes a texture in hand. Given texels, as (column, row), it selects them and brings the workbench up."""
+    focus.choose(context, texture.stored_source())
+    if (places := np.array(list(texels), int).reshape(-1, 2)).size:
+        mask = np.zeros_like(texture.canvas.hand_set)
+        columns, rows = places[(places < mask.shape[::-1]).all(axis=1)].T
+        mask[rows, columns] = True
+        focus.select_mask(context, mask)
+        if not is_open(context):
+            enter(context)
 
 
 def resume() -> None:
@@ -111,7 +126,7 @@ def follow_options(context: Context) -> None:
         return
     strokes.take(context)
     strokes.show(context, also=chosen.view)
-    image, brushing = channel_images.existing()[chosen.view], chosen.tool == "BRUSH"
+    image, brushing = channel_images.existing()[chosen.view], tool(context).uses_brushes
     editors, was_on_model = _areas(context, "IMAGE_EDITOR"), context.mode == "PAINT_TEXTURE"
     on_model = brushing and chosen.brush_on_model
     afresh = on_model != was_on_model or not any(area.spaces.active.ui_mode == "PAINT" for area in editors)
@@ -144,7 +159,7 @@ def _take_up_brush(afresh: bool) -> Iterator[float]:
 def choose_tool(context: Context) -> None:
     """A brush is for the grey channels, so it does not start on the picture itself."""
     chosen = options(context)
-    if chosen.tool == "BRUSH" and chosen.view not in CHANNELS:
+    if tool(context).uses_brushes and chosen.view not in CHANNELS:
         chosen.view = "height"
     follow_options(context)
 
