@@ -8,6 +8,8 @@ from PIL import Image
 from tests.mods import solid
 from tests.ui.layout import drawn
 from vsrtx_blender import api
+from vsrtx_blender.authoring.texels.palette import palette_of
+from vsrtx_blender.authoring.texels.picture import Picture
 from vsrtx_blender.authoring.texels.selection import select
 from vsrtx_blender.contract.scalars import FIELDS
 from vsrtx_blender.scene import channel_images, editing, material_report, tiling
@@ -16,7 +18,6 @@ from vsrtx_blender.ui import session
 from vsrtx_blender.ui.workbench import external_editor, finish_library, focus, overlay, panels, probing, strokes, tools
 from vsrtx_blender.ui.workbench.option_properties import sculpts
 from vsrtx_blender.ui.workbench.options import options
-from vsrtx_blender.ui.workbench.palette import palette_of
 
 DARK, LIGHT = (60, 40, 30, 255), (200, 190, 180, 255)
 
@@ -227,12 +228,12 @@ def test_clicks_select_by_colour_likeness_and_region(bench):
     assert found == {"COLOUR": [[1, 1], [5, 5]], "SIMILAR": [[1, 1], [1, 2], [5, 5]], "REGION": [[1, 1], [1, 2]]}
 
 
-def test_many_colours_are_grouped_and_every_visible_texel_has_a_swatch(bench):
+def test_many_colours_are_grouped_and_every_visible_texel_has_a_swatch():
     picture = np.random.default_rng(1).integers(0, 256, (16, 16, 4), np.uint8)
     picture[0, :, 3] = 0
-    palette = palette_of(bench.open(picture=picture).canvas.source)
+    palette = palette_of(Picture(picture))
     assert len(palette.colours) == 16 and sum(palette.counts()) == (picture[..., 3] > 0).sum()
-    assert not len(palette_of(bench.open("block/none", solid(0)).canvas.source).colours)
+    assert not len(palette_of(Picture(solid(0))).colours)
 
 
 def test_an_outline_goes_round_a_texel():

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from tests.authoring.drawings import drawn, marked
-from vsrtx_blender.authoring.texels.selection import Swatch, describe, palette, region, select
+from vsrtx_blender.authoring.texels.palette import palette_of
+from vsrtx_blender.authoring.texels.picture import Picture
+from vsrtx_blender.authoring.texels.selection import describe, region, select
 
 PICTURE = drawn("kgGw", "rg.b", "gkko")
 
@@ -30,7 +32,8 @@ def test_where(where, expected):
 
 
 def test_the_palette_runs_dark_to_light_without_holes():
-    assert palette(drawn("wk.", "kgk")) == [Swatch("#1e1e1e", 3), Swatch("#808080", 1), Swatch("#dcdcdc", 1)]
+    assert (palette := palette_of(Picture(drawn("wk.", "kgk")))).counts() == [3, 1, 1]
+    assert palette.colours[:, 0].tolist() == [0x1E, 0x80, 0xDC]
 
 
 @pytest.mark.parametrize("wrap", [False, True])

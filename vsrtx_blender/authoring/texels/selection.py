@@ -1,7 +1,6 @@
 """Choosing texels, and a recipe's `where`, which says the choice in words."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from ...game.formats.png import Pixels
 from .. import json_values
 from . import rows, structure
 from .colour_groups import MAX_GROUPS, colour_groups
-from .picture import Integers, Mask, Picture, components, linear_luminance, neighbour, picture_of
+from .picture import Integers, Mask, Picture, components, neighbour, picture_of
 
 Selector = Callable[[Picture], Mask]
 
@@ -28,20 +27,6 @@ _TO_CONES = np.array(
 _TO_OKLAB = np.array(
     [[0.2104543, 0.7936178, -0.0040720], [1.9779985, -2.4285922, 0.4505937], [0.0259040, 0.7827718, -0.8086758]]
 )
-
-
-@dataclass(frozen=True)
-class Swatch:
-    colour: str
-    count: int
-
-
-def palette(picture: Pixels) -> list[Swatch]:
-    """The colours of the texels that have any alpha, dark to light."""
-    seen = Picture(picture)
-    colours, counts = np.unique(seen.colours[seen.painted], return_counts=True)
-    order = np.argsort(linear_luminance(_unpacked(colours)), kind="stable")
-    return [Swatch(f"#{colour:06x}", count) for colour, count in np.stack([colours, counts], 1)[order].tolist()]
 
 
 def select(picture: Pixels, where: Any) -> Mask:

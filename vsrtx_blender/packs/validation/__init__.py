@@ -28,3 +28,9 @@ def validate_pack(
     if notify and (absent := ", ".join(check.absent_domains())):
         notify(f"Pictures of {absent} are not loaded, so sizes, names and colours were not checked there.")
     return sorted(unique(problems), key=lambda problem: problem.severity)
+
+
+def not_checked(assets: Assets, pack: Path) -> list[Problem]:
+    message = "Pictures of {} are not loaded, so sizes, names and colours were not checked there. Load them."
+    absent = ", ".join(check_of(assets, pack, []).absent_domains())
+    return [Problem("warning", "not-checked", str(pack), message.format(absent))] if absent else []

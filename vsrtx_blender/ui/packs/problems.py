@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from bpy.props import IntProperty
 
+from ...packs.validation import not_checked
 from ...packs.validation.fixes import FILE_FIXES, fix_file, fix_label, fixed_canvas
-from ...packs.validation.pack_check import check_of
 from ...problems import Problem, VsrtxError
 from ...scene import editing
 from ...scene.editing import EditableTexture
@@ -28,10 +28,7 @@ def validate(context: Context) -> list[Problem]:
     with TemporaryDirectory() as scratch:
         report = planned(context, pack or Path(scratch, "pack"), dry_run=True)
     problems = [problem for problem in report.problems if problem.code != "empty-pack"]
-    if pack and pack.exists():
-        message = "Pictures of {} are not loaded, so sizes, names and colours were not checked there. Load them."
-        absent = ", ".join(check_of(assets, pack, problems).absent_domains())
-        problems += [Problem("warning", "not-checked", str(pack), message.format(absent))] if absent else []
+    problems += not_checked(assets, pack) if pack and pack.exists() else []
     session.show_problems(sorted(problems, key=lambda problem: problem.severity))
     return problems
 

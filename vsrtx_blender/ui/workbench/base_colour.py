@@ -7,20 +7,13 @@ import numpy as np
 from bpy.props import EnumProperty, FloatProperty
 
 from ...authoring.recipes.canvas import Canvas
-from ...authoring.texels.base_colour import MAX_FLATTEN
+from ...authoring.recipes.recolouring import adjusted, with_original_colours
 from ...authoring.texels.picture import mean_luminance, visible_texels
 from ..base import Context, Layout, paragraph
 from . import focus, icons
 from .options import ADJUSTMENTS, options
 
-_NO_EFFECT = {"where", "name", "enabled"}
-
-
-@functools.lru_cache(maxsize=1)
-def _adjusted(canvas: Canvas, adjustment: str, amount: float) -> Canvas:
-    if adjustment == "flatten":  # the contract's limit is on the total
-        amount = max(min(amount, MAX_FLATTEN - sum(step.get("flatten", 0) for step in canvas.steps)), 0)
-    return canvas.apply({adjustment: True if adjustment == "metal_gain" else round(amount, 4)})
+_adjusted = functools.lru_cache(maxsize=1)(adjusted)
 
 
 @functools.lru_cache(maxsize=2)
@@ -55,15 +48,7 @@ class VSRTX_OT_restore_colour(focus.CanvasAction):
     bl_label = "Restore the Colours"
 
     def changed(self, context: Context, current: Canvas) -> Canvas:
-        recolouring = {"colour", *(name for name, _, _ in ADJUSTMENTS)}
-        steps = [
-            {key: value for key, value in step.items() if key != "colour"}
-            for step in current.steps
-            if step.get("paint") != "colour"
-            and not (step.keys() & recolouring and step.keys() <= recolouring | _NO_EFFECT)
-        ]
-        restored, original = current.with_steps(steps), current.source.base[..., :3]
-        return restored.painted("colour", original, (restored.map("base")[..., :3] != original).any(axis=-1))
+        return with_original_colours(current)
 
 
 def draw(context: Context, layout: Layout) -> None:

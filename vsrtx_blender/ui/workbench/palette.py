@@ -1,52 +1,20 @@
 """Selecting texels from the panel: by the picture's palette, or all at once."""
 
 import functools
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from bpy.props import EnumProperty, IntProperty
-from numpy.typing import NDArray
-from PIL import Image
 
 from ...authoring.texels.combining import VISIBLE, combined
-from ...authoring.texels.picture import Mask, linear_luminance
-from ...contract.material import Material
-from ...game.formats.png import Pixels
+from ...authoring.texels.palette import palette_of
+from ...authoring.texels.picture import Mask
 from ...problems import VsrtxError
 from ..base import Context, Layout, Result
 from . import focus, icons
 from .options import COMBINE
 
 _SWATCHES_A_ROW = 8
-MOST_SWATCHES = 32
-_GROUPS = 16  # for a picture with more colours than that
-
-
-@dataclass(frozen=True)
-class Palette:
-    colours: Pixels  # n x RGB, dark to light
-    index: NDArray[np.intp]  # each texel's place in `colours`; n where it is wholly transparent
-
-    def counts(self, mask: Mask | None = None) -> list[int]:
-        places = self.index.ravel() if mask is None else self.index[mask]
-        return list(np.bincount(places, minlength=len(self.colours))[: len(self.colours)].tolist())
-
-
-@functools.lru_cache(maxsize=4)
-def palette_of(source: Material) -> Palette:
-    """Shaded art has hundreds of colours, which are grouped by likeness."""
-    painted = source.base[..., 3] > 0
-    texels = source.base[painted][:, :3]
-    keys = texels.astype(np.int32) @ (1 << 16, 1 << 8, 1)
-    if len(np.unique(keys)) > MOST_SWATCHES:
-        grouped = Image.fromarray(texels[None]).quantize(_GROUPS, Image.Quantize.MAXCOVERAGE, kmeans=8)
-        texels, keys = np.asarray(grouped.convert("RGB"))[0], np.asarray(grouped)[0]
-    _, first, places = np.unique(keys, return_index=True, return_inverse=True)
-    order = np.argsort(linear_luminance(texels[first]), kind="stable")
-    index = np.full(painted.shape, len(first))
-    index[painted] = np.argsort(order)[places]
-    return Palette(texels[first][order], index)
 
 
 class VSRTX_OT_select_swatch(focus.TextureAction):
@@ -73,7 +41,7 @@ class VSRTX_OT_select_swatch(focus.TextureAction):
         focus.select(context, combined(focus.where(context), swatch, self.combine))
 
     def _texels(self, context: Context) -> Mask:
-        palette = palette_of(focus.in_hand(context).canvas.source)
+        palette = palette_of(focus.in_hand(context).canvas.result.layers.picture)
         if self.swatch >= len(palette.colours):
             raise VsrtxError(f"The palette has {len(palette.colours)} colours. Count them from 0.")
         return np.asarray(palette.index == self.swatch)
@@ -106,7 +74,7 @@ class VSRTX_OT_select_texels(focus.TextureAction):
 
 
 def draw(context: Context, layout: Layout) -> None:
-    palette = palette_of(focus.in_hand(context).canvas.source)
+    palette = palette_of(focus.in_hand(context).canvas.result.layers.picture)
     grid = layout.grid_flow(row_major=True, columns=_SWATCHES_A_ROW, even_columns=True, align=True)
     swatches = zip(palette.colours.tolist(), palette.counts(), palette.counts(focus.selection(context)), strict=True)
     for place, (colour, count, selected) in enumerate(swatches):
