@@ -23,7 +23,7 @@ class _Job:
     paused: float = field(default_factory=time.perf_counter)
 
 
-_log = logging.getLogger(__name__)
+log = logging.getLogger(__name__)
 _jobs: dict[str, _Job] = {}
 
 
@@ -77,8 +77,8 @@ def _run(name: str, seconds: float) -> None:
             if time.perf_counter() > due:
                 return
     except VsrtxError as error:
-        session.show_problems([error.as_problem()])
+        session.add_problems([error.as_problem()])
     except Exception:  # a timer that raises is dropped, and the other jobs with it
-        _log.exception("%s failed", name)
+        log.exception("%s failed", name)
     if _jobs.get(name) is job:
         del _jobs[name]

@@ -50,13 +50,15 @@ def register() -> None:
     setattr(bpy.types.WindowManager, PROPERTY, PointerProperty(type=VSRTX_WorkbenchOptions))
     for tool in WORKSPACE_TOOLS:
         bpy.utils.register_tool(tool, separator=True)
-    _overlays.append(bpy.types.SpaceImageEditor.draw_handler_add(overlay.draw, (), "WINDOW", "POST_PIXEL"))
+    for draw in (overlay.draw, watcher.wake):
+        _overlays.append(bpy.types.SpaceImageEditor.draw_handler_add(draw, (), "WINDOW", "POST_PIXEL"))
     watcher.register()
 
 
 def unregister() -> None:
     watcher.unregister()
-    bpy.types.SpaceImageEditor.draw_handler_remove(_overlays.pop(), "WINDOW")
+    while _overlays:
+        bpy.types.SpaceImageEditor.draw_handler_remove(_overlays.pop(), "WINDOW")
     for tool in WORKSPACE_TOOLS:
         bpy.utils.unregister_tool(tool)
     delattr(bpy.types.WindowManager, PROPERTY)

@@ -81,11 +81,15 @@ def _saved_since_last_look(path: Path) -> bool:
     return changed
 
 
+def is_watching(context: Context) -> bool:
+    return bool(store.read_note(_LINKS) and not focus.obstacle(context) and _link(focus.in_hand(context).name))
+
+
 def fetch(context: Context) -> bool:
     """Reads back the saved channels of the texture in hand. Returns whether the texture changed."""
-    if not store.read_note(_LINKS) or focus.obstacle(context) or not (link := _link(focus.in_hand(context).name)):
+    if not is_watching(context):
         return False
-    folder = _folder(link)
+    folder = _folder(link := _link(focus.in_hand(context).name))
     saved = [name for name in CHANNELS if _saved_since_last_look(channel_files.channel_file(folder, name))]
     if not saved:
         return False
@@ -93,7 +97,7 @@ def fetch(context: Context) -> bool:
     texture = canvas.source.name
     returned = channel_files.fetch(canvas, folder, link["sent"], saved)
     if returned.problems:
-        session.show_problems(returned.problems)
+        session.add_problems(returned.problems)
     for name in saved:
         _conflicts.pop((texture, name), None)
     _conflicts.update({(texture, name): grey for name, grey in returned.conflicts.items()})

@@ -22,7 +22,7 @@ _FOCUS, _SELECTION = "workbench focus", "workbench selection"
 _MODEL_FOLDERS = ("entity/", "item/")
 
 _stored = functools.lru_cache(maxsize=4)(editing.stored)
-# Panels ask for these many times in a redraw. They hold until the file next changes.
+# Panels ask for these many times in a redraw. `follow` drops them when they may have changed.
 _textures: dict[tuple[int, ...], dict[str, str]] = {}
 _readings: dict[str, material_report.MaterialReport] = {}
 
@@ -112,10 +112,20 @@ def commit(context: Context, changed: Canvas, texture: EditableTexture | None = 
 
 def reading(context: Context) -> material_report.MaterialReport:
     texture, obj = in_hand(context), context.view_layer.objects.active
-    if (key := texture.revision + _object_name(context)) not in _readings:
+    if (key := f"{texture.revision} {obj and (obj.session_uid, obj.scale[:])}") not in _readings:
         _readings.clear()
         _readings[key] = material_report.read(texture.canvas, [obj] if obj else [])
     return _readings[key]
+
+
+def follow(depsgraph: Any) -> None:
+    """Moving, selecting and lighting things changes neither what an object shows nor the light that it gives."""
+    if _textures or _readings:
+        shown = {state[0] for state in _textures}
+        reshaped = (one.id.original.session_uid in shown for one in depsgraph.updates if one.is_updated_geometry)
+        if depsgraph.id_type_updated("MATERIAL") or any(reshaped):
+            _textures.clear()
+            _readings.clear()
 
 
 def forget() -> None:

@@ -43,7 +43,7 @@ def change_canvas(change: Callable[[Canvas], Canvas]) -> None:
         focus.commit(bpy.context, change(focus.canvas(bpy.context)))
         strokes.ensure_undo_step(bpy.context)
     except VsrtxError as error:
-        session.show_problems([error.as_problem()])
+        session.add_problems([error.as_problem()])
 
 
 def _short(value: Any) -> Any:

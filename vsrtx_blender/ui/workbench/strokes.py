@@ -63,7 +63,7 @@ def take(context: Context) -> bool:
 
 def show(context: Context, also: str = "") -> None:
     """Brings up to date the images that are on screen."""
-    views = sorted(_views_in_use(context) | {also} - {""})
+    views = sorted(views_in_use(context) | {also} - {""})
     if not views or focus.obstacle(context):
         return
     texture = focus.in_hand(context)
@@ -79,7 +79,7 @@ def ensure_undo_step(context: Context) -> None:
         _state.step_wanted_at = time.monotonic() + _SETTLED
 
 
-def _views_in_use(context: Context) -> set[str]:
+def views_in_use(context: Context) -> set[str]:
     areas = [area for window in context.window_manager.windows for area in window.screen.areas]
     images = [area.spaces.active.image for area in areas if area.type == "IMAGE_EDITOR"]
     if context.mode == "PAINT_TEXTURE":

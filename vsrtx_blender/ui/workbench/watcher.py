@@ -1,6 +1,6 @@
-"""What runs unasked: a timer that notices strokes and saved files, and the handlers for undo, saving and loading."""
+"""The handlers for undo, saving and loading, and while the workbench is open a timer that notices strokes."""
 
-import traceback
+import logging
 from collections.abc import Callable
 from typing import Any
 
@@ -9,14 +9,27 @@ import bpy
 from ...problems import VsrtxError
 from .. import session
 from ..base import Context
+from ..workspaces import WORKBENCH
 from . import brushes, external_editor, focus, strokes, workspace
 
 _INTERVAL, _AFTER_A_FAULT = 0.1, 2.0  # seconds
 
+log = logging.getLogger(__name__)
 _held: list[Any] = []
 
 
-def _tick() -> float:
+def wake() -> None:
+    """For whatever draws an image editor, so that the timer needs no other sign of the workbench opening."""
+    if not bpy.app.timers.is_registered(_tick) and _is_needed(bpy.context):
+        bpy.app.timers.register(_tick, first_interval=_INTERVAL)
+
+
+def _is_needed(context: Context) -> bool:
+    is_open = WORKBENCH in workspace.main_window().workspace
+    return is_open or bool(strokes.views_in_use(context)) or external_editor.is_watching(context)
+
+
+def _tick() -> float | None:
     context: Context = bpy.context
     if bpy.app.is_job_running("RENDER") or strokes.is_painting(context):
         return _INTERVAL
@@ -27,11 +40,11 @@ def _tick() -> float:
             strokes.keep_up(context)
             _follow_texture(context)
         except VsrtxError as error:
-            session.show_problems([error.as_problem()])
+            session.add_problems([error.as_problem()])
         except Exception:  # a timer that raises is dropped, and later strokes would go unnoticed
-            traceback.print_exc()
+            log.exception("Could not follow the workbench")
             return _AFTER_A_FAULT
-    return _INTERVAL
+        return _INTERVAL if _is_needed(context) else None
 
 
 def _follow_texture(context: Context) -> None:
@@ -62,7 +75,7 @@ def _handler(work: Callable[[], object]) -> Any:
         try:
             work()
         except VsrtxError as error:
-            session.show_problems([error.as_problem()])
+            session.add_problems([error.as_problem()])
 
     return bpy.app.handlers.persistent(handle)
 
@@ -74,14 +87,13 @@ _HANDLERS = {
     "redo_post": _handler(strokes.after_redo),
     "save_pre": _handler(lambda: strokes.take(bpy.context)),
     "load_post": _handler(_after_load),
-    "depsgraph_update_post": _handler(focus.forget),
+    "depsgraph_update_post": bpy.app.handlers.persistent(lambda _, depsgraph: focus.follow(depsgraph)),
 }
 
 
 def register() -> None:
     for event, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, event).append(handler)
-    bpy.app.timers.register(_tick, first_interval=_INTERVAL, persistent=True)
 
 
 def unregister() -> None:
