@@ -63,7 +63,7 @@ DOCUMENTS = {
         {"file": "itemtypes/i", "op": "addmerge", "path": "/texture", "value": {}, "dependsOn": [{"modid": "game"}]},
     ],
 }
-_ODD_VALUES = [
+ODD_VALUES = [
     *(None, True, 0, -1, 300, 1e9, 1e-300, 1e300, 10**400, float("nan"), [], {}, [[]], [None], [0, 0], {"*": None}),
     *(
         "",
@@ -88,19 +88,19 @@ _ODD_VALUES = [
 ]
 
 
-def _slots(node):
+def slots_in(node):
     for key in list(node) if isinstance(node, dict) else range(len(node)) if isinstance(node, list) else ():
         yield node, key
-        yield from _slots(node[key])
+        yield from slots_in(node[key])
 
 
 def mutated(chance):
     """The documents with a few values replaced or removed, and a note of what was done."""
     documents, changes = json.loads(json.dumps(DOCUMENTS)), []
     for _ in range(chance.randint(1, 3)):
-        slots = list(_slots(documents))
+        slots = list(slots_in(documents))
         (holder, key), (other, other_key) = chance.choice(slots), chance.choice(slots)
-        value = copy.deepcopy(chance.choice(_ODD_VALUES) if chance.random() < 0.8 else other[other_key])
+        value = copy.deepcopy(chance.choice(ODD_VALUES) if chance.random() < 0.8 else other[other_key])
         changes.append((key, value))
         if chance.random() < 0.1:
             del holder[key]

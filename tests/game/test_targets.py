@@ -192,3 +192,9 @@ def test_a_files_mod_goes_before_a_pack_made_for_it(filled, tmp_path):
     order = [filled.path, pack.path]
     assert assets_for(pack.open(), filled.path / "assets/test/blocktypes/granite.json").paths == order
     assert assets_for(filled.open(), repainted).paths == order
+
+
+def test_a_code_that_the_game_has_renamed_still_opens(mod):
+    code = mod.cube("new", "a")
+    mod.write("game:config/remaps.json", {"game:v1.18": [f"/bir remapq {code} old force"]})
+    assert open_target(mod.open(), "old").name == code

@@ -70,3 +70,13 @@ def test_switching_changes_one_group_or_as_few_as_it_must(mod):
         "wood": {"oak": "test:lamp-oak-on", "red-pine": "test:lamp-red-pine-off"},
         "lit": {"on": "test:lamp-oak-on", "off": "test:lamp-oak-off"},
     }
+
+
+def test_reading_in_slices_gives_the_same_users(mod):
+    for name in "abc":
+        mod.cube(name, "moss")
+    usage, slices = usage_of(mod.open()), 1
+    while not usage.advance(0):
+        slices += 1
+    assert slices > 6
+    assert (usage.targets("test:moss"), usage.counts("test:moss")) == (["test:a", "test:b", "test:c"], (3, 0))

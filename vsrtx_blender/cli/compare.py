@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..contract.settings import LOOKS, Look
+from ..game.mods.assets import Assets
+from ..game.targets import open_target, variant_of
 from ..problems import did_you_mean
 from ..shots.job import LAYOUTS, Job, Side, look_sides, pack_sides, screenshot_side, stage_sides, usual_looks
 from ..shots.patterns import subjects_of
@@ -83,9 +85,14 @@ def _run(args: argparse.Namespace) -> int:
         title=args.title or (args.targets[0] if len(args.targets) == 1 else ""),
         one_exposure=args.one_exposure,
     )
-    if args.layout == "wipe" and args.azimuth is None:
+    if args.layout == "wipe" and args.azimuth is None and not _faces_south(assets, subjects[0].name):
         job = replace(job, options=job.options.changed(azimuth=_WIPE_AZIMUTH))
     return run_job(_with_game_view(job, args), args)
+
+
+def _faces_south(assets: Assets, target: str) -> bool:
+    variant = variant_of(assets, target)
+    return variant is not None and open_target(assets, target).faces_south
 
 
 def _sides(args: argparse.Namespace, packs: tuple[str, ...]) -> tuple[Side, ...]:

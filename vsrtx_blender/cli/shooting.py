@@ -22,7 +22,6 @@ from .common import add_assets_flag, add_json_flag, note, open_assets_from, repo
 
 _METAVARS = {"integer": "N", "number": "X", "point": "X,Y,Z", "size": "WxH"}
 _SECONDS_BETWEEN_NOTES = 2
-_FACING_ENTITIES = 215  # the usual bearing would show them from behind
 
 
 def add_shot_flags(parser: argparse.ArgumentParser) -> None:
@@ -99,7 +98,6 @@ def job_from(args: argparse.Namespace, assets: Assets, size: tuple[int, int], **
         project=str(assets.project.folder) if isinstance(assets, ProjectAssets) else "",
         origins=tuple(str(path) for path in assets.paths if not any(map(path.is_relative_to, packs))),
         options=options_from(args, size=size, motion=motion),
-        entity_azimuth=_FACING_ENTITIES if args.azimuth is None else None,
         settings=Settings(look=args.look or "authored", **preview),
         keep_in=str(args.keep_shots or ""),
         **fields,

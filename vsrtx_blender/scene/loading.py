@@ -20,6 +20,7 @@ from .working_copy import store
 from .working_space import switch_if_unused
 
 TARGET, CHOICES = "vsrtx_target", "vsrtx_choices"
+FACES_SOUTH = "vsrtx_faces_south"  # on a mesh
 
 
 @dataclass
@@ -57,6 +58,8 @@ def add_model(assets: Assets, model: Model, *, collection: bpy.types.Collection 
         refresh(followed)
     mesh = bpy.data.meshes.new(model.name)
     mesh[meshes.ELEMENT_NAMES] = list(model.element_names)
+    if model.faces_south:
+        mesh[FACES_SOUTH] = True
     for binding in bindings:
         mesh.materials.append(shader.material_for(binding))
     shader.fill(mesh, drawing.quads)

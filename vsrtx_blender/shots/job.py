@@ -55,7 +55,6 @@ class Job:
     labelled: bool = True  # false: one subject and one side, bare
     title: str = ""
     one_exposure: bool = False  # across stages, which are otherwise metered one by one
-    entity_azimuth: float | None = None  # in place of the options', for a target that is an entity
     keep_in: str = ""  # a folder that holds on to the shots, for later jobs
 
     @property

@@ -9,7 +9,6 @@ from typing import Any
 import bpy
 
 from ..game.mods.assets import Assets, open_assets
-from ..game.targets import assets_for, variant_of
 from ..packs.projects import open_project
 from ..problems import Problem, VsrtxError
 from ..scene import bindings, project_link
@@ -53,17 +52,7 @@ class SubjectLoader:
             own = [thing for thing in objects if thing.name not in self._collection.objects]
             opened = fingerprints.of_opened(list(self._collection.objects))
             fingerprint = store.key_of(repr(settings), opened, fingerprints.of_any(own) if own else "")
-            yield Shown(objects, fingerprint, self._options(subject, objects))
-
-    def _options(self, subject: Subject, objects: list[Any]) -> Options:
-        job = self._job
-        if job.entity_azimuth is None or subject.objects:
-            return job.options
-        # However the target was spelt, its object is named by its code.
-        variant = variant_of(
-            assets_for(self._assets_with(job.rendered_sides[0].packs), subject.name), objects[0][TARGET]
-        )
-        return job.options.changed(azimuth=job.entity_azimuth) if variant and variant.kind == "entity" else job.options
+            yield Shown(objects, fingerprint, self._job.options)
 
     def _objects(self, subject: Subject, side: Side) -> list[Any]:
         if not subject.objects:

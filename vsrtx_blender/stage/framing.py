@@ -10,6 +10,7 @@ from ..contract.colour import Floats, as_rgb
 from .options import Options, Point
 
 UP = np.array([0.0, 0.0, 1.0])
+_FROM_THE_SOUTH = 215.0
 _SMALLEST = 1e-3  # metres; a subject with no extent still gets a stage
 
 
@@ -26,6 +27,7 @@ def as_point(place: ArrayLike) -> Point:
 @dataclass(frozen=True, eq=False)
 class Bounds:
     corners: Floats  # n x 3, of every object's box
+    faces_south: bool = False  # as entities do
 
     @property
     def low(self) -> Floats:
@@ -92,8 +94,9 @@ def viewpoint(bounds: Bounds, options: Options) -> Viewpoint:
     if options.camera_position is not None:
         view = Viewpoint(np.array(options.camera_position), bounds.centre if target is None else target)
         return view if view.distance > _SMALLEST else Viewpoint(view.position, view.position + direction(0, 0))
-    back = direction(options.azimuth, options.chosen("elevation"))
-    right = direction(options.azimuth - 90, 0)
+    azimuth = _FROM_THE_SOUTH if bounds.faces_south and options.azimuth is None else options.chosen("azimuth")
+    back = direction(azimuth, options.chosen("elevation"))
+    right = direction(azimuth - 90, 0)
     up = np.cross(back, right)
     corners = (bounds.spun() if options.motion == "turntable" else bounds).corners - bounds.centre
     fill = 0.86 if options.stage == "studio" else 0.6  # elsewhere the surroundings are part of the picture

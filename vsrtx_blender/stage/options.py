@@ -36,6 +36,7 @@ _USUAL: dict[str, Any] = {
     "fog": 0.0,
     "water": False,
     "held_light": "none",
+    "azimuth": 325.0,
     "elevation": 20.0,
     "fov": 42.0,
     "white_point": 6500.0,
@@ -168,7 +169,16 @@ class Options:
     held_lumens: float = _option(100.0, "Held Light", "Flux", "number", "A torch gives about 100", 0, 1e7, "lm")
     held_position: Point | None = _point("Held Light", "Position", "Where the light is held")
 
-    azimuth: float = _option(325.0, "Camera", "Bearing", "number", "The side that the camera stands on", 0, 360, "°")
+    azimuth: float | None = _option(
+        None,
+        "Camera",
+        "Bearing",
+        "number",
+        "Where the camera stands: 325, or 215 if the subject faces south",
+        0,
+        360,
+        "°",
+    )
     elevation: float | None = _option(None, "Camera", "Elevation", "number", "How far it looks down", -89, 89, "°")
     zoom: float = _option(1.0, "Camera", "Zoom", "number", "1 fits the subject; more moves closer", 0.1, 20)
     fov: float | None = _option(None, "Camera", "Angle", "number", "The field of view, from top to bottom", 1, 150, "°")

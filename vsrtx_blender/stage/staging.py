@@ -140,7 +140,7 @@ class Stage:
 
     @property
     def _bounds(self) -> Bounds:
-        return Bounds(np.array(self._stored["corners"]))
+        return Bounds(np.array(self._stored["corners"]), self._stored.get("faces_south", False))
 
     def unshare(self) -> None:
         """A copied scene starts with its original's parts. Whichever changes first makes its own."""
@@ -173,7 +173,7 @@ class Stage:
         scenery.remove()
 
     def _fit(self, bounds: Bounds, options: Options) -> None:
-        self._store(corners=bounds.corners.tolist())
+        self._store(corners=bounds.corners.tolist(), faces_south=bounds.faces_south)
         fit_scenery(self.scene, bounds)
         set_camera(self.scene, options, viewpoint(bounds, options), bounds)
 

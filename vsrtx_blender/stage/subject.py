@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ..problems import VsrtxError
+from ..scene.loading import FACES_SOUTH
 from .environment.wind import swaying
 from .framing import Bounds, as_point
 from .options import Options
@@ -55,7 +56,8 @@ def set_subject(scene: Any, objects: Sequence[bpy.types.Object], options: Option
     parts.own(shown, SHOWN)
     scene.collection.children.link(shown)
     listed.name = "Subject"
-    bounds = measure(scene)
+    meshes: list[Any] = [thing.data for thing in objects if thing.type == "MESH"]
+    bounds = Bounds(measure(scene).corners, bool(meshes) and all(FACES_SOUTH in mesh for mesh in meshes))
     if options.motion == "turntable":
         scene.collection.children.unlink(shown)
         turning = _collection(parts, SHOWN, [_turntable(parts, shown, bounds, options)])

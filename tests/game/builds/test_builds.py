@@ -288,3 +288,14 @@ def test_too_many_faces_are_refused_by_name(world, monkeypatch):
     monkeypatch.setattr(instancing, "BUILD_FACES", 9)
     with pytest.raises(VsrtxError, match="build: has more than the limit of 9 visible faces"):
         model_of(world, row("stone", "stone"))
+
+
+@pytest.mark.parametrize(("given", "taller"), [(0.25, 1), (-0.25, 0)])
+def test_random_sizes_grow_from_the_middle_of_the_floor(world, given, taller):
+    world.cube("bush", "a", drawtype="json", shape={"base": "slab"}, randomSizeAdjust=given, **CLEAR)
+    corners = model_of(world, row(*["bush"] * 40)).quads.positions.reshape(40, -1, 3)
+    sizes = np.ptp(corners, axis=1)
+    assert 0.75 <= sizes[:, 0].min() < 0.85 < 1.15 < sizes[:, 0].max() <= 1.25
+    np.testing.assert_allclose(sizes[:, 1], 0.5 * sizes[:, 0] ** taller, atol=1e-4)
+    np.testing.assert_allclose(corners[..., 2].mean(axis=1), 0.5, atol=1e-4)
+    assert corners[..., 1].min() == 0

@@ -135,3 +135,25 @@ def test_a_runaway_pattern_is_reported_and_the_next_case_is_taken(mod):
     model = open_target(mod.open(), code)
     assert model.surfaces[0].texture.base == "test:yes"
     assert problem_codes(model) == ["runaway-pattern"]
+
+
+def test_a_missing_parent_leaves_a_types_own_fields(mod):
+    code = mod.cube("b", "a", inheritFrom="blocktypes/none")
+    model = open_target(mod.open(), code)
+    assert (model.surfaces[0].texture.base, problem_codes(model)) == ("test:a", ["bad-inheritance"])
+
+
+def test_a_grandparent_is_looked_for_in_the_childs_domain(mod):
+    for domain in ("test", "other"):
+        mod.write(f"{domain}:config/top.json", {"textures": {"all": {"base": domain}}})
+    mod.write("other:config/middle.json", {"inheritFrom": "config/top", "drawtype": "cube"})
+    mod.write("blocktypes/b.json", {"code": "b", "inheritFrom": "other:config/middle"})
+    assert open_target(mod.open(), "test:b").surfaces[0].texture.base == "test:test"
+
+
+def test_a_compatibility_file_keeps_its_own_domain_and_patches_last(mod):
+    mod.write("compatibility/game/blocktypes/b.json", {"code": "b", "drawtype": "cube", "texture": {"base": "a"}})
+    patch = {"op": "replace", "file": "game:blocktypes/b", "path": "/texture/base"}
+    mod.write("compatibility/game/patches/p.json", [patch | {"value": "last"}])
+    mod.write("patches/p.json", [patch | {"value": "first"}])
+    assert open_target(mod.open(), "test:b").surfaces[0].texture.base == "test:last"

@@ -149,3 +149,4 @@ class Model:
     element_names: tuple[str, ...]
     problems: tuple[Problem, ...] = field(default=(), repr=False)
     skeleton: Skeleton | None = field(default=None, repr=False)
+    faces_south: bool = False  # whether its front is there, away from where a stage's camera usually stands

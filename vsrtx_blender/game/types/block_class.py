@@ -29,6 +29,7 @@ class BlockClass:
     reads: tuple[str, ...] = ()  # the other keys of a tree that change the look
     reads_neighbours = False
     seeds = 1  # how many ways its position changes it
+    faces_south = False
     only_listed = False  # whether its choices depend on each other, so that only `looks` are sure to exist
     listed_once = False  # whether its looks are the same on every variant, and too many to list on each
 

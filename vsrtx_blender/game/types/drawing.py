@@ -93,7 +93,8 @@ def model_of(kind: BlockClass, state: State) -> Model:
     if state.left_out and state.site is None:
         message = f"differs from the game, which also draws {'; '.join(dict.fromkeys(state.left_out))}."
         problems.append(Problem("warning", "not-drawn", wearer.context.file, message))
-    model = assembly.model(wearer.code, problems)
+    faces_south = kind.faces_south or wearer.variant.kind == "entity"
+    model = replace(assembly.model(wearer.code, problems), faces_south=faces_south)
     return replace(model, quads=wearer.flagged(model.quads)) if isinstance(wearer, Block) else model
 
 

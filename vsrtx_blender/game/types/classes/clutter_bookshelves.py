@@ -14,6 +14,7 @@ from .clutter import Clutter
 class ClutterBookshelf(Clutter):
     names = ("class:blockclutterbookshelf", "class:blockclutterbookshelfwithlore")
     signs = ("attribute:woodbackpanelshapepath",)
+    faces_south = True
     choices = ("variant", "type", "type2")
 
     def follows(self) -> bool:

@@ -12,6 +12,7 @@ from ..states import State
 class Crate(BlockClass):
     names = ("class:blockcrate",)
     signs = ("attribute:properties",)
+    faces_south = True
     choices = ("type", "lidState", "label")
     reads = ("meshAngle", "inventory")
 

@@ -18,6 +18,7 @@ class ShapeAndMaterial(BlockClass):
         *("class:blockbookshelf", "class:blockscrollrack", "class:blockantlermount"),
     )
     signs = ("attribute:materials",)
+    faces_south = True
     choices = ("type", "material")
     reads = ("meshAngleX", "meshAngleRad", "meshAngleZ")
 

@@ -1,0 +1,229 @@
+"""One invented type for each block class. The numbers are chosen so that a place or a turn shows in the bounds."""
+
+import json
+import struct
+from dataclasses import replace
+from pathlib import Path
+
+from tests.game.parts import box, shape
+from tests.trees import encoded
+from vsrtx_blender.game.builds import Build, build_model
+from vsrtx_blender.game.mods.assets import Assets
+from vsrtx_blender.game.mods.origins import Origin
+
+
+def bases(**paths):
+    return {code.replace("_", "-"): {"base": path} for code, path in paths.items()}
+
+
+def corner(code="a", name="box", **fields):
+    """A quarter wide, half high and an eighth deep, in the north-west."""
+    return box(name, (0, 0, 0), (4, 8, 2), code, **fields)
+
+
+def kind(name, **fields):
+    return {"class": name, "shape": {"base": "corner"}, "sideopaque": {"all": False}, **fields}
+
+
+def entity(name, **fields):
+    return kind("BlockGeneric", entityBehaviors=[{"name": name}], **fields)
+
+
+def stacks(code, *attributes):
+    return [{"stacks": [{"code": code, "attributes": each} for each in attributes]}]
+
+
+def beam(start, end, block_id):
+    def nested(number, data):
+        return bytes([number << 3 | 2, len(data)]) + data
+
+    def point(xyz):
+        return b"".join(bytes([axis << 3 | 5]) + struct.pack("<f", value) for axis, value in enumerate(xyz, 1) if value)
+
+    return nested(1, nested(1, point(start)) + nested(2, point(end)) + bytes([3 << 3, block_id]))
+
+
+_SWING = {"frame": 0, "elements": {"box": {"rotationY": 90}}}
+_LOGS = shape(*(box(f"log{n}", (0, n, 0), (16, n + 1, 16)) for n in range(16)))
+_FOLIAGE = [box(name, code=name, children=[]) for name in ("sticks", "leaves", "blossom")]
+_BONES = [box(name, (8, y, 8), (9, y + 1, 9), "seraph") for name, y in (("Hip", 8), ("Neck", 24))]
+SHAPES = {
+    "corner": shape(corner(), animations=[{"code": "opened", "quantityframes": 1, "keyframes": [_SWING]}]),
+    **dict.fromkeys(["junk/stool", "junk/pipe-veryrusted-bend", "bin-closed", "tall1", "wall"], shape(corner())),
+    **dict.fromkeys(
+        ["junk/back", "bin-opened", "wall-top", "block/wood/barrel/closed"], shape(box(code="b"), textures={"b": "b"})
+    ),
+    **dict.fromkeys(["block/wood/firewoodpile", "block/metal/ingotpile"], _LOGS),
+    **{f"block/wood/firepit/{name}-normal": shape(textures={"a": name}) for name in ("cold", "extinct")},
+    **{
+        f"block/wood/mechanics/{name}": shape(corner(), textures={"a": name})
+        for name in (
+            "axle-stand-west",
+            "axle-stand-east",
+            "windmill-2blade",
+            "toggle-stand",
+            "pulverizer-base",
+            "pulverizer-top",
+        )
+    },
+    "block/wood/barrel/liquidcontents": shape(box(end=(16, 0, 16))),
+    "block/basic/layers/4voxel": shape(box(end=(16, 4, 16))),
+    "feed": shape(box(code="contents")),
+    "beam": shape(box(start=(0, 0, 6), end=(16, 4, 10))),
+    "foliage": shape(*_FOLIAGE),
+    "body": shape(*_BONES, textures={"seraph": "skin"}),
+    "suit": shape(*(corner(name=f"On{name}", stepParentName=name) for name in ("Hip", "Neck"))),
+}
+_CLUTTER = {
+    "shapeBasePath": "junk",
+    "overrideTextureGroups": {"paint": bases(red="red")},
+    "types": [
+        {"code": "stool", "textureFlipCode": "a", "textureFlipGroupCode": "paint"},
+        {
+            "code": "lamp",
+            "shapePath": "/corner",
+            "rotation": {"y": 90},
+            "lightHsv": [1, 2, 3],
+            "textures": bases(a="wax"),
+        },
+        {"code": "pipe-veryrusted-bend", "randomize": False},
+    ],
+}
+_SHELVES = {"half": {"types": [{"code": "stool"}]}, "full": {"types": [{"code": "stool"}]}}
+_CRATE = {
+    "defaultType": "elm",
+    "types": ["elm", "ash"],
+    "properties": {"*": {"shape": {"base": "bin-closed", "rotateY": 180}}},
+    "labels": {"tools": {"texture": "paper", "shape": {"base": "corner"}}},
+}
+_TREES = {
+    "base": {"textures": bases(leaves="leaf", leaves_ripe="old", sticks="twig", blossom="bloom")},
+    "pear": {"texturesBasePath": "pear/"},
+}
+_FEED = {"code": "rye", "quantityPerFillLevel": 2, "shapesPerFillLevel": ["corner", "feed"], "textureCode": "grain"}
+_PATTERNS = {"shape": {"size-big::wood-*": {"base": "wall-top"}}, "textures": {"wood-*": bases(a="{wood}", b="{wood}")}}
+_STACKING = {"layout": "Stacking", "stackingModel": "block/metal/ingotpile", "stackingTextures": {"a": "tin"}}
+BLOCKS = {
+    "junk": kind("BlockClutter", attributes=_CLUTTER),
+    "modjunk": kind("SomeModsClass", attributes=_CLUTTER),
+    "books": kind(
+        "BlockClutterBookshelf",
+        attributes={"shapeBasePath": "junk", "woodbackPanelShapePath": "back", "variantGroups": _SHELVES},
+    ),
+    "chest": kind(
+        "BlockGenericTypedContainer",
+        shape={"base": "corner", "rotateY": 180},
+        attributes={"defaultType": "plain", "types": ["plain", "rich"], "shape": {"plain": "corner", "rich": "tall"}},
+        textures=bases(plain_a="plain", rich_a="rich"),
+    ),
+    "crate": kind("BlockCrate", attributes=_CRATE, textures=bases(elm_a="elm", ash_a="ash", paper="paper")),
+    "rack": kind(
+        "BlockScrollRack",
+        entityClass="ScrollRack",
+        attributes={
+            "types": ["stool"],
+            "materials": {"states": ["ash", "elm"]},
+            "shape": {"base": "junk/{type}"},
+            "textures": bases(a="{material}"),
+        },
+    ),
+    "cloth": kind("BlockTapestry", notCreativeinventoryStacksByType={"*": stacks("cloth", {"type": "hunt"})}),
+    "door": entity("Door"),
+    "hatch": entity("TrapDoor"),
+    "pot": kind(
+        "BlockPlantContainer",
+        attributes={"plantContainerSize": "small", "fillHeight": 1, "filledShape": {"base": "corner"}},
+    ),
+    "herb": kind(
+        "BlockPlant",
+        attributes={"plantContainable": {"smallContainer": {"textures": bases(a="herb"), "randomRotate": False}}},
+    ),
+    "ground": kind("BlockGroundStorage"),
+    "jug": kind(
+        "Block",
+        behaviors=[{"name": "GroundStorable", "properties": {"layout": "Quadrants"}}],
+        attributes={"groundStorageTransform": {"translation": {"y": 1}}},
+    ),
+    "logs": kind("BlockFirewoodPile"),
+    "ingots": kind("BlockIngotPile", textures=bases(gold="gold", tin="tin")),
+    "coal": kind("BlockCoalPile", textures=bases(ingot_tin="coal")),
+    "beam": entity("SupportBeam", shape={"base": "beam"}),
+    "chiseledblock": entity("SupportBeam"),
+    "foliage": kind(
+        "BlockDynamicTreeFoliage",
+        attributes={"foliageProperties": _TREES, "shapes": {"foliage-ver": {"base": "foliage"}}},
+    ),
+    "barrel": kind("BlockBarrel"),
+    "bucket": kind("BlockBucket"),
+    "fire": kind("BlockFirepit", variantgroups=[{"code": "burnstate", "states": ["cold"]}]),
+    "wall": kind("BlockFenceStackAware", shape={"base": "wall-top"}),
+    "trough": kind("BlockTrough", attributes={"contentConfig": [_FEED]}, textures=bases(grain="grain")),
+    "axle": entity("MPAxle", variantgroups=[{"code": "rotation", "states": ["we"]}]),
+    "toggle": entity("MPToggle"),
+    "mill": entity("MPWindmillRotor"),
+    "crusher": kind("BlockPulverizer"),
+    "shelf": kind("BlockShelf", entityClass="Shelf"),
+    "pie": kind("BlockPie", entityClass="Pie"),
+    "board": kind(
+        "ModBoard", textures=bases(a="plain", a_oak="oak"), creativeinventoryStacks=stacks("board", {"a": "oak"})
+    ),
+    "gear": kind("Block", shapeInventory={"base": "wall-top"}, texturesInventory=bases(b="held")),
+    "stone": {"drawtype": "cube", "textures": bases(all="stone")},
+}
+ITEMS = {
+    "suit": {"class": "ItemWearable", "shape": {"base": "suit"}, "textures": bases(seraph="block/transparent")},
+    "ingot-tin": {
+        "behaviors": [{"name": "GroundStorable", "properties": _STACKING | {"cuboidsPerModel": 2, "itemsPerModel": 3}}],
+        "texture": {"base": "tin"},
+    },
+    "water": {
+        "attributes": {"waterTightContainerProps": {"itemsPerLitre": 100, "texture": {"base": "water"}}},
+        "texture": {"base": "water"},
+    },
+    "pawn": {
+        "shape": {"base": "corner"},
+        "behaviors": [{"name": "AttributeRenderingLibrary.ShapeTexturesFromAttributes", "properties": _PATTERNS}],
+        "creativeinventoryStacks": stacks(
+            "pawn", {"types": {"size": "small", "wood": "ash"}}, {"types": {"size": "big", "wood": "elm"}}
+        ),
+    },
+}
+_SKIN = [
+    {"code": "baseskin", "type": "texture", "variants": [{"code": name, "texture": name} for name in ("pale", "dark")]},
+    {"code": "hair", "type": "shape", "shapeTemplate": {"base": "{code}"}, "variants": [{"code": "suit"}]},
+    {
+        "code": "haircolor",
+        "type": "texture",
+        "textureTarget": "a",
+        "textureTemplate": "hair/{code}",
+        "variants": [{"code": "red"}],
+    },
+]
+DOCUMENTS = {
+    **{f"shapes/{name}.json": document for name, document in SHAPES.items()},
+    **{f"blocktypes/{code}.json": {"code": code, **fields} for code, fields in BLOCKS.items()},
+    **{f"itemtypes/{code}.json": {"code": code, **fields} for code, fields in ITEMS.items()},
+    "entities/player.json": {
+        "code": "player",
+        "class": "EntityPlayer",
+        "attributes": {"skinnableParts": _SKIN},
+        "client": {"shape": {"base": "body"}},
+    },
+}
+_IDS = {101: "game:herb", 102: "game:jug", 103: "game:beam", 104: "game:stone"}
+_ITEM_IDS = {1: "game:ingot-tin", 2: "game:water"}
+
+
+def assets_of(documents=DOCUMENTS):
+    files = {name: json.dumps(document).encode() for name, document in documents.items()}
+    return Assets([Origin(Path("mod"), {f"game:{name}": name for name in files}, files.__getitem__)])
+
+
+def placed(assets, code, tree=None, others=None):
+    build = Build.from_blocks({(0, 0, 0): code, **(others or {})})
+    trees = {(0, 0, 0): encoded(tree)} if tree else {}
+    return build_model(assets, replace(build, codes=build.codes | _IDS, trees=trees, item_codes=_ITEM_IDS), "build")
+
+
+def holding(*held, **tree):
+    return {"inventory": {"slots": {str(slot): stack for slot, stack in enumerate(held) if stack}}, **tree}

@@ -1,0 +1,208 @@
+"""Expected places follow from the game's rules and the sample's corner box: (0, 0, 0) to (0.25, 0.5, 0.125)."""
+
+import copy
+import random
+from math import pi
+
+import numpy as np
+import pytest
+
+from tests.game import samples
+from tests.game.parts import bounds, problem_codes
+from tests.game.types.class_samples import BLOCKS, DOCUMENTS, assets_of, beam, holding, placed
+from vsrtx_blender.game.switching import switched, switches_of
+from vsrtx_blender.game.targets import list_targets, open_target
+from vsrtx_blender.game.types.looks import split_look, with_look
+from vsrtx_blender.game.usage import usage_of
+from vsrtx_blender.problems import VsrtxError
+
+AS_BUILT = [[0, 0, 0], [0.25, 0.5, 0.125]]
+QUARTER = [[0, 0, 0.75], [0.125, 0.5, 1]]  # north goes to the west
+HALF = [[0.75, 0, 0.875], [1, 0.5, 1]]
+CUBE = [[0, 0, 0], [1, 1, 1]]
+TIN, WATER, HERB, JUG = (1, 1, 4), (1, 2, 2500), (0, 101, 1), (0, 102, 1)
+
+
+@pytest.fixture(scope="module")
+def assets():
+    return assets_of()
+
+
+def pictures(model):
+    return " ".join(sorted({surface.texture.name.replace("game:", "") for surface in model.surfaces}))
+
+
+@pytest.mark.parametrize(
+    ("target", "textures", "box"),
+    [
+        ("junk", "a", AS_BUILT),
+        ("junk[type=lamp]", "wax", QUARTER),
+        ("JUNK[Type=Stool, overrideTextureCode=red]", "red", AS_BUILT),
+        ("modjunk[type=lamp]", "wax", QUARTER),
+        ("books[variant=half]", "a", AS_BUILT),
+        ("books[variant=full]", "a b", [[0, 0, -0.5], [1, 1, 0.625]]),
+        ("chest", "plain", HALF),
+        ("chest[type=rich]", "rich", HALF),
+        ("crate[type=ash,label=tools]", "ash paper", HALF),
+        ("crate[lidState=opened]", "b", CUBE),
+        ("rack[material=elm]", "elm", AS_BUILT),
+        ("cloth", "block/cloth/tapestry/hunt", AS_BUILT),
+        ("cloth[rotten=true]", "block/cloth/tapestry/hunt++0~block/cloth/tapestryoverlay/rotten1", AS_BUILT),
+        ("door[opened=true]", "a", [[0, 0, -0.25], [0.125, 0.5, 0]]),
+        ("pot[plant=herb]", "a herb", [[0, 0, 0], [0.25, 1.5, 0.125]]),
+        ("logs", "a", CUBE),
+        ("ingots[material=tin]", "tin", CUBE),
+        ("foliage", "pear/leaf pear/twig", CUBE),
+        ("foliage[foliageState=ripe]", "pear/old pear/twig", CUBE),
+        ("foliage[foliageState=flowering]", "pear/bloom pear/twig", CUBE),
+        ("foliage[foliageState=bare]", "pear/twig", CUBE),
+        ("barrel[sealed=true]", "b", CUBE),
+        ("wall", "b", CUBE),
+        ("trough[contentCode=rye]", "a grain", CUBE),
+        ("mill[sailLength=2]", "windmill-2blade", AS_BUILT),
+        ("toggle", "a toggle-stand", AS_BUILT),
+        ("crusher", "pulverizer-base pulverizer-top", AS_BUILT),
+        ("gear[view=inventory]", "held", CUBE),
+        ("suit", "a", [[0.5, 0.5, 0.5], [0.75, 2, 0.625]]),
+        ("pawn", "ash", AS_BUILT),
+        ("pawn[size=big,wood=elm]", "elm", CUBE),
+        ("player[baseskin=dark]", "dark hair/red", [[0, 0.5, -0.25], [0.125, 2, 0]]),
+    ],
+)
+def test_a_look_alone(assets, target, textures, box):
+    model = open_target(assets, target)
+    assert (pictures(model), problem_codes(model)) == (textures, [])
+    np.testing.assert_allclose(bounds(model), box, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("code", "tree", "textures", "box"),
+    [
+        ("junk", {"type": "pipes/bend", "meshAngle": pi, "offsetY": 1.0}, "a", [[0.75, 1, 0.875], [1, 1.5, 1]]),
+        ("chest", {"type": "rich", "meshAngle": pi / 2}, "rich", QUARTER),
+        ("chest", None, "plain", HALF),
+        ("crate", {"type": "ash", "meshAngle": pi, "label": ""}, "ash", AS_BUILT),
+        ("rack", {"type": "stool", "material": "elm", "meshAngleRad": pi / 2}, "elm", QUARTER),
+        ("door", {"rotateYRad": pi / 2, "invertHandles": True}, "a", [[0, 0, 0], [0.125, 0.5, 0.25]]),
+        ("hatch", {"attachedFace": 5, "rotDeg": 0}, "a", [[0.75, 0.5, 0], [1, 1, 0.125]]),
+        ("hatch", {"attachedFace": 1, "rotDeg": 0}, "a", QUARTER),
+        ("pot", holding(HERB, meshAngle=pi), "a herb", [[0.75, 0, 0.875], [1, 1.5, 1]]),
+        ("ground", holding(TIN), "tin", [[0, 0, 0], [1, 0.25, 1]]),
+        ("ground", holding(None, JUG), "a", [[-0.25, 1, 0.25], [0, 1.5, 0.375]]),
+        ("logs", holding((1, 1, 5)), "a", [[0, 0, 0], [1, 3 / 16, 1]]),
+        ("ingots", holding(TIN), "tin", [[0, 0, 0], [1, 0.25, 1]]),
+        ("coal", holding(TIN), "coal", [[0, 0, 0], [1, 0.25, 1]]),
+        ("beam", {"beams": beam((0, 0.5, 0.5), (2.5, 0.5, 0.5), 103)}, "a", [[0, 0.375, 0.375], [2.5, 0.625, 0.625]]),
+        (
+            "chiseledblock",
+            {"materials": [104], "beams": beam((0.5, 1, 0.5), (0.5, 3, 0.5), 103)},
+            "a stone",
+            [[0, 0, 0], [1, 3, 1]],
+        ),
+        ("foliage", {"treeType": "pear", "foliageState": 0, "growthDir": 4}, "pear/twig", CUBE),
+        ("bucket", {"meshAngle": pi}, "a", HALF),
+        ("barrel", holding(None, WATER), "a water", [[0, 0, 0], [1, 0.5, 1]]),
+        ("fire-cold", holding(), "extinct", CUBE),
+        ("fire-cold", holding(TIN), "cold", CUBE),
+        ("trough", holding((1, 1, 2), contentCode="rye"), "a", AS_BUILT),
+        ("mill", {"sailLength": 2}, "windmill-2blade", AS_BUILT),
+    ],
+)
+def test_a_placed_block_follows_its_tree(assets, code, tree, textures, box):
+    model = placed(assets, code, tree)
+    assert (pictures(model), problem_codes(model)) == (textures, [])
+    np.testing.assert_allclose(bounds(model), box, atol=1e-3)
+
+
+def test_a_mirrored_door_still_faces_outwards(assets):
+    corners = placed(assets, "door", {"invertHandles": True}).quads.positions
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    assert ((normals * (corners.mean(axis=1) - corners.mean(axis=(0, 1)))).sum(axis=1) > 0).all()
+
+
+def test_neighbours_take_a_walls_cap_and_an_axles_stands(assets):
+    wall = placed(assets, "wall", others={(0, 1, 0): "wall"})
+    lower = wall.quads.cell[:, 1] == 0
+    assert {wall.surfaces[index].texture.base for index in wall.quads.surface[lower]} == {"game:a"}
+    assert pictures(placed(assets, "axle-we")) == "a"
+    assert (
+        pictures(placed(assets, "axle-we", others={(0, -1, 0): "stone", (1, 0, 0): "axle-we"}))
+        == "a axle-stand-west stone"
+    )
+
+
+def test_what_is_not_drawn_is_said_and_counted(assets):
+    assert problem_codes(open_target(assets, "pie")) == ["not-drawn"]
+    assert problem_codes(open_target(assets, "shelf")) == problem_codes(placed(assets, "shelf", holding())) == []
+    (problem,) = placed(assets, "shelf", holding(JUG), {(2, 0, 0): "pie", (4, 0, 0): "pie"}).problems
+    assert problem.code == "not-drawn"
+    assert all(words in problem.message for words in ("3 block(s)", "2 x game:pie", "1 x game:shelf"))
+    assert "'gone'" in placed(assets, "junk", {"type": "gone"}).problems[0].message
+    assert "damaged" in placed(assets, "beam", {"beams": b"\x0a\x7f"}).problems[0].message
+
+
+def test_an_unknown_classes_look_is_a_stated_guess(assets):
+    model = open_target(assets, "board", a="oak")
+    assert (pictures(model), problem_codes(model)) == ("oak", ["guessed-look"])
+
+
+def test_choices_and_a_targets_text_are_the_same(assets):
+    model = open_target(assets, "crate[type=elm]", label="tools", type="ash")
+    assert model.name == open_target(assets, model.name).name == "game:crate[type=ash,label=tools]"
+    assert open_target(assets, "junk", type="lamp").surfaces[0].owner.light_hsv == (1, 2, 3)
+    assert "Did you mean stool" in open_target(assets, "junk", type="stoop").problems[0].message
+    assert problem_codes(open_target(assets, "stone", type="x")) == ["bad-choice"]
+    with pytest.raises(VsrtxError, match=r"no choice called tipe. Use alternate, type"):
+        open_target(assets, "junk", tipe="stool")
+
+
+def test_any_look_survives_its_text():
+    chance = random.Random(0)
+    for _ in range(300):
+        look = {"".join(chance.choices("ab%,=[]:/2C", k=3)): "".join(chance.choices("ab%,=[]:/2C", k=4)) for _ in "12"}
+        assert split_look(with_look("a:b", look)) == ("a:b", look)
+
+
+def test_switching_keeps_what_still_fits(assets):
+    assert switches_of(assets, "crate[type=ash]").look == {"type": "ash", "lidState": "closed", "label": ""}
+    assert switched(assets, "crate[type=ash]", {"label": "tools"}) == "game:crate[type=ash,label=tools]"
+    assert switched(assets, "junk[type=stool,overrideTextureCode=red]", {"type": "lamp"}) == "game:junk[type=lamp]"
+    assert switched(assets, "pawn", {"wood": "elm"}) == "game:pawn[size=big,wood=elm]"
+
+
+def test_users_are_exactly_what_the_listed_targets_draw(assets):
+    drawn = {}
+    for target in (target for kind in ("block", "item", "entity") for target in list_targets(assets, kind)):
+        for alternate in range(switches_of(assets, target).alternates):
+            model = open_target(assets, target, alternate=alternate)
+            assert model.name == target
+            for layer in (layer for surface in model.surfaces for layer in surface.texture.layers):
+                drawn.setdefault(layer, set()).add(target)
+    usage = usage_of(assets)
+    assert set(usage.textures()) == drawn.keys() - {"game:unknown"}
+    assert all(set(usage.targets(texture)) <= drawn[texture] for texture in usage.textures())
+    assert usage.targets("game:rich") == ["game:chest[type=rich]"]
+    assert usage.targets("game:red") == [
+        f"game:{name}[type=stool,overrideTextureCode=red]" for name in ("junk", "modjunk")
+    ]
+
+
+def test_damaged_attributes_and_trees_give_models_or_messages():
+    chance, opened = random.Random(0), 0
+    odd = [True, -1, 2**31 - 1, 1e300, float("nan"), "", "x", b"\xff", {}, {"slots": {"0": {"id": 1}}}, [], (1, 9, -5)]
+    keys = "type variant meshAngle inventory beams foliageState growthDir sailLength attachedFace types overrideLayout"
+    for name in [name for name in DOCUMENTS if not name.startswith("shapes")]:
+        document = copy.deepcopy(DOCUMENTS[name])
+        for holder, key in chance.sample(list(samples.slots_in(document)), 2):
+            holder[key] = copy.deepcopy(chance.choice(samples.ODD_VALUES))
+        assets, code = assets_of(DOCUMENTS | {name: document}), DOCUMENTS[name]["code"]
+        usage_of(assets).textures()
+        try:
+            targets = (target for kind in ("block", "item", "entity") for target in list_targets(assets, kind))
+            opened += len([open_target(assets, target) for target in targets if target.startswith(f"game:{code}")])
+            if code in BLOCKS:
+                model = placed(assets, code, {key: chance.choice(odd) for key in chance.sample(keys.split(), 6)})
+                assert np.isfinite(model.quads.positions).all()
+        except VsrtxError:
+            continue
+    assert opened > 50
