@@ -92,11 +92,12 @@ def test_noisy_metal_gets_one_finish_and_no_glitter():
 
 
 def test_panes_stay_flat_and_clear_in_a_raised_frame():
-    pixels = wall(PALE, DARK)
+    pixels = wall(PALE, GREY)
     pixels[~courses(), 3] = 80
-    made = drafted(pixels, "metal/leadedglass")
+    made = drafted(pixels, "leadedglass")
+    assert made.m[courses(), 1].all() and made.n[courses(), 3].min() > made.n[~courses(), 3].max()
     assert not made.m[~courses(), :2].any()
-    assert made.n is None or not degrees(made.n)[~courses()].any()
+    assert not degrees(made.n)[~courses()].any()
 
 
 def test_drafts_follow_the_faces_labels(mod):

@@ -43,6 +43,14 @@ def test_plain_pictures_and_other_outlines_share_no_layout(mod):
     assert len(finished(find_families(mod.open())).all) == 4
 
 
+def test_a_plate_with_a_port_is_a_doubtful_sibling_of_the_plain_one(mod):
+    plain = mod.texture("block/a", picture(GREY, grain=25))
+    ported = picture(GREY, grain=25)
+    ported[8:16, 8:16] = picture(GREY, grain=45, seed=1)[:8, :8]
+    mod.texture("block/b", ported)
+    assert kinds(finished(find_families(mod.open())), plain) == {"b": (True, True)}
+
+
 def test_large_pictures_are_compared_too(mod):
     head = mod.texture("block/a", wall(side=128))
     mod.texture("block/b", wall(GREY, side=128, seed=1))

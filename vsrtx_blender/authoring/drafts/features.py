@@ -9,10 +9,11 @@ import numpy as np
 from ..texels.colour_groups import colour_groups
 from ..texels.parts import between
 from ..texels.picture import Mask, Picture, best_cut, neighbour, windowed
-from ..texels.structure import CLEAR, ground_lightness, joints, spots
+from ..texels.structure import CLEAR, ground_lightness, joints, prominence, spots
 
 _EVEN_EDGE = 0.68  # of an edge's texels, which all differ one way from the line beside them
 _MOST_RIVETS = 0.04  # of the texels
+_CLEAR_RIDGES = 80
 _TWO_TONES = 86  # percent of the variance of lightness
 _PAINT_STEP = 32  # bytes of lightness
 _SOLID = 0.08  # of a patch's texels that are not on its edge; lines have none
@@ -97,6 +98,13 @@ class Features:
                 if max(np.count_nonzero(mask & np.flip(near, axis)) for axis in (0, 1)) >= 0.7 * count:
                     return kind
         return ""
+
+    @cached_property
+    def ridges(self) -> bool:
+        """Whether light lines are drawn as bars in their own right, and not as the lit edges of faces."""
+        picture = self.picture
+        stark = np.count_nonzero(prominence(picture) > max(self.contrast // 4, 8)) > 0.06 * self.shown
+        return bool(stark and joints(picture, "light").clarity >= _CLEAR_RIDGES)
 
     @cached_property
     def opening(self) -> Patch | None:

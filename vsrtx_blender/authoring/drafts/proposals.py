@@ -26,6 +26,7 @@ from .vocabulary import METALS, UNLIT, WOODS
 
 _FACET_JUMP = 24  # bytes between neighbouring normals, about 11 degrees
 _MOST_LONE = 0.15  # of the texels may differ so from all four neighbours; more glitters
+_MOST_LONE_BY_JOINTS = 0.27  # each step of a slanting bevel does, and is no glitter
 _MOST_ISLANDS = 64
 _STRENGTHS = (0.3, 1.8)  # how far accepted work can move the depth
 
@@ -56,7 +57,8 @@ class Proposals:
         if advice:
             reason = f"Finish and depth after {advice.nearest.rpartition('/')[2]}"
         else:
-            reason = f"{_label(self._finish)}, as {substance.reason}"
+            seen = "" if self._finish == substance.finish else " and by its colour"
+            reason = f"{_label(self._finish)}, as {substance.reason}{seen}"
         return self._recipe(self._finish, self._shape, self._light, reason, certainty)
 
     def like(self, head: Head) -> Recipe | None:
@@ -131,7 +133,7 @@ class Proposals:
         self, finish: str, shape: Shape, light: StepJson | None, reason: str, certainty: float, advised: bool = True
     ) -> Recipe:
         heights = self._heights(shape, light)
-        bake = self._bake(heights, shape.framed, advised) if heights else None
+        bake = self._bake(heights, shape, advised) if heights else None
         reason += f"; {shape.reason if bake else 'flat'}" + ("; gives light" if light else "")
         steps = self._surface(finish, shape, light, advised) + (heights if bake else [])
         return self._drafted(steps, bake, reason, certainty)
@@ -162,10 +164,10 @@ class Proposals:
             return [] if mostly or not steps else [*steps, placed(subject.material.base, level, subject.glowing)]
         return [*steps, level | {"where": light["where"]}] if light and steps else steps
 
-    def _bake(self, heights: list[StepJson], framed: bool, advised: bool) -> BakeSettings | None:
+    def _bake(self, heights: list[StepJson], shape: Shape, advised: bool) -> BakeSettings | None:
         """As deep as the accepted work, but never so deep that it glitters. None if the steps shape nothing."""
         subject, visible = self._subject, self._subject.picture.visible
-        tiles = ":block/" in subject.name and not framed
+        tiles = ":block/" in subject.name and not shape.framed
         islands = drawn_islands(subject.uses, visible.shape)
         islands = (
             islands if len(islands) <= _MOST_ISLANDS else ()
@@ -184,7 +186,8 @@ class Proposals:
         x, y = n[..., 0].astype(np.int16), n[..., 1].astype(np.int16)
         down, across = (np.abs(x - neighbour(x, axis, 1)) + np.abs(y - neighbour(y, axis, 1)) for axis in (0, 1))
         least = np.minimum(np.minimum(down, neighbour(down, 0, -1)), np.minimum(across, neighbour(across, 1, -1)))
-        jump = int(np.sort(least[visible], kind="stable")[int((1 - _MOST_LONE) * subject.features.shown)])
+        lone = _MOST_LONE_BY_JOINTS if shape.joints and not subject.features.has_holes else _MOST_LONE
+        jump = int(np.sort(least[visible], kind="stable")[int((1 - lone) * subject.features.shown)])
         return replace(bake, strength=max(min(round(strength, 1), 10 * (_FACET_JUMP - 1) // max(jump, 1) / 10), 0.1))
 
 

@@ -15,6 +15,7 @@ _FULL_CONTRAST = 70  # bytes of lightness; fainter art gets lower relief
 _FAINTEST = 2
 _BUSY = 0.25  # joints that take more of the picture than this leave no flat faces, and are made shallower
 _ON_METAL = 0.55  # of the grain, which a mirror shows far more
+_SCRATCHES = 0.025  # of the texels; joints take more
 _UNDER_PAINT = 0.12  # texels of grain
 
 
@@ -97,8 +98,10 @@ def _lines(features: Features, relief: Relief, kind: str | None) -> tuple[StepJs
     if relief == "masonry":
         return {"joints": True} if found.clarity >= depths.clarity else None, found.clarity
     # Elsewhere a light line is likelier to be a ridge than mortar, and what lies beside it is no joint.
-    dark = joints(features.picture, "dark").clarity
-    return {"joints": "dark"} if dark >= max(depths.clarity, found.clarity - 20) else None, dark
+    dark = joints(features.picture, "dark")
+    if features.framed and np.count_nonzero(dark.mask[2:-2, 2:-2]) < _SCRATCHES * features.shown:
+        return None, 0  # they are the frame
+    return {"joints": "dark"} if dark.clarity >= max(depths.clarity, found.clarity - 20) else None, dark.clarity
 
 
 def _hardware(features: Features, metal: bool, relief: Relief) -> dict[str, StepJson]:
@@ -108,6 +111,8 @@ def _hardware(features: Features, metal: bool, relief: Relief) -> dict[str, Step
     fittings = [patch.number for patch in features.fittings if patch.share < 0.3] if relief == "built" else []
     if fittings and not opening:
         found["raised fittings"] = {"name": "Fittings", "raise": 0.4, "where": {"group": fittings}}
+    if relief == "built" and not (opening or fittings) and features.ridges:
+        found["ridges"] = {"name": "Ridges", "raise": 0.35, "where": {"joints": "light"}}
     if (metal or features.framed) and (rivets := features.rivets) and (metal or rivets == "light"):
         found["rivets"] = _level("Rivets", 0.8, {"spots": rivets})
     return found

@@ -14,7 +14,7 @@ from .vocabulary import METALS, PATINATED, RUSTY, WOODS
 
 StepJson = dict[str, Any]
 
-_DARKEST_METAL = 0.06  # as a mirror's colour, any less reads as a hole; such art shows a blackened surface
+_DARKEST_METAL = 0.02  # as a mirror's colour, any less reads as a hole; such art shows a blackened surface
 _RUST = {"hue": [5, 40], "saturation": [0.35, 1]}
 _PATINA = {"hue": [90, 200], "saturation": [0.15, 1]}
 
@@ -23,14 +23,14 @@ def body_finish(subject: DraftSubject, brightened: bool = False) -> str:
     """By its name, where the picture bears it out. `brightened` is whether its metal will be."""
     substance, ground = subject.substance, subject.features.patches[0]
     finish = substance.finish
-    if finish == "glaze" and subject.features.framed:  # the frame of a window
+    if finish == "glaze" and (subject.features.framed or subject.panes.any()):  # the frame of a window
         finish = next((one for one in substance.others if one in (*METALS, *WOODS)), finish)
     if not finish and subject.features.has_holes and ground.saturation > 0.3 and max(ground.colour) == ground.colour[1]:
         return "leaf"
     if finish not in METALS:
         return finish
     lightest = max(patch.lightness for patch in subject.features.patches if patch.share > 0.1 or patch is ground)
-    dark = lightest < 90 and mean_luminance(subject.material.base[subject.picture.visible]) < _DARKEST_METAL
+    dark = lightest < 60 and mean_luminance(subject.material.base[subject.picture.visible]) < _DARKEST_METAL
     if dark and ground.saturation < 0.5 and not (brightened or in_metal_family(subject.name)):
         return "paint"
     coppery = finish == "iron" and ground.is_warm and ground.saturation > 0.55 and not substance.words & RUSTY

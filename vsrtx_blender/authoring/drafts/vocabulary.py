@@ -68,7 +68,7 @@ _TABLE: dict[Rank, dict[tuple[str, Relief], str]] = {
         ("gold", "built"): "gold silver electrum",
         ("copper", "built"): "copper bronze brass molybdochalkos",
         ("steel", "built"): "steel tin nickel cupronickel titanium platinum chromium chrome aluminium aluminum",
-        ("iron", "built"): "iron metal metallic lead zinc bismuth pewter solder uranium machine machinery",
+        ("iron", "built"): "iron metal metallic lead leaded zinc bismuth pewter solder uranium machine machinery",
         ("concrete", "built"): "concrete cement asphalt",
         ("plaster", "soft"): "plaster daub chalk stucco lime whitewash",
         ("mortar", "soft"): "mortar grout",

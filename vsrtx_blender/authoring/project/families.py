@@ -21,9 +21,10 @@ from ..texels.picture import Picture
 
 SLICE = 0.03  # seconds of work between yields
 
-_SURE, _POSSIBLE = 0.72, 0.5  # correlations
-_SAME_OUTLINE, _NEAR_OUTLINE = 0.9, 0.7
+_TWIN, _SURE, _POSSIBLE = 0.97, 0.72, 0.5  # correlations
+_SAME_OUTLINE, _NEAR_OUTLINE = 0.97, 0.7
 _SAME_STYLE = 22
+_CLEAR_CONTRAST = 10
 _MOST_REMEMBERED = 256  # siblings of one texture; more would make memory grow as the square
 _BATCH = 64  # pictures compared at once
 _NOT_IN_THE_WORLD = ("gui/", "environment/", "hud/", "icons/", "particle/")
@@ -153,18 +154,17 @@ class Families:
 
     def _same_layouts(self, heads: Container[str] = ()) -> Generator[float, None, list[Family]]:
         """Families by picture alone."""
-        ranks: dict[str, tuple[bool, int, int, str]] = {}
+        ranks: dict[str, tuple[bool, int, int, int, str]] = {}
         for batch in self._batches():
             for texture, row in zip(batch, self._correlations(batch), strict=True):
                 layout, near = self.layouts[texture], np.flatnonzero(row >= _POSSIBLE)
                 if len(near) <= _MOST_REMEMBERED:
                     self._near[texture] = near, row[near]
-                count = max(
-                    int(np.count_nonzero(row[near] >= _SURE)),
-                    len(self._swaps.get((layout.shape, layout.palette_key), ())),
-                )
-                # The one with most siblings leads, and of those the one that shows its structure best.
-                ranks[texture] = (texture not in heads, -count, -layout.contrast, texture)
+                swaps = len(self._swaps.get((layout.shape, layout.palette_key), ()))
+                sure = (row[row >= _SURE] * 1000).astype(np.int64)
+                # The one with most siblings leads, and of those the most typical that is not faint.
+                typical = int(sure.sum()) * min(layout.contrast, _CLEAR_CONTRAST)
+                ranks[texture] = (texture not in heads, -max(len(sure), swaps), -typical, -layout.contrast, texture)
             yield 0.6 * len(ranks) / len(self.layouts)
         families: list[Family] = []
         left = set(ranks)
@@ -222,6 +222,7 @@ class Families:
             if other != texture and (among is None or other in among):
                 overlap = layout.outline_overlap(self.layouts[other])
                 sure = alike >= _SURE and overlap >= _SAME_OUTLINE
+                sure = sure and (alike >= _TWIN or not layout.differs_in_places(self.layouts[other]))
                 reason = "Palette swap" if other in swaps else "Same layout" if sure else "Similar layout"
                 if overlap >= _NEAR_OUTLINE:
                     found.append(Sibling(other, True, not sure, reason, min(round(alike, 2), 1.0)))

@@ -28,6 +28,17 @@ class Layout:
     def outline_overlap(self, other: "Layout") -> float:
         return (self.outline & other.outline).bit_count() / (self.outline | other.outline).bit_count()
 
+    def differs_in_places(self, other: "Layout") -> bool:
+        """Whether one has a feature that the other lacks, such as a port in a shared plate. Unknown past 32 x 32."""
+        high, wide = self.shape
+        if high * wide != len(self.pattern):
+            return False
+        one, two = (layout.pattern.astype(np.int32).reshape(self.shape) for layout in (self, other))
+        rows, columns = (np.arange(0, side, max(side // 4, 4)) for side in self.shape)
+        both = np.array([(one - two) ** 2, one * one + two * two])
+        apart, total = np.add.reduceat(np.add.reduceat(both, rows, 1), columns, 2)
+        return bool(((5 * apart > 3 * total) & (apart > UNIT**2 // 16)).any())
+
     def style_distance(self, other: "Layout") -> int:
         return max(abs(one - two) for one, two in zip(self.style, other.style, strict=True))
 

@@ -92,9 +92,14 @@ def _marks(picture: Picture, kind: str) -> tuple[Mask, Mask, int]:
         marks = picture.visible & (colour_groups(picture).numbers > 1)
         return marks, marks, 90
     depth = picture.derived(_depth, kind)
-    cut, explained = best_cut(np.bincount(depth[picture.visible]))
-    marks, faint = depth > max(cut, _FAINTEST), depth > max(cut // 3, _FAINTEST)
-    return marks, marks | _continued(marks, faint), explained
+    counts = np.bincount(depth[picture.visible])
+    cut, explained = best_cut(counts)
+    cut += int(np.append(counts[cut + 1 :], 1).astype(np.bool_).argmax()) // 2  # to the middle of the gap above it
+    # The few deepest texels, such as the shadowed side of each joint, lift the cut over the rest of it.
+    deepest = int(counts.cumsum().searchsorted(int(counts.sum()) * 15 // 16))
+    lower = min(max(best_cut(np.append(counts[:deepest], counts[deepest:].sum()))[0], cut * 2 // 3), cut)
+    marks, weaker, faint = (depth > max(least, _FAINTEST) for least in (cut, lower, cut // 3))
+    return marks, weaker | _continued(weaker, faint), explained
 
 
 def _continued(marks: Mask, faint: Mask) -> Mask:
@@ -115,10 +120,13 @@ def _continued(marks: Mask, faint: Mask) -> Mask:
 
 
 def _mark_sizes(picture: Picture, kind: str) -> Integers:
+    return _sizes(picture.derived(_marks, kind)[1])
+
+
+def _sizes(marks: Mask) -> Integers:
     """For each marked texel, how many are joined to it by sides or corners."""
-    marks = picture.derived(_marks, kind)[1]
     if not marks.any():
-        return np.zeros(picture.shape, np.int64)
+        return np.zeros(marks.shape, np.int64)
     below = neighbour(marks, 0, 1)
     joined = marks | (below & (neighbour(marks, 1, 1) | neighbour(marks, 1, -1)))
     labels = components(joined & neighbour(joined, 0, 1), joined & neighbour(joined, 1, 1), wrap=True) * marks
@@ -140,8 +148,7 @@ def _in_lines(mask: Mask, steps: int) -> list[int]:
 def _joints(picture: Picture, kind: str) -> Joints:
     marks, _, explained = picture.derived(_marks, kind)
     sizes, reach = picture.derived(_mark_sizes, kind), reach_of(picture)
-    # Beside long lines, a short one is a scratch.
-    mask = sizes >= max(2 + 3 * reach, min(int(sizes.max()) // 8, 8 * reach))
+    mask = sizes >= 2 + 3 * reach
     count, shown = int(np.count_nonzero(mask)), int(np.count_nonzero(picture.visible))
     if not count:
         return Joints(kind, mask)
@@ -178,12 +185,13 @@ def _likeliest_joints(picture: Picture) -> Joints:
 
 
 def _spots(picture: Picture, kind: str) -> Mask:
-    sizes, reach = picture.derived(_mark_sizes, kind), reach_of(picture)
-    small = (sizes > 0) & (sizes < 2 + 3 * reach)
+    reach = reach_of(picture)
     if kind == "colour":
+        sizes = picture.derived(_mark_sizes, kind)
         return (sizes > 0) & (sizes <= 12 * reach)
-    # Well clear of the picture's grain.
     spread = np.abs(prominence(picture)[picture.visible])
-    grain = int(np.partition(spread, len(spread) // 2)[len(spread) // 2])
-    strong: Mask = small & (picture.derived(_depth, kind) >= 5 * grain + 8)
-    return strong
+    grain = int(np.partition(spread, len(spread) // 4)[len(spread) // 4])
+    # Well clear of the picture's grain, and no piece of a longer line.
+    sizes = _sizes(picture.derived(_depth, kind) >= 8 * grain + 14)
+    small: Mask = (sizes > 0) & (sizes < 2 + 3 * reach)
+    return small & ~joints(picture, kind).mask if small.any() else small
