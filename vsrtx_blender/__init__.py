@@ -1,7 +1,7 @@
 """VSRTX: author Vintage Story materials for path tracing, in Blender."""
 
 ADDON_ID = __name__
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 
 
 def register() -> None:
