@@ -4,7 +4,20 @@ from typing import Any
 
 import bpy
 
-from . import browser, lifecycle, origins, packs, preferences, project, properties, shots, stage, view, workbench
+from . import (
+    browser,
+    lifecycle,
+    origins,
+    other_copies,
+    packs,
+    preferences,
+    project,
+    properties,
+    shots,
+    stage,
+    view,
+    workbench,
+)
 
 _AREAS: tuple[Any, ...] = (origins, browser, workbench, view, project, packs, stage, shots)
 
@@ -14,8 +27,10 @@ def _classes() -> list[Any]:
 
 
 def register() -> None:
+    inherited = other_copies.switch_off()
     for cls in _classes():
         bpy.utils.register_class(cls)
+    other_copies.adopt(inherited)
     for module in (properties, lifecycle, *_AREAS):
         module.register()
 

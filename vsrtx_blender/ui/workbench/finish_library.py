@@ -78,7 +78,9 @@ def finish_step(name: str, kelvin: float, nits: float) -> dict[str, Any]:
 
 
 def _move_from_the_addons_folder() -> None:
-    """Where version 0.1 kept the library."""
+    """Where version 0.1 kept the library, whichever repository that was installed in."""
     with suppress(ValueError, OSError):  # installed with pip, or there is none
         if not own_file().exists():
-            write_atomically(own_file(), (Path(bpy.utils.extension_path_user(ADDON_ID)) / FINISHES_FILE).read_bytes())
+            folder = Path(bpy.utils.extension_path_user(ADDON_ID))
+            found = folder.parents[1].glob(f"*/{folder.name}/{FINISHES_FILE}")
+            write_atomically(own_file(), max(found, key=lambda file: file.stat().st_mtime).read_bytes())

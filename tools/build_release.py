@@ -1,0 +1,76 @@
+"""Builds all that a release offers: `python -m tools.build_release [-o dist]`.
+
+The folder then holds the extension's zips, the wheel, an extension repository's index and a download page. Put it on
+any static web host as it is.
+"""
+
+import argparse
+import html
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from string import Template
+from typing import Any
+from urllib.parse import urlencode
+
+from vsrtx_blender import VERSION
+
+from . import build_extension
+from .build_extension import PLATFORMS, ROOT
+
+_SYSTEMS = {"windows-x64": "Windows", "macos-arm64": "macOS (Apple silicon)", "linux-x64": "Linux"}
+_BESIDE_THE_PAGE = ("docs/images/demo.jpg", "CHANGELOG.md", "LICENSE")
+
+
+def build_wheel(folder: Path) -> Path:
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+    return next(folder.glob("*.whl"))
+
+
+def write_index(folder: Path) -> None:
+    build_extension.blender_tool("server-generate", "--repo-dir", folder)
+
+
+def _link(system: str, package: dict[str, Any]) -> str:
+    """With this query, Blender adds the repository when the link is dropped on it."""
+    query = {"repository": "./index.json", "blender_version_min": package["blender_version_min"], "platforms": system}
+    address = html.escape(f"{package['archive_url']}?{urlencode(query)}")
+    return f'<a href="{address}">{_SYSTEMS[system]}<small>{package["archive_size"] / 1e6:.0f} MB</small></a>'
+
+
+def _write_page(folder: Path, wheel: Path) -> None:
+    packages = json.loads((folder / "index.json").read_text(encoding="utf-8"))["data"]
+    links = [_link(system, package) for system in _SYSTEMS for package in packages if system in package["platforms"]]
+    template = Template(Path(__file__).with_name("download_page.html").read_text(encoding="utf-8"))
+    blender = packages[0]["blender_version_min"].removesuffix(".0")
+    page = template.substitute(version=VERSION, blender=blender, links="\n".join(links), wheel=wheel.name)
+    (folder / "index.html").write_text(page, encoding="utf-8")
+    for name in _BESIDE_THE_PAGE:
+        shutil.copy(ROOT / name, folder)
+
+
+def build(output: Path, platforms: Sequence[str] = tuple(PLATFORMS)) -> list[Path]:
+    """An earlier release's files may stay in `output`: the index lists only this one's."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        build_extension.build(folder, platforms)
+        write_index(folder)
+        _write_page(folder, build_wheel(folder))
+        output.mkdir(parents=True, exist_ok=True)
+        return [Path(shutil.copy(file, output)) for file in sorted(folder.iterdir())]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("-o", "--output", type=Path, default=ROOT / "dist")
+    parser.add_argument("--platform", action="append", choices=PLATFORMS, help="default: all")
+    args = parser.parse_args()
+    print(*build(args.output, args.platform or tuple(PLATFORMS)), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
