@@ -85,9 +85,6 @@ def bench_against_pillow(folder: Path) -> None:
     maps = [np.asarray(Image.open(file)) for file in (folder / "pack").rglob("*.png")]
     pillow = best_of(partial(pillow_alone, list((folder / "mod").rglob("*.png")), maps))
     report(f"build {COUNT} textures, against decoding and encoding", building / pillow, 4, "x")
-    values = iter(np.linspace(0.5, 0.9, 3))
-    rebuild = best_of(lambda: build_command(folder), before=lambda: write_recipe(folder, 7, next(values)))
-    report("vsrtx build again after one change", rebuild, 1, "s")
 
 
 def bench_scale(small: Path, large: Path) -> None:

@@ -63,9 +63,7 @@ def difference(before: Mapping[str, Any], after: Mapping[str, Any]) -> Patch:
             continue
         if isinstance(old, dict) and isinstance(new, dict) and None not in new.values():
             patch[key] = difference(old, new)
-        elif (
-            isinstance(old, list) and isinstance(new, list) and old and all(isinstance(one, dict) for one in old + new)
-        ):
+        elif isinstance(old, list) and isinstance(new, list) and all(isinstance(one, dict) for one in old + new):
             patch[key] = _matched(old, new)
         else:
             patch[key] = new
@@ -150,12 +148,13 @@ def _splices(text: str, whole: _Value, patch: Patch) -> Iterator[_Splice]:
         kept.append(member)
         if isinstance(change, Patch):
             yield from _splices(text, member.value, change)
-        elif isinstance(change, Items):
+        elif isinstance(change, Items) and text[member.value.start] == "[":
             yield member.value.start, member.value.end, _relisted(text, member.value, change)
         elif isinstance(change, Renamed):
             yield *member.key.span(), json.dumps(change.key)
         elif change is not ...:
-            yield member.value.start, member.value.end, _written(change, text, member.key.start(), member.name)
+            written = _written(change, text, member.key.start(), member.name)
+            yield member.value.start, member.value.end, _comments_in(text, member.value) + written
     present = {member.name for member in whole.members}
     last = whole.members[-1].key.start() if whole.members else whole.start
     added = [
@@ -183,7 +182,7 @@ def _relisted(text: str, whole: _Value, items: Items) -> str:
     between = [text[member.value.end : member.comma or member.value.end] for member in members]
     pieces = ["[", beside[0]]
     for (place, change), following in pairwise([*items, (None, None)]):
-        comma = "," if following[1] is not None or members[-1].comma else ""
+        comma = "," if following[1] is not None or (members and members[-1].comma) else ""
         if place is None:
             lead = gap if "\n" in gap or "//" not in pieces[-1] else "\n"
             pieces += [lead, laid_out(change, gap.strip("\n")) if "\n" in gap else json.dumps(change), comma, ""]
@@ -194,7 +193,8 @@ def _relisted(text: str, whole: _Value, items: Items) -> str:
         body = _spliced(text, value.start, value.end, _splices(text, value, change))
         pieces += [lead, body + between[place], comma, beside[place + 1]]
     for place in sorted(set(range(len(members))).difference(place for place, _ in items)):
-        if comments := (above[place] + between[place] + beside[place + 1]).strip():
+        inside = _comments_in(text, members[place].value)
+        if comments := (above[place] + inside + between[place] + beside[place + 1]).strip():
             pieces += [gap + comments]
     tail = text[starts[-1] : whole.end]
     return "".join([*pieces, "\n" if "//" in pieces[-1] and not tail.lstrip(" \t").startswith("\n") else "", tail])
@@ -206,7 +206,13 @@ def _removal(text: str, member: _Member) -> Iterator[_Splice]:
         yield member.comma, member.comma + 1, ""
     before = re.search(r"\n[ \t]*\Z", text[max(0, start - 200) : start])
     alone_on_its_line = before and re.match(r",?[ \t]*\n", text[end : end + 200])
-    yield start - (len(before[0]) if before and alone_on_its_line else 0), end, ""
+    yield start - (len(before[0]) if before and alone_on_its_line else 0), end, _comments_in(text, member.value)
+
+
+def _comments_in(text: str, value: _Value) -> str:
+    """They outlive the value."""
+    tokens = (token[0] for token in _TOKEN.finditer(text, value.start, value.end))
+    return "".join(token + ("\n" if token[1] == "/" else " ") for token in tokens if token.startswith("/"))
 
 
 def _gap_between_members(text: str, whole: _Value) -> str:
@@ -221,4 +227,6 @@ def _written(value: Any, text: str, position: int, key: str = "") -> str:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, Items):
+        return [item for _, item in value]
     return {key: _plain(item) for key, item in value.items() if item is not None} if isinstance(value, Patch) else value

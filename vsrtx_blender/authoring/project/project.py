@@ -172,7 +172,8 @@ class Project:
             write = Write(self._free_name(texture), None, recipe_text(recipe))
         else:
             data, path = self._bytes_of(own), self.index.path(own.name)
-            write = Write(own.name, data, documents.rewritten(data, self.recipe(own).as_json(), recipe.as_json(), path))
+            before = self.recipe(own).as_json() | {"recipe": self.recipe(own).format}
+            write = Write(own.name, data, documents.rewritten(data, before, recipe.as_json(), path))
         self.write(write, dict(recipe.files))
         return write
 

@@ -140,7 +140,10 @@ class RecipeIndex:
     def chain_among(self, files: list[RecipeFile], texture: str) -> tuple[RecipeFile, ...]:
         ranks = {}
         if len(files) > 1:
-            ranks = {file: (not file.draft, file.specificity(texture) or 0, file.inherit) for file in files}
+            ranks = {
+                file: (not file.draft, file.specificity(texture) or 0, file.textures == (texture,), file.inherit)
+                for file in files
+            }
             files = sorted(files, key=lambda file: (ranks[file], file.name), reverse=True)
         for place, file in enumerate(files):
             rival = next((other for other in files[place + 1 : place + 2] if ranks[other] == ranks[file]), None)

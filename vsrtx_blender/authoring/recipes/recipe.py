@@ -68,6 +68,7 @@ class Recipe:
     results: dict[str, str] = field(default_factory=dict)  # texture -> fingerprint of the base it ships, if changed
     draft: bool = False
     file: str = ""
+    format: int = documents.FORMAT  # of that file
     unknown: tuple[str, ...] = ()  # keys that mean nothing to us
     files: PixelFiles = field(default_factory=dict, repr=False)
     shared_finishes: Mapping[str, Finish] = field(default_factory=built_in, repr=False)
@@ -158,6 +159,7 @@ def parse_recipe(
             _fingerprints("results", given),
             json_values.flag("draft", given.get("draft", False)),
             file,
+            json_values.whole("recipe", given["recipe"], 1, documents.FORMAT),
             tuple(unknown),
             files or {},
             finishes or built_in(),
