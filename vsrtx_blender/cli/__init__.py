@@ -1,6 +1,7 @@
 """The `vsrtx` command. Each module adds its own commands, and imports bpy only to run one that needs it."""
 
 import argparse
+import importlib
 import io
 import os
 import sys
@@ -9,18 +10,31 @@ from collections.abc import Sequence
 from .. import VERSION
 from ..blender_module import require_bpy
 from ..problems import Problem, VsrtxError
-from . import bake, build, compare, convert, coverage, demo, draft, init, inspection, listing, render, validate
 from .common import WrongCall, note, report
 
-_MODULES = (demo, listing, inspection, render, compare, bake, init, draft, build, validate, coverage, convert)
+# A command that is named after its module starts without importing the others.
+_MODULES = (
+    "demo",
+    "listing",
+    "inspection",
+    "render",
+    "compare",
+    "bake",
+    "init",
+    "draft",
+    "build",
+    "validate",
+    "coverage",
+    "convert",
+)
 
 
-def build_parser() -> argparse.ArgumentParser:
+def build_parser(command: str = "") -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="vsrtx", description="Author Vintage Story materials for path tracing.")
     parser.add_argument("--version", action="version", version=f"vsrtx {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in _MODULES:
-        module.add_commands(commands)
+    for name in [command] if command in _MODULES else _MODULES:
+        importlib.import_module(f".{name}", __name__).add_commands(commands)
     return parser
 
 
@@ -29,7 +43,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot take every mod's names
     try:
-        args = build_parser().parse_args(arguments)
+        words = list(sys.argv[1:] if arguments is None else arguments)
+        args = build_parser(*words[:1]).parse_args(words)
     except SystemExit as stop:
         return int(stop.code or 0)
     try:

@@ -35,10 +35,12 @@ def _run(args: argparse.Namespace) -> int:
     assets = open_project_from(args, args.recipes, args.output)
     if assets.output is None:
         raise WrongCall("This folder names no output. Add -o PACK, or make it a project with `vsrtx init`.")
-    code = _build(args, assets, accept_repaints(assets) if args.remember else [], args.overwrite)
+    problems = accept_repaints(assets) if args.remember else []
+    state = _state(assets) if args.watch else None
+    code = _build(args, assets, problems, args.overwrite)
     if args.watch:
         note("Watching. Ctrl+C stops.")
-        _watch(args, assets)
+        _watch(args, assets, state)
     return code
 
 
@@ -70,25 +72,27 @@ def _game() -> ModSettings:
     raise VsrtxError("The game was not found. Set VINTAGE_STORY to its folder.", code="no-game")
 
 
-def _watch(args: argparse.Namespace, assets: ProjectAssets) -> None:
+def _state(assets: ProjectAssets) -> object:
+    return assets.project.settings, assets.project.generation, assets.source_files()
+
+
+def _watch(args: argparse.Namespace, assets: ProjectAssets, built: object) -> None:
     """Only the first build overwrites, since nobody has seen what others write later."""
-    project, fault = assets.project, ""
-    built = project.settings, project.generation, assets.source_files()
+    settings, fault = assets.project.settings, ""
     while True:
         began = time.monotonic()
         try:
-            project.refresh()
-            looked = time.monotonic() - began
-            if project.settings != built[0] or assets.has_found_more():
-                project = (assets := open_project_from(args, project.folder, args.output)).project
-            if (project.settings, project.generation) != built[:2] or assets.source_files() != built[2]:
-                built = project.settings, project.generation, built[2]
+            assets.project.refresh()
+            if assets.project.settings != settings or assets.has_found_more():
+                assets = open_project_from(args, args.recipes, args.output)
+                settings = assets.project.settings
+            state = _state(assets)
+            pause, fault = time.monotonic() - began, ""
+            if state != built:
+                built = state  # from before the build, so that a change during it is not missed
                 _build(args, assets, [])
-                built = *built[:2], assets.source_files()
-            fault = ""
         except VsrtxError as error:
-            looked = 1.0
             if str(error) != fault:
-                fault = str(error)
                 report([error.as_problem()], args)
-        time.sleep(max(_WATCH_INTERVAL, looked))
+            pause, fault = 1.0, str(error)
+        time.sleep(max(_WATCH_INTERVAL, pause))

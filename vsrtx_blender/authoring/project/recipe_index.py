@@ -127,7 +127,8 @@ class RecipeIndex:
         if self._families is None:
             patterns = ((one, file) for file in self.files.values() for one in file.textures if "*" in one)
             self._families = PatternIndex(patterns)
-        likely = self._families.candidates(texture)
+        if not (likely := self._families.candidates(texture)):
+            return list(self._named.get(texture, ()))
         wild = [file for file in likely if any(covers(pattern, texture) for pattern in file.textures)]
         return list(dict.fromkeys([*self._named.get(texture, ()), *wild]))
 

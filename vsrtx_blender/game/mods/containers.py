@@ -5,6 +5,7 @@ import lzma
 import os
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -97,6 +98,27 @@ class _ClosedBetweenReads(io.RawIOBase):
             stream.seek(self._at)
             self._at += (count := stream.readinto(buffer) or 0)
         return count
+
+
+class Listed:
+    """Files that have been listed already, and stay as they are while it is in use."""
+
+    def __init__(self, names: list[str], read: Callable[[str], bytes]) -> None:
+        self.problems: list[Problem] = []
+        self._names, self._read = names, read
+
+    def top_names(self) -> list[str]:
+        return sorted({name.partition("/")[0] for name in self._names})
+
+    def names_under(self, folder: str) -> list[str]:
+        start = f"{folder}/"
+        return [name for name in self._names if name.startswith(start)]
+
+    def read(self, name: str) -> bytes:
+        return self._read(name)
+
+    def changed(self, pictures: bool) -> bool:
+        return False
 
 
 class Zip:

@@ -45,7 +45,10 @@ class Origin:
 
 
 def open_origin(path: Path) -> Origin:
-    container = open_container(path)
+    return origin_of(open_container(path), path)
+
+
+def origin_of(container: Container, path: Path) -> Origin:
     tops = {name.lower(): name for name in container.top_names()}
     origin = Origin(path, {}, container.read, changed=container.changed, has_source="src" in tops)
     try:
@@ -54,8 +57,8 @@ def open_origin(path: Path) -> Origin:
         origin.problems.append(error.as_problem("warning"))
     if "assets" in tops:
         names = container.names_under(tops["assets"])
-        has_game_folder = any(name.lower().startswith(("assets/survival/", "assets/creative/")) for name in names)
-        origin.is_game = "modinfo.json" not in tops and (has_game_folder or "vintagestoryapi.dll" in tops)
+        in_game_folders = (name.lower().startswith(("assets/survival/", "assets/creative/")) for name in names)
+        origin.is_game = "modinfo.json" not in tops and ("vintagestoryapi.dll" in tops or any(in_game_folders))
         _index(origin, names)
     elif tops and "modinfo.json" not in tops:
         message = "has no assets folder. Choose the folder that holds assets/ and modinfo.json, or the game's."

@@ -2,6 +2,7 @@
 
 import os
 import time
+import zlib
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
@@ -55,6 +56,12 @@ class Watch:
             return hash(reader(path)) != digest
         except OSError:
             return True
+
+
+def version_of_file(path: str, read: Callable[[], bytes]) -> int:
+    """A number that differs once a file does, also in another process. It is read only if it is too new to trust."""
+    stamp = stamp_of(path)
+    return hash((*stamp, zlib.crc32(read()) if is_fresh(stamp) else 0)) if stamp else 0
 
 
 def is_fresh(stamp: Stamp) -> bool:

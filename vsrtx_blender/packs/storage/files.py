@@ -10,9 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ... import limits
-from ...files import digest
-from ...game.mods.containers import read_file
-from ...game.mods.watch import is_fresh, stamp_of
+from ...game.mods.containers import Listed, read_file
+from ...game.mods.origins import Origin, origin_of
+from ...game.mods.watch import version_of_file
 from ...problems import VsrtxError
 
 STRAY_FILES = 1000  # a folder that is no pack yet and holds more than this was chosen by mistake
@@ -84,13 +84,18 @@ class PackFiles:
         if self._archive:
             self._archive.close()
 
-    def version(self, name: str) -> object:
+    def version(self, name: str) -> int:
         """Differs once the file does, and costs less than reading it."""
+        if (spelling := self._names.get(name)) is None:
+            return 0
         if self._archive:
-            entry = self._entries[self.spelling(name)]
-            return entry.CRC, entry.file_size
-        stamp = stamp_of(f"{self._folder}{self.spelling(name)}")
-        return digest(self.read(name) or b"") if is_fresh(stamp) else stamp
+            return hash((self._entries[spelling].CRC, self._entries[spelling].file_size))
+        return version_of_file(self._folder + spelling, lambda: self._read(spelling))
+
+    def as_origin(self) -> Origin:
+        """As `open_origin` would give it, without listing it again."""
+        names = [name for name in self._names.values() if "/." not in name]
+        return origin_of(Listed(names, self._read), self.path)
 
     def include(self, updates: Updates) -> None:
         """Catches up with updates that have been written."""

@@ -32,6 +32,7 @@ _MAPS = "materials/textures/"
 _MAP_ENDINGS = ("_n.png", "_m.png")
 _TYPES = ("blocktypes/", "itemtypes/", "entities/", "patches/")
 _UNLOADABLE = ("broken-json", "bad-modinfo", "no-assets")  # we get round these, but the game skips the mod
+_DRAWN = (*_TYPES, "shapes/")
 _HINTS = 50  # finding a near name is slow among thousands
 
 
@@ -48,7 +49,7 @@ class PackCheck:
         self.records = records
         self._rules = [rule for rule in self.library.rules.all if rule.rank == self._rank]
         self._paths = {location: location.partition(":")[2] for location in sorted(pack.members)}
-        self._draws = any(path.startswith((*_TYPES, "shapes/")) for path in self._paths.values())
+        self._draws = any(path.startswith(_DRAWN) for path in self._paths.values())
         self._hints_left = _HINTS
 
     def textures(self) -> list[str]:
@@ -72,6 +73,8 @@ class PackCheck:
             if not self._matches[rule]:
                 yield from self._idle(rule)
         for location, path in self._paths.items():
+            if path.startswith(_MAPS) and path.endswith(_MAP_ENDINGS):
+                continue
             if _is_picture(path) and path.endswith(_MAP_ENDINGS):
                 yield self._beside_art(location)
             elif path.startswith(_MAPS) and path.endswith(".png") and not path.endswith(_MAP_ENDINGS):
@@ -158,7 +161,7 @@ class PackCheck:
 
     @cached_property
     def _matches(self) -> dict[Rule, list[str]]:
-        known = self._pictures
+        known = self._pictures if self._rules else set()
         matches = {rule: [name] if (name := f"{rule.domain}:{rule.pattern}") in known else [] for rule in self._rules}
         for rule in self._rules:
             if "*" in rule.pattern:

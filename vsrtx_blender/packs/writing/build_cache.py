@@ -2,20 +2,24 @@
 
 import json
 import os
-from collections import defaultdict
+import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...files import digest
 from ...game.mods.assets import Assets
-from ...game.mods.watch import is_fresh, stamp_of
+from ...game.mods.watch import stamp_of, version_of_file
 from ...problems import Problem, VsrtxError
 from ..storage.files import PackFiles
 
 _FORMAT = 2
-_MAPS, _PICTURES = "materials/textures/", "textures/"
+_IN_SOURCE = re.compile(
+    r"(?P<domain>[^:]*):(?:compatibility/(?P<mod>[^/]+)/)?"
+    r"(?:materials/textures/(?P<map>.+)_[nm]|textures/(?P<picture>.+))\.png"
+)
 
 
 class BuildCache:
@@ -47,41 +51,26 @@ class BuildCache:
                 self._file.write_text(json.dumps([self._stamps, self._problems]), encoding="utf-8")
 
 
-def source_versions(assets: Assets) -> dict[str, list[object]]:
-    """By texture: something that differs once any of its pictures or maps does. No file is read for it."""
-    versions: dict[str, list[object]] = defaultdict(list)
+def source_versions(assets: Assets) -> dict[str, int]:
+    """By texture: a number that differs once any of its pictures or maps does."""
+    versions: dict[str, int] = {}
     for origin in assets.origins:
-        folder, whole = f"{origin.path}{os.sep}", None if origin.path.is_dir() else stamp_of(str(origin.path))
+        folder, whole = f"{origin.path}{os.sep}", 0 if origin.path.is_dir() else hash(stamp_of(str(origin.path)) or 1)
         for location, member in origin.members.items():
-            domain, _, path = location.partition(":")
-            if path.startswith("compatibility/"):
-                domain, _, path = path.removeprefix("compatibility/").partition("/")
-            if texture := _texture_of(domain, path):
-                stamp: object = whole or stamp_of(folder + member)
+            if found := _IN_SOURCE.fullmatch(location):
+                texture = f"{found['mod'] or found['domain']}:{found['map'] or found['picture']}"
                 with suppress(VsrtxError):
-                    stamp = digest(origin.read_member(member)) if is_fresh(stamp) else stamp  # type: ignore[arg-type]
-                versions[texture].append(stamp)
+                    version = whole or version_of_file(folder + member, partial(origin.read_member, member))
+                    versions[texture] = hash((versions.get(texture, 0), version))
     return versions
 
 
-def pack_versions(files: PackFiles) -> dict[str, dict[str, object]]:
-    """By texture, then by path in the pack."""
-    versions: dict[str, dict[str, object]] = defaultdict(dict)
-    for name in files.names():
-        parts = (name := name.lower()).split("/", 2)
-        if len(parts) == 3 and parts[0] == "assets" and (texture := _texture_of(parts[1], parts[2])):
-            versions[texture][name] = files.version(name)
-    return versions
-
-
-def _texture_of(domain: str, path: str) -> str:
-    if path.startswith(_MAPS):
-        return f"{domain}:{path[len(_MAPS) : -len('_n.png')]}" if path.endswith(("_n.png", "_m.png")) else ""
-    return (
-        f"{domain}:{path[len(_PICTURES) : -len('.png')]}"
-        if path.startswith(_PICTURES) and path.endswith(".png")
-        else ""
-    )
+def pack_version(files: PackFiles, texture: str) -> int:
+    """The same for what a pack holds of one texture."""
+    domain, _, path = texture.partition(":")
+    maps = f"assets/{domain}/materials/textures/{path}"
+    picture = files.version(f"assets/{domain}/textures/{path}.png")
+    return hash((picture, files.version(maps + "_n.png"), files.version(maps + "_m.png")))
 
 
 def _problem(fields: dict[str, Any]) -> Problem:

@@ -21,7 +21,7 @@ from ...game.mods.acceptance import reserved_in
 from ...game.mods.assets import Assets
 from ...game.mods.discovery import ModSettings
 from ...game.mods.modinfo import BUILT_IN_MODS, MODINFO, id_for, read_modinfo
-from ...game.mods.origins import Origin, open_origin
+from ...game.mods.origins import Origin
 from ...game.usage import usage_of
 from ...problems import Problem, VsrtxError, has_errors
 from ..sources import Sources, holds_art
@@ -53,7 +53,7 @@ from ..validation.checks import texture_problems
 from ..validation.drawing import export_notices
 from ..validation.pack_check import PackCheck
 from ..validation.subject import CheckedTexture, TexelBudget
-from .build_cache import BuildCache, pack_versions, source_versions
+from .build_cache import BuildCache, pack_version, source_versions
 from .loading import loading_problems
 from .ownership import Claim
 from .rules import PackRules, Placement
@@ -90,7 +90,7 @@ class PackPlan:
         self._new = Records(options.name or self._old.name, {}, dict(self._old.textures))
         self._budget = TexelBudget()
         self._cache = BuildCache(files.path)
-        self._to_remember: dict[str, tuple[object, list[Problem]]] = {}
+        self._to_remember: dict[str, tuple[str, list[Problem]]] = {}
 
         info = files.read(MODINFO)
         self._info = None if info is None else read_modinfo(info, files.shown(MODINFO))
@@ -136,17 +136,14 @@ class PackPlan:
             files = PackFiles(self._files.path) if self._files.is_zip else self._files
             files.include(self._updates)
             for texture, (inputs, problems) in self._to_remember.items():
-                names = filter(files.__contains__, (file_name(texture, kind) for kind in MAP_KINDS))
-                self._cache.remember(
-                    texture, self._stamp(texture, inputs, {n: files.version(n) for n in names}), problems
-                )
+                self._cache.remember(texture, self._stamp(texture, inputs, files), problems)
             files.close()
             self._cache.save()
 
     def _add(self, texture: str) -> None:
         old = self._old.textures.get(texture)
         given = self._work.inputs(texture, old)
-        inputs = (given[0], [self._source_versions.get(name) for name in given[1]]) if given else None
+        inputs = f"{given[0]} {[self._source_versions.get(name) for name in given[1]]}" if given else None
         if inputs and not self._options.overwrites(texture) and self._recalled(texture, inputs):
             return
         check_name(texture)
@@ -332,7 +329,7 @@ class PackPlan:
                     except VsrtxError as error:
                         self.problems.append(error.as_problem(texture=texture))
                 self._say_absent(set(old.after) - self._sources.assets.mod_ids)
-            inputs = "", [self._source_versions.get(texture)]
+            inputs = str(self._source_versions.get(texture))
             if not self._recalled(texture, inputs):
                 self._to_remember[texture] = inputs, (problems := self._checked(texture))
                 self.problems += problems
@@ -349,23 +346,20 @@ class PackPlan:
             message += "if it is gone for good, Overwrite (--overwrite)."
             self.problems.append(Problem("warning", "mod-not-loaded", str(self._files.path), message))
 
-    def _recalled(self, texture: str, inputs: object) -> bool:
-        problems = self._cache.recall(texture, self._stamp(texture, inputs, self._pack_versions.get(texture, {})))
-        self.problems += self._budget.spend(problems) if problems else ()
+    def _recalled(self, texture: str, inputs: str) -> bool:
+        problems = self._cache.recall(texture, self._stamp(texture, inputs, self._files))
+        if problems:
+            self.problems += self._budget.spend(problems)
         return problems is not None
 
-    def _stamp(self, texture: str, inputs: object, held: dict[str, object]) -> str:
+    def _stamp(self, texture: str, inputs: str, files: PackFiles) -> str:
         record = self._new.textures.get(texture)
-        parts = self._surroundings, inputs, sorted(held.items()), record and record.text
-        return digest(repr(parts).encode(errors="replace"))
+        parts = f"{self._surroundings} {inputs} {pack_version(files, texture)} {record and record.text}"
+        return digest(parts.encode(errors="replace"))
 
     @cached_property
-    def _source_versions(self) -> dict[str, list[object]]:
+    def _source_versions(self) -> dict[str, int]:
         return source_versions(self._sources.assets)
-
-    @cached_property
-    def _pack_versions(self) -> dict[str, dict[str, object]]:
-        return pack_versions(self._files)
 
     @cached_property
     def _surroundings(self) -> str:
@@ -403,7 +397,7 @@ class PackPlan:
 
     def _opened_pack(self) -> Origin:
         opened = (origin for origin in self._assets.origins if origin.path == self._files.path and not origin.is_loose)
-        return next(opened, None) or open_origin(self._files.path)
+        return next(opened, None) or self._files.as_origin()
 
 
 def _naming_problems(result: Evaluation) -> list[Problem]:
