@@ -64,8 +64,21 @@ def bound_materials() -> Iterator[tuple[bpy.types.Material, Binding]]:
 
 def materials_showing(textures: Collection[str]) -> Iterator[tuple[bpy.types.Material, Binding]]:
     """Those whose shading depends on any of these."""
-    wanted = set(textures)
-    return (bound for bound in bound_materials() if not wanted.isdisjoint(bound[1].draw.textures))
+    materials, uids = bpy.data.materials, np.empty(len(bpy.data.materials), np.int32)
+    materials.foreach_get("session_uid", uids)
+    places, here = _places_by_texture(uids.tobytes()), store.identity()
+    found = [materials[place] for place in sorted({place for texture in textures for place in places.get(texture, ())})]
+    return ((material, binding) for material in found if (binding := _binding_in(material, here)))
+
+
+@functools.lru_cache(maxsize=1)
+def _places_by_texture(_materials: bytes) -> dict[str, list[int]]:
+    """Kept while the file has the same materials, so that an edit does not read them all."""
+    places: dict[str, list[int]] = {}
+    for place, material in enumerate(bpy.data.materials):
+        for texture in _parsed(text).draw.textures if (text := material.get(_PROPERTY)) else ():
+            places.setdefault(texture, []).append(place)
+    return places
 
 
 def counts() -> tuple[int, int]:

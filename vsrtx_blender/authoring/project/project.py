@@ -206,7 +206,7 @@ class Project:
                 if not file.exists() and (data := (pixel_files or {}).get(name) or self.find_pixels(name)):
                     write_atomically(file, data)
             write_atomically(path, write.after)
-        self.index.look_at(write.name)
+        self.index.has_written(write.name)
         for name in before.pixel_files if before else ():
             self._put_away(write.name, name)
 

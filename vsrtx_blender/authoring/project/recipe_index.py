@@ -28,6 +28,7 @@ _SUFFIXES = (".json", ".json5")
 _MOD_FILES = ("modinfo.json", "vsrtx-pack.json")
 _NOT_RECIPES = (PROJECT_FILE, FINISHES_FILE, *_MOD_FILES)
 _MOD_FOLDERS = ("assets", "vsrtx-originals")
+_LARGE_FOLDER = 100  # entries
 _MOST_HINTS = 20  # each one searches every texture's name
 _NAMED_TEXTURE = re.compile(rb"""texture["']?\s*:\s*(\[[^\]]*|["'][^"'\n]*["'])""", re.IGNORECASE)
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f<>:"\\|?*%]|^\.|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).')
@@ -113,6 +114,15 @@ class RecipeIndex:
         for folder in self._folders.keys() - seen:
             for name in self._folders.pop(folder)[1]:
                 self.look_at(folder + name, gone=True)
+
+    def has_written(self, name: str) -> None:
+        """Our own change to a large folder, which was listed just before, is no reason to list it again."""
+        folder, slash, file = name.rpartition("/")
+        _, names = self._folders.get(folder + slash, (None, set()))
+        self.look_at(name)
+        if len(names) > _LARGE_FOLDER:
+            (names.add if name in self.files else names.discard)(file)
+            self._folders[folder + slash] = stamp_of(self.path(folder)), names
 
     def look_at(self, name: str, gone: bool = False) -> None:
         stamp = None if gone else stamp_of(self.path(name))

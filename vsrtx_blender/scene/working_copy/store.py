@@ -163,7 +163,8 @@ def generation() -> str:
 
 def note_for_undo() -> None:
     """In a paint mode, Blender 5.0's next undo step holds the rest of the file only if a datablock came or went."""
-    bpy.data.texts.remove(bpy.data.texts.new("VSRTX"))
+    if bpy.context.mode != "OBJECT":  # a removal looks through the whole file
+        bpy.data.texts.remove(bpy.data.texts.new("VSRTX"))
 
 
 def read_note(name: str, default: Any = None) -> Any:
