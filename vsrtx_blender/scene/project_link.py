@@ -130,8 +130,8 @@ def is_linked() -> bool:
 
 
 def opened() -> Link | None:
-    """For draw: it never reads the disk."""
-    return _state.links.get((store.read_note(_NOTE) or {}).get("token", ""))
+    """For draw: it never reads the disk. Nor the file while no project is open, as when the add-on is enabled."""
+    return _state.links.get((store.read_note(_NOTE) or {}).get("token", "")) if _state.links else None
 
 
 def current() -> Link | None:
