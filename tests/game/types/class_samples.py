@@ -105,6 +105,9 @@ _PATTERNS = {"shape": {"size-big::wood-*": {"base": "wall-top"}}, "textures": {"
 _STACKING = {"layout": "Stacking", "stackingModel": "block/metal/ingotpile", "stackingTextures": {"a": "tin"}}
 BLOCKS = {
     "junk": kind("BlockClutter", attributes=_CLUTTER),
+    "rubble": kind(
+        "BlockRockTyped", attributes={"types": [{"code": "heap", "shapePath": "corner", "textures": bases(a="{rock}")}]}
+    ),
     "modjunk": kind("SomeModsClass", attributes=_CLUTTER),
     "books": kind(
         "BlockClutterBookshelf",

@@ -39,6 +39,7 @@ def pictures(model):
         ("junk[type=lamp]", "wax", QUARTER),
         ("JUNK[Type=Stool, overrideTextureCode=red]", "red", AS_BUILT),
         ("modjunk[type=lamp]", "wax", QUARTER),
+        ("rubble[type=heap-chalk]", "chalk", AS_BUILT),
         ("books[variant=half]", "a", AS_BUILT),
         ("books[variant=full]", "a b", [[0, 0, -0.5], [1, 1, 0.625]]),
         ("chest", "plain", HALF),

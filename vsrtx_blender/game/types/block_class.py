@@ -7,7 +7,7 @@ from typing import Any
 
 from ...problems import did_you_mean
 from ..formats.fields import Fields, as_text
-from ..formats.locations import domain_of, qualified
+from ..formats.locations import GAME, domain_of, qualified
 from ..shapes.elements import ElementFilter
 from ..shapes.matrices import Matrix, about, rotation, scaling, translation
 from .appearance import Appearance
@@ -76,7 +76,11 @@ class BlockClass:
         return [look for stack in own if (look := plain_values(stack.value("attributes")))]
 
     def shape(self, path: str, textures: Textures | None = None, **filters: Any) -> Piece:
-        composite = CompositeShape(qualified(path, self.domain), filter=ElementFilter(**filters))
+        """Older versions of the game look for a path with no domain in their own, and mods count on that."""
+        own, games = (
+            CompositeShape(qualified(path, home), filter=ElementFilter(**filters)) for home in (self.domain, GAME)
+        )
+        composite = games if not self.assets.get(own.location) and self.assets.get(games.location) else own
         return Piece(self.wearer, composite, textures=textures)
 
     def composite(self, fields: Fields) -> CompositeShape:

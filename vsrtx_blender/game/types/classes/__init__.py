@@ -17,6 +17,7 @@ from .machines import Axle, Pulverizer, Toggle, Windmill
 from .piles import CoalPile, Pile
 from .plant_pots import PlantPot
 from .player_skins import PlayerSkin
+from .rock_rubble import RockRubble
 from .shape_and_material import ShapeAndMaterial
 from .stacked_fences import StackedFence
 from .tapestries import Tapestry
@@ -29,6 +30,7 @@ CLASSES: tuple[type[BlockClass], ...] = (
     Lantern,
     ClutterBookshelf,
     Clutter,
+    RockRubble,
     Crate,
     TypedContainer,
     ShapeAndMaterial,

@@ -24,10 +24,10 @@ class Clutter(BlockClass):
     seeds = 5
 
     def follows(self) -> bool:
-        return isinstance(self.attributes.raw("types"), list) and bool(self._types)
+        return isinstance(self.attributes.raw("types"), list) and bool(self.types)
 
     @cached_property
-    def _types(self) -> dict[str, Fields]:
+    def types(self) -> dict[str, Fields]:
         listed = self.attributes.raw("types")
         entries = [self.record(entry) for entry in listed] if isinstance(listed, list) else []
         return {entry.text("code"): entry for entry in entries if entry.text("code")}
@@ -37,23 +37,21 @@ class Clutter(BlockClass):
         return self.attributes.child("overrideTextureGroups").entries(group) if group else {}
 
     def options(self, look: Look) -> dict[str, list[str]]:
-        entry = self._types.get(look.get("type", ""))
-        return {"type": list(self._types), "overrideTextureCode": ["", *self._overrides(entry)] if entry else []}
+        entry = self.types.get(look.get("type", ""))
+        return {"type": list(self.types), "overrideTextureCode": ["", *self._overrides(entry)] if entry else []}
 
     def looks(self) -> list[Look]:
         """Each other texture is listed on the first type that can take it."""
-        takers = {entry.text("textureFlipGroupCode"): code for code, entry in reversed(self._types.items())}
-        others = [(code, other) for code in takers.values() for other in self._overrides(self._types[code])]
-        return [{"type": code} for code in self._types] + [
-            dict(zip(self.choices, pair, strict=True)) for pair in others
-        ]
+        takers = {entry.text("textureFlipGroupCode"): code for code, entry in reversed(self.types.items())}
+        others = [(code, other) for code in takers.values() for other in self._overrides(self.types[code])]
+        return [{"type": code} for code in self.types] + [dict(zip(self.choices, pair, strict=True)) for pair in others]
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         code = state.text("type")
-        if code not in self._types and code.startswith("pipes/"):  # renamed in 1.19
+        if code not in self.types and code.startswith("pipes/"):  # renamed in 1.19
             code = "pipe-veryrusted-" + code.removeprefix("pipes/")
-        if (entry := self._types.get(code)) is None:
-            return self.unknown(state, "type", self._types)
+        if (entry := self.types.get(code)) is None:
+            return self.unknown(state, "type", self.types)
         textures = first_of(self.textures_in(entry), self.shared_textures)
         if override := self._overrides(entry).get(state.text("overrideTextureCode")):
             flipped = self.record({"textures": {entry.text("textureFlipCode"): override}})
