@@ -6,7 +6,7 @@ from .mods.assets import Assets
 from .targets import target_of, variant_of
 from .types.blocks import appearance_of
 from .types.catalogue import Variant
-from .types.choices import options_of
+from .types.choices import only_looks, options_of
 from .types.drawing import class_of
 from .types.looks import Look, split_look, with_look
 from .types.states import State
@@ -45,7 +45,7 @@ def switched(assets: Assets, target: str, changes: Look) -> str:
     if variant is None:
         return target
     kind, look = class_of(appearance_of(assets, variant)), split_look(target)[1] | changes
-    having = [listed for listed in kind.looks() if changes.items() <= listed.items()] if kind.only_listed else []
+    having = [listed for listed in only_looks(kind) if changes.items() <= listed.items()]
     if having and changes:
         look = max(having, key=lambda listed: len(listed.items() & (kind.default | look).items()))
     return _keeping(assets, variant, look)

@@ -12,7 +12,7 @@ from .block_class import BlockClass
 from .blocks import appearance_of
 from .catalogue import Variant
 from .classes import CLASSES
-from .drawing import INVENTORY, VIEW, class_of, inventory_shape, model_of
+from .drawing import INVENTORY, VIEW, class_of, inventory_shape, looks_of, model_of
 from .looks import Look, with_look
 from .states import State
 
@@ -34,10 +34,17 @@ class Choices:
         return cls(int(given.get("alternate", 0)), look)
 
 
+def only_looks(kind: BlockClass) -> list[Look]:
+    """For a class with no others. Mods list them on one variant, and the game gives them to all."""
+    variant = kind.wearer.variant
+    listed = (looks_of(kind.assets, each) for each in (variant, *variant.type.variants.values()))
+    return next(filter(None, listed), []) if kind.only_listed else []
+
+
 def options_of(kind: BlockClass, look: Look) -> dict[str, list[str]]:
     """The values that each choice can take, coming from this look."""
     options = dict(kind.options(kind.default | look))
-    for listed in kind.looks() if kind.only_listed else ():
+    for listed in only_looks(kind):
         for name, value in listed.items():
             options.setdefault(name, []).append(value)
     if inventory_shape(kind.wearer):

@@ -27,6 +27,7 @@ from .wearables import Wearable
 
 # The first that a type names is its class, or else the first that it follows.
 CLASSES: tuple[type[BlockClass], ...] = (
+    AttributeRendering,
     Lantern,
     ClutterBookshelf,
     Clutter,
@@ -55,6 +56,5 @@ CLASSES: tuple[type[BlockClass], ...] = (
     Axle,
     Windmill,
     PlayerSkin,
-    AttributeRendering,
     CreativeStacks,
 )

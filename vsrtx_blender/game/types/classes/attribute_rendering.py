@@ -37,7 +37,7 @@ class AttributeRendering(BlockClass):
 
         def chosen(name: str) -> Any:
             for key, value in holder.entries(name).items():
-                if all(any(holder.context.matches(part, word) for word in words) for part in key.split("::")):
+                if all(any(holder.context.matches(part, word) for word in words or [""]) for part in key.split("::")):
                     return value
             return None
 
