@@ -34,6 +34,9 @@ def settled(panel):
     """As drawn once the timer has run, which it never does without a window."""
     drawn(panel)
     listing.catch_up()
+    if listing.users_progress() is not None:
+        background.finish()
+        listing.catch_up()
     return drawn(panel)
 
 
@@ -149,7 +152,8 @@ def test_looks_are_searched_switched_and_kept_across_variants(browser, mod):
 def test_users_are_found_in_slices_when_there_is_much_to_read(browser, monkeypatch):
     browser.ops.vsrtx.open(target="test:textures/skin")
     monkeypatch.setattr(listing, "TICK", 0)
-    assert "Reading… 0%" in settled(panels.VSRTX_PT_users).labels
-    background.finish()
+    drawn(panels.VSRTX_PT_users)
+    listing.catch_up()
+    assert "Reading… 0%" in drawn(panels.VSRTX_PT_users).labels
     settled(panels.VSRTX_PT_users)
     assert rows(browser, "users") == ["test:bot-big", "test:bot-small"]

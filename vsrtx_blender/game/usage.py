@@ -1,5 +1,6 @@
 """Which blocks, items and entities draw a texture, and which of its texels they sample."""
 
+import gc
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -23,6 +24,7 @@ from .types.looks import with_look
 from .types.pieces import Piece
 from .types.states import State
 from .types.texture_codes import TextureSet
+from .types.traits import traits_of
 
 TICK = 0.03  # seconds for `advance` in a window, which leaves room for the largest shape file within 0.1
 
@@ -93,6 +95,8 @@ class Usage:
                 except BaseException:  # An interrupted generator cannot go on.
                     self.progress, self._faces, self._steps = 0, {}, self._read()
                     raise
+                # A full collection stops a window for over 0.1 s, so none may see the objects until the end.
+                (gc.freeze if self.progress < 1 else gc.unfreeze)()
         return self.progress == 1
 
     def textures(self) -> list[str]:
@@ -138,6 +142,7 @@ class Usage:
         for kind in TYPE_FOLDERS:
             for found in catalogue.types(kind):
                 variants += found.variants.values()
+                traits_of(found)  # now, or the first class that looks through all types would take them in one step
                 yield
         for done, variant in enumerate(variants):
             self.progress = done / len(variants)
@@ -153,14 +158,19 @@ class Usage:
             # Other alternates differ only in their pictures, and those are all taken at once.
             is_plain = type(kind).alternates is BlockClass.alternates
             count = len(kind.wearer.shapes) if is_plain else kind.alternates(State(look))
+            target = with_look(name, look)
             for alternate in range(count):
                 for piece in pieces_of(kind, State(look, alternate)):
-                    self._read_piece(piece, with_look(name, look), variant.kind == "block", seen, (alternate, count))
+                    self._read_piece(piece, target, variant.kind == "block", seen, (alternate, count))
                     yield
 
     def _read_piece(self, piece: Piece, target: str, is_block: bool, seen: set[Hashable], at: tuple[int, int]) -> None:
         if (shape := piece.face_list()) is None:
             return None if piece.is_overlay else self._read_piece(piece.substitute(), target, is_block, seen, at)
+        if not (piece.textures or piece.is_bare):
+            if (whole := (shape, piece.wearer)) in seen:  # as alternates that only turn it are
+                return None
+            seen.add(whole)
         for label in shape.labels:
             pictures = piece.texture_set(label.code, shape)
             if pictures is None or (key := (shape, label, pictures.names)) in seen:

@@ -40,6 +40,8 @@ def decode(
         what = f"is {named}, not a PNG" if (named := named_kind(data)) else "is not a PNG" if data else "is empty"
         raise VsrtxError(f"{what}. Export it from your editor as PNG.", file=file, code="unreadable-png")
     try:
+        if (pixels := _as_we_write(data)) is not None:
+            return Png(pixels, True)
         image = kind(io.BytesIO(data))
         if max(image.width, image.height * (image.width / limits.IMAGE_SIDE if strip else 1)) > limits.IMAGE_SIDE:
             message = f"is {image.width} x {image.height}, past the limit of {limits.IMAGE_SIDE} a side. Scale it down."
@@ -51,6 +53,16 @@ def decode(
     except (OSError, SyntaxError, ValueError, IndexError, struct.error) as error:
         message = f"is a damaged or cut-off {kind.format}. Save it again."
         raise VsrtxError(message, file=file, code="unreadable-png") from error
+
+
+def _as_we_write(data: bytes) -> Pixels | None:
+    """RGBA in one chunk. Opening and verifying a pack's thousands of small maps took a fifth of `validate`."""
+    width, height, stream = int.from_bytes(data[16:20]), int.from_bytes(data[20:24]), data[41:-16]
+    if 0 < min(width, height) <= max(width, height) <= limits.IMAGE_SIDE and data == _file(
+        width, height, _RGBA, stream
+    ):
+        return np.array(Image.frombytes("RGBA", (width, height), stream, "zip", "RGBA"))
+    return None
 
 
 def _keyed(image: Image.Image, data: bytes, depth: int) -> Pixels:
@@ -78,9 +90,12 @@ def encode(pixels: Pixels) -> bytes:
 def encode_uncompressed(pixels: Pixels) -> bytes:
     """Grey, RGB or RGBA. Pillow searches for row filters even at level 0, which is too slow for a paint stroke."""
     height, width, channels = np.atleast_3d(pixels).shape
-    header = struct.pack(">IIBB3x", width, height, 8, {1: _GREY, 3: _RGB, 4: _RGBA}[channels])
     rows = np.hstack([np.zeros((height, 1), np.uint8), pixels.reshape(height, -1)])
-    chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows.tobytes(), 0), b"IEND")
+    return _file(width, height, {1: _GREY, 3: _RGB, 4: _RGBA}[channels], zlib.compress(rows.tobytes(), 0))
+
+
+def _file(width: int, height: int, colour_type: int, stream: bytes) -> bytes:
+    chunks = (b"IHDR" + struct.pack(">IIBB3x", width, height, 8, colour_type), b"IDAT" + stream, b"IEND")
     return SIGNATURE + b"".join((len(each) - 4).to_bytes(4) + each + zlib.crc32(each).to_bytes(4) for each in chunks)
 
 

@@ -89,9 +89,10 @@ def _layout(held: Appearance) -> str:
 
 
 def _stackable(assets: Assets) -> dict[str, None]:
-    types = (found for kind in ("item", "block") for found in assets.derived(Catalogue).types(kind))
-    storable = (found for found in types if "behaviour:groundstorable" in traits_of(found))
-    variants = (
-        v for found in storable if "stackingmodel" in str(found.document).lower() for v in found.variants.values()
-    )
-    return {variant.code: None for variant in variants if _storage(appearance_of(assets, variant)).has("stackingModel")}
+    catalogue, codes = assets.derived(Catalogue), {}
+    for found in (found for kind in ("item", "block") for found in catalogue.types(kind)):
+        behaviours = [value for key, value in found.document.items() if key.lower().startswith("behaviors")]
+        if "behaviour:groundstorable" in traits_of(found) and "stackingmodel" in str(behaviours).lower():
+            wearers = (appearance_of(assets, variant) for variant in found.variants.values())
+            codes.update(dict.fromkeys(wearer.code for wearer in wearers if _storage(wearer).has("stackingModel")))
+    return codes
