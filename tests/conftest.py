@@ -10,8 +10,14 @@ SHARED = Path(os.environ.get("VSRTX_TEST_DATA", Path(__file__).parents[2] / "sha
 
 def _outside_data(name):
     if not (SHARED / name).is_dir():
-        pytest.skip(f"no {name} folder; set VSRTX_TEST_DATA to the folder that holds it")
+        pytest.skip(f"no {name} folder")
     return SHARED / name
+
+
+def pytest_terminal_summary(terminalreporter):
+    if absent := [name for name in ("corpus", "vectors") if not (SHARED / name).is_dir()]:
+        said = f"No {' or '.join(absent)} folder, so the tests on outside data were skipped. Set VSRTX_TEST_DATA."
+        terminalreporter.write_line(said, yellow=True)
 
 
 @pytest.fixture(scope="session", autouse=True)

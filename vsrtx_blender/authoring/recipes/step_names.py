@@ -9,7 +9,14 @@ from ..texels.channels import CHANNELS
 
 _ADJUSTMENTS = {"flatten": "Flatten", "albedo_floor": "Albedo floor", "metal_gain": "Metal gain"}
 _LABELS = {name: channel.label for name, channel in CHANNELS.items()} | {"colour": "Colour", "normal": "Normal"}
-_TESTS = {"similar": "similar colours", "region": "a region", "rect": "a rectangle", "rows": "texels", "rim": "the rim"}
+_TESTS = {
+    "similar": "similar colours",
+    "region": "a region",
+    "rect": "a rectangle",
+    "rows": "texels",
+    "rim": "the rim",
+    "hue": "a hue",
+}
 
 
 def step_name(fields: Mapping[str, Any]) -> str:
@@ -72,4 +79,8 @@ def _place(where: Any) -> str:
         return f"{len(value)} colours" if isinstance(value, list) and len(value) > 1 else "one colour"
     if test == "tone":
         return "dark tones" if float(value[0]) == 0 else "light tones" if float(value[1]) == 1 else "middle tones"
+    if test == "saturation":
+        return "greys" if float(value[0]) == 0 else "strong colours"
+    if test == "opacity":
+        return "holes" if float(value[1]) == 0 else "solid texels" if float(value[1]) == 1 else "see-through texels"
     return _TESTS.get(test, test)

@@ -50,7 +50,7 @@ class VSRTX_ProjectSettings(bpy.types.PropertyGroup):
 
 class VSRTX_PT_project(Sidebar):
     bl_label = "Project"
-    bl_order = 60
+    bl_order = 4
 
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
@@ -60,16 +60,13 @@ class VSRTX_PT_project(Sidebar):
                 "wm.path_open", text=link.project.folder.name, icon="FILE_FOLDER", translate=False
             ).filepath = str(link.project.folder)
             row.operator("vsrtx.close_project", text="", icon="X")
-            layout.label(text="Every change is saved", icon="CHECKMARK")
-        elif project_link.is_linked():
+            row.operator("vsrtx.open_project", text="", icon="FILEBROWSER")
+            return
+        if project_link.is_linked():
             paragraph(context, layout, "This file's project is not where it was, so it cannot be edited.", "ERROR")
             layout.operator("vsrtx.close_project", text="Work Without It")
-        else:
-            paragraph(
-                context, layout, "Your work is in this .blend. A project keeps it as files, for git and colleagues."
-            )
-            if own_recipes.count():
-                layout.operator("vsrtx.save_as_project", text="Save as Project…", icon="FILE_TICK")
+        elif own_recipes.count():
+            layout.operator("vsrtx.save_as_project", text="Save as Project…", icon="FILE_TICK")
         row = layout.row(align=True)
         row.operator("vsrtx.new_project", text="New…", icon="FILE_NEW")
         row.operator("vsrtx.open_project", text="Open…", icon="FILEBROWSER")

@@ -82,7 +82,7 @@ def _draw_settings(context: Context, layout: Layout, step: ShownStep) -> None:
         column.prop(settings, "finish", text="")
     for slider in tuning.SLIDERS:
         if numbers := tuning.value_of(fields, slider, finish):
-            row = column.row(align=True)
+            row = column.split(factor=0.7, align=True) if len(numbers) > 1 else column.row(align=True)
             for end in range(len(numbers)):
                 row.prop(settings, steps.slider_name(slider, end), text="to" if end else slider.label)
 
