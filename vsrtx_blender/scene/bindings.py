@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import bpy
@@ -16,6 +16,7 @@ from ..contract.shade import Shade
 from ..contract.surfaces import Draw, shade_of
 from ..game.shapes.model import Quads
 from . import emitters, meshes
+from .linked_data import is_local
 from .materials import apply_shade, remove_material
 from .weights import weights_of
 from .working_copy import store
@@ -43,13 +44,34 @@ def current_settings() -> Settings:
 
 
 def binding_of(material: bpy.types.Material | None) -> Binding | None:
-    """None for the user's own, and for one appended from another file: its edits are there, so it stays as it came."""
+    """None for the user's own, and for another file's: its edits are there, so it stays as it came."""
     return None if material is None else _binding_in(material, store.identity())
 
 
 def _binding_in(material: bpy.types.Material, working_copy: str) -> Binding | None:
     text = material.get(_PROPERTY)
-    return _parsed(text) if text and material.get(_WORKING_COPY, "") == working_copy else None
+    return _parsed(text) if text and material.get(_WORKING_COPY, "") == working_copy and is_local(material) else None
+
+
+def is_appended(material: bpy.types.Material | None) -> bool:
+    """Whether it is ours, but shows textures that only another file holds."""
+    if material is None or not material.get(_PROPERTY) or not is_local(material):
+        return False
+    return (binding := binding_of(material)) is None or not all(map(store.has_source, binding.source_keys))
+
+
+def adopt_appended(source_of: Callable[[str], Material]) -> set[str]:
+    """Ties appended materials to this file's sources, where it has their picture. Returns their textures."""
+    adopted: set[str] = set()
+    read = functools.cache(source_of)
+    for material in filter(is_appended, bpy.data.materials):
+        binding = _parsed(material[_PROPERTY])
+        if read(binding.draw.surface.texture.base).found:
+            keys = tuple(store.keep_source(read(texture)) for texture in binding.draw.textures)
+            material[_PROPERTY] = json.dumps(to_plain(replace(binding, source_keys=keys)))
+            material[_WORKING_COPY] = store.identity()
+            adopted.update(binding.draw.textures)
+    return adopted
 
 
 @functools.lru_cache(maxsize=4096)
@@ -192,7 +214,7 @@ class Shader:
     @functools.cached_property
     def _existing(self) -> dict[Binding, bpy.types.Material]:
         """Materials are listed by name, so an original comes before its copies, and wins."""
-        return {binding: material for material, binding in reversed(list(bound_materials())) if not material.library}
+        return {binding: material for material, binding in reversed(list(bound_materials()))}
 
     def _read(self, key: str) -> Material:
         source = store.source(key)
@@ -228,7 +250,7 @@ def refresh(textures: Collection[str] | None = None) -> None:
     shader = Shader()
     changed = set()
     for material, binding in list(bound_materials() if textures is None else materials_showing(textures)):
-        if not material.library and shader.can_shade(binding):
+        if shader.can_shade(binding):
             shader.apply(material, binding)
             changed.add(material)
     for mesh in bpy.data.meshes if changed else ():
@@ -241,7 +263,7 @@ def rebind(source_keys: Mapping[str, str]) -> None:
     changed = set()
     for material, binding in list(materials_showing(source_keys)):
         keys = tuple(source_keys.get(texture, key) for texture, key in binding.sources.items())
-        if keys != binding.source_keys and not material.library:
+        if keys != binding.source_keys:
             material[_PROPERTY] = json.dumps(to_plain(replace(binding, source_keys=keys)))
             changed |= binding.sources.keys() & source_keys.keys()
     if changed:

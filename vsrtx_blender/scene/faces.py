@@ -11,7 +11,7 @@ from mathutils.interpolate import poly_3d_calc
 
 from ..contract.colour import Floats
 from ..contract.maps import TexelKind, texel_kinds
-from ..game.shapes.model import Surface
+from ..game.shapes.model import Quads, Surface
 from . import emitters, meshes
 from .bindings import Binding, Shader, binding_of
 
@@ -42,13 +42,21 @@ def faces_drawing(texture: str, objects: Iterable[Any]) -> Iterator[Faces]:
     for mesh, obj in {obj.data: obj for obj in reversed(list(objects)) if obj.type == "MESH"}.items():
         slots = {slot: binding_of(material) for slot, material in enumerate(mesh.materials)}
         ours = {slot: found for slot, found in slots.items() if found and texture in found.draw.surface.texture.layers}
-        loose_quads = len(mesh.vertices) == len(mesh.loops) == 4 * len(mesh.polygons)
-        if not (ours and loose_quads and meshes.ELEMENT in mesh.attributes) or mesh.is_editmode:
+        if not ours or (quads := _whole_faces(obj)) is None:
             continue
-        quads, matrix = emitters.whole_faces(mesh), np.array(obj.matrix_world)
+        matrix = np.array(obj.matrix_world)
         for slot, binding in ours.items():
             if len(chosen := quads[quads.surface == slot]):
                 yield Faces(binding, meshes.to_blender(chosen.positions) @ matrix[:3, :3].T + matrix[:3, 3], chosen.uvs)
+
+
+def _whole_faces(obj: Any) -> Quads | None:
+    """In Edit Mode only a copy of the mesh can be read, which is as it was when that began."""
+    mesh = obj.to_mesh() if obj.data.is_editmode else obj.data
+    loose_quads = len(mesh.vertices) == len(mesh.loops) == 4 * len(mesh.polygons)
+    quads = emitters.whole_faces(mesh) if loose_quads and meshes.ELEMENT in mesh.attributes else None
+    obj.to_mesh_clear()
+    return quads
 
 
 def quads_drawing(texture: str, objects: Iterable[Any]) -> tuple[Floats, Floats]:

@@ -15,6 +15,7 @@ from ..packs.projects import sources_of
 from ..problems import Problem
 from . import meshes, project_link
 from .bindings import Binding, Shader, refresh
+from .linked_data import collection_for_new_objects
 from .texture_sources import assets_with, source_of
 from .working_copy import store
 from .working_space import switch_if_unused
@@ -66,7 +67,7 @@ def add_model(assets: Assets, model: Model, *, collection: bpy.types.Collection 
 
     obj = bpy.data.objects.new(model.name, mesh)
     obj[TARGET] = model.name
-    home: Any = collection or bpy.context.collection
+    home: Any = collection or collection_for_new_objects()
     home.objects.link(obj)
     return Loaded(
         [obj],

@@ -58,6 +58,21 @@ class Link:
     def source_of(self, texture: str, recipe: Recipe | None) -> Material:
         return self.assets.sources.material(texture, recipe)
 
+    def current_source(self, texture: str) -> Material:
+        return self.source_of(texture, self.last_recipe(texture))
+
+    def last_recipe(self, texture: str) -> Recipe | None:
+        try:
+            return next(reversed(self.project.recipes(texture)), None)
+        except VsrtxError:
+            return None
+
+    def follow_appended(self, materials: Iterable[Any]) -> None:
+        """Those from a copy of this file are tied to it already, but show what their recipes were then."""
+        self._followed = None
+        self.follow()
+        bindings.refresh({name for each in filter(None, map(bindings.binding_of, materials)) for name in each.sources})
+
     def reread(self, texture: str) -> None:
         self.project.reread(texture)
         if self._history.is_behind:
@@ -71,11 +86,12 @@ class Link:
             self.project.refresh()
         if (state := (self.project.generation, store.generation())) == self._followed and not is_undone:
             return False
+        adopted = bindings.adopt_appended(self.current_source)
         shown = {name: store.edit_origin(name)[0] for name in store.edited_textures()}
         shown = {
             name: key for _, binding in bindings.bound_materials() for name, key in binding.sources.items()
         } | shown
-        if changed := self.show(shown):
+        if changed := self.show(shown) | adopted:
             bindings.refresh(changed)
         self._followed = state[0], store.generation()
         return True
@@ -255,6 +271,12 @@ def _after_load(*_: Any) -> None:
     _follow()
 
 
+def _after_append(imported: Any) -> None:
+    materials = [item.id for item in imported.import_items if isinstance(item.id, bpy.types.Material)]
+    if materials and (link := current()):
+        link.follow_appended(materials)
+
+
 def _handler(work: Callable[[str], object]) -> Any:
     def handle(first: Any = "", *_: Any) -> None:
         try:
@@ -273,6 +295,7 @@ _HANDLERS = {
     "save_post": _after_save,
     "save_post_fail": _after_save,
     "load_post": _handler(_after_load),
+    "blend_import_post": _handler(_after_append),
     "undo_post": _handler(_follow),
     "redo_post": _handler(_follow),
 }

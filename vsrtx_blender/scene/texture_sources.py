@@ -4,7 +4,6 @@ import os
 from itertools import count
 from pathlib import Path
 
-from ..authoring.recipes.recipe import Recipe
 from ..contract.material import Material
 from ..files import digest
 from ..game.formats.png import fingerprint
@@ -13,7 +12,6 @@ from ..game.mods.assets import Assets
 from ..game.mods.containers import read_file
 from ..game.targets import assets_for
 from ..packs.projects import sources_of
-from ..problems import VsrtxError
 from . import bindings, project_link
 from .working_copy import own_recipes, store
 
@@ -22,13 +20,8 @@ _LOOSE_NOTE = "loose pictures"  # name -> digests of its file's path and content
 
 def source_of(assets: Assets, texture: str) -> Material:
     """Never with its recipe's own result in it, even where that has been exported into what is loaded."""
-    recipe: Recipe | None
     if link := project_link.opened():
-        try:
-            recipe = next(reversed(link.project.recipes(texture)), None)
-        except VsrtxError:
-            recipe = None
-        return assets.derived(link.sources_among).material(texture, recipe)
+        return assets.derived(link.sources_among).material(texture, link.last_recipe(texture))
     recipe, made_on = own_recipes.recipe_of(texture) or (None, None)
     source = sources_of(assets).material(texture, recipe)
     is_result = recipe and recipe.results and recipe.results.get(texture) == fingerprint(source.base)

@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ..contract.colour import REC2020_TO_REC709
+from ..problems import VsrtxError
 from ..scene.working_space import is_rec2020
 from ..shading.builder import Graph, Socket
 from ..shading.colour_config import choose
@@ -27,6 +28,20 @@ _DISPLAY_KELVIN = 6500
 _MIDDLE_GREY, _SHEEN = 0.18, 0.04
 _SQUEEZE = 12.0  # above white, a channel gains 1 for each time that it is multiplied by this
 _BLOOMS_FROM, _BLOOMS_UP_TO = 1.5, 30.0  # times white; the cap keeps a flame from fogging the whole picture
+
+
+def with_a_known_tone_map(options: Options) -> Options:
+    """The ACES colour configurations lack our default, so their own takes its place."""
+    if options.tone_map != "neutral" or options.hdr:
+        return options
+    spare = bpy.data.scenes.new("Spare")
+    try:
+        choose(spare.view_settings, "view_transform", _VIEWS["neutral"])
+    except VsrtxError:
+        return options.changed(tone_map="aces")
+    finally:
+        bpy.data.scenes.remove(spare)
+    return options
 
 
 def set_post(scene: Any, options: Options, white_nits: float) -> None:

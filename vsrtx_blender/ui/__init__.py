@@ -15,15 +15,17 @@ from . import (
     properties,
     shots,
     stage,
+    start,
     view,
     workbench,
+    workspaces,
 )
 
 _AREAS: tuple[Any, ...] = (origins, browser, workbench, view, project, packs, stage, shots)
 
 
 def _classes() -> list[Any]:
-    return [*preferences.CLASSES, *(cls for area in _AREAS for cls in area.CLASSES)]
+    return [*preferences.CLASSES, *start.CLASSES, *(cls for area in _AREAS for cls in area.CLASSES)]
 
 
 def register() -> None:
@@ -36,7 +38,17 @@ def register() -> None:
 
 
 def unregister() -> None:
+    workspaces.stop()
     for module in reversed((properties, lifecycle, *_AREAS)):
         module.unregister()
     for cls in reversed(_classes()):
         bpy.utils.unregister_class(cls)
+    _remove_tool_keymaps()
+
+
+def _remove_tool_keymaps() -> None:
+    """Unregistering a tool leaves the copy in the user's key configuration. Their own changes are stored elsewhere."""
+    context: Any = bpy.context
+    keymaps = context.window_manager.keyconfigs.user.keymaps
+    for keymap in [keymap for keymap in keymaps if " Tool: " in keymap.name and ", VSRTX " in keymap.name]:
+        keymaps.remove(keymap)

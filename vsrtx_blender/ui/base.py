@@ -6,6 +6,8 @@ from typing import Any, Literal
 import bpy
 
 from ..problems import VsrtxError
+from ..scene.bindings import is_appended
+from ..scene.linked_data import is_local
 
 Result = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
 # The stubs make every member of the context and the layout optional, and know nothing of our own properties.
@@ -25,7 +27,8 @@ class Action(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        if reason := cls.obstacle(context):
+        changes_the_file = "UNDO" in cls.bl_options
+        if reason := (changes_the_file and _why_locked(context.scene)) or cls.obstacle(context):
             cls.poll_message_set(reason)
         return not reason
 
@@ -42,6 +45,32 @@ class Action(bpy.types.Operator):
             self.report({"INFO"}, outcome)
         redraw(context)
         return {"FINISHED"}
+
+
+def call(name: str, **arguments: Any) -> None:
+    """Runs another of our operators as part of this one. Its refusal becomes a VsrtxError."""
+    operators: Any = bpy.ops
+    try:
+        getattr(operators.vsrtx, name)(**arguments)
+    except RuntimeError as error:
+        if "Traceback" in str(error):
+            raise
+        raise VsrtxError(str(error).rpartition(".poll() ")[2].removeprefix("Error: ").strip()) from None
+
+
+def _why_locked(scene: Any) -> str:
+    return "" if is_local(scene) else "This scene is linked from another file. Append it, or go to one of your own"
+
+
+def why_no_block(context: Context) -> str:
+    """For when the active object is no block to work on."""
+    obj = context.view_layer.objects.active
+    shown = [obj, obj.instance_collection, *(slot.material for slot in obj.material_slots)] if obj else []
+    if not all(map(is_local, filter(None, shown))):
+        return "This is linked from another file. Append it, or open the block here"
+    if any(is_appended(slot.material) for slot in (obj.material_slots if obj else ())):
+        return "This block shows another file's work. Open a project that has its mod, or open the block again"
+    return "Open a block, and select it"
 
 
 class Sidebar(bpy.types.Panel):

@@ -6,12 +6,15 @@ from typing import Any
 
 import bpy
 
+from ..problems import VsrtxError
 from .base import Context, Sidebar
 
 WORKBENCH, BOARD = "vsrtx_workbench", "vsrtx_board"  # each marks its workspace
 NEXT_REDRAW = 0.01
 
 _MOST_AREAS = 32
+
+_running: list[Any] = []  # timers
 
 
 def is_in(context: Context, mark: str) -> bool:
@@ -30,9 +33,25 @@ def in_steps(context: Context, steps: Iterator[float]) -> None:
 
     def advance() -> float | None:
         with bpy.context.temp_override(window=bpy.data.window_managers[0].windows[place]):
-            return next(steps, None)
+            try:
+                return next(steps, None)
+            except VsrtxError as error:
+                _say(bpy.context, str(error))
+                return None
 
+    _running[:] = [*filter(bpy.app.timers.is_registered, _running), advance]
     bpy.app.timers.register(advance)
+
+
+def _say(context: Context, message: str) -> None:
+    """No operator is running that could report it."""
+    context.window_manager.popup_menu(lambda menu, _: menu.layout.label(text=message, translate=False), icon="ERROR")
+
+
+def stop() -> None:
+    for advance in filter(bpy.app.timers.is_registered, _running):
+        bpy.app.timers.unregister(advance)
+    _running.clear()
 
 
 def find(mark: str) -> Any:

@@ -12,10 +12,11 @@ from ...game.switching import switched, switches_of
 from ...game.usage import sampled_texels, usage_of
 from ...problems import VsrtxError
 from ...scene import armature, gallery, temporary_blocks, tiling
+from ...scene.linked_data import is_local
 from ...scene.loading import CHOICES, TARGET, Loaded, load
 from ...scene.working_space import prepare_scene
 from .. import session
-from ..base import Action, Context
+from ..base import Action, Context, call, why_no_block
 from ..workbench import focus, lighting, workspace
 from . import listing, placing
 
@@ -25,7 +26,7 @@ def opened(context: Context) -> Any:
     obj = context.view_layer.objects.active
     obj = obj and tiling.original(obj)
     candidates = (obj.children if obj.type == "ARMATURE" else [obj]) if obj else []
-    return next((found for found in candidates if found.type == "MESH" and TARGET in found), None)
+    return next((found for found in candidates if found.type == "MESH" and TARGET in found and is_local(found)), None)
 
 
 def rig_of(context: Context) -> Any:
@@ -121,7 +122,7 @@ class VSRTX_OT_switch_variant(Action):
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
-        return "" if opened(context) else "Open a block, and select it"
+        return "" if opened(context) else why_no_block(context)
 
     def run(self, context: Context) -> str:
         body, rig = opened(context), rig_of(context)
@@ -173,13 +174,16 @@ class VSRTX_OT_pick_look(Action):
         choice: StringProperty(name="Choice", options={"SKIP_SAVE"})
         value: EnumProperty(name="Value", items=_values_of_choice, options={"SKIP_SAVE"})
 
+    @classmethod
+    def obstacle(cls, context: Context) -> str:
+        return VSRTX_OT_switch_variant.obstacle(context)
+
     def invoke(self, context: Context, event: Any) -> Any:
         context.window_manager.invoke_search_popup(self)
         return {"INTERFACE"}
 
     def run(self, context: Context) -> None:
-        operators: Any = bpy.ops
-        operators.vsrtx.switch_variant(choice=self.choice, value=self.value[1:])
+        call("switch_variant", choice=self.choice, value=self.value[1:])
 
 
 def _replace_mesh(body: Any, new: Any) -> None:

@@ -56,6 +56,8 @@ class VSRTX_OT_show_shots(Action):
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
+        if bpy.app.background:
+            return "There is no window to show it in"
         return "" if state.result else "Render some shots first"
 
     def run(self, context: Context) -> None:

@@ -142,3 +142,5 @@ def register() -> None:
 
 def unregister() -> None:
     cancel()
+    if bpy.app.timers.is_registered(_fit):
+        bpy.app.timers.unregister(_fit)

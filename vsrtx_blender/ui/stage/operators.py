@@ -15,6 +15,7 @@ from ...stage.framing import as_point
 from ...stage.held_light import HELD_LIGHT
 from ...stage.options import STAGES
 from ...stage.parts import is_part, scenery_of
+from ...stage.post import with_a_known_tone_map
 from ...stage.staging import Stage
 from .. import session
 from ..base import Action, Context
@@ -71,7 +72,8 @@ class VSRTX_OT_open_stage(Action):
 
     def run(self, context: Context) -> str:
         here = context.scene
-        options = on_stage(options_of(here), self.stage or options_of(here).stage)
+        asked = on_stage(options_of(here), self.stage or options_of(here).stage)
+        options = with_a_known_tone_map(asked)
         staged = Stage.is_stage(here)
         objects = Stage(here).objects if staged and self.stage else subject_in(context)
         switch_if_unused()
@@ -90,7 +92,8 @@ class VSRTX_OT_open_stage(Action):
                 _fit_beside_sidebar(context.area, options.size)
         if problems := Stage(scene).problems:
             session.show_problems(problems)
-        return f"{options.stage.title()} stage, on the {find_device(options.device).label}"
+        instead = "" if options == asked else ". The tone map is ACES, as this colour configuration has no Neutral"
+        return f"{options.stage.title()} stage, on the {find_device(options.device).label}{instead}"
 
 
 def home_of(scene: Any) -> Any:

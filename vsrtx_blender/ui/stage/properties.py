@@ -83,7 +83,7 @@ def _property(option: Option) -> Any:
         case "size":
             return props.IntVectorProperty(size=2, subtype="XYZ", **whole, **common)
         case "point":
-            return props.FloatVectorProperty(subtype="TRANSLATION", min=option.low, max=option.high, **common)
+            return props.FloatVectorProperty(subtype="XYZ", min=option.low, max=option.high, **common)
     step = 1 if option.high <= 4 else 10 if option.high <= 64 else 100
     subtype: Any = "FACTOR" if option.high <= 1 or name == "hour" else "NONE"
     precision = 0 if option.unit in ("°", "K", "lm") else 2

@@ -24,8 +24,10 @@ def choose_pencil(context: Context) -> None:
         name="builtin.brush"
     )  # readies a new scene for painting; without it the next call crashes
     bpy.ops.brush.asset_activate(asset_library_type="ESSENTIALS", relative_asset_identifier=_PIXEL_BRUSH)
-    unified = context.scene.tool_settings.image_paint.unified_paint_settings
-    unified.use_unified_size = unified.use_unified_color = True
+    paint = context.scene.tool_settings.image_paint
+    unified = paint.unified_paint_settings
+    chooser = paint.brush if hasattr(paint.brush, "use_unified_size") else unified  # each brush, from Blender 5.3
+    chooser.use_unified_size = chooser.use_unified_color = True
     unified.size = _SIZE_ON_MODEL if context.mode == "PAINT_TEXTURE" else 1
 
 

@@ -16,7 +16,7 @@ from ...problems import VsrtxError
 from ...scene import bindings, editing, faces, material_report
 from ...scene.editing import EditableTexture
 from ...scene.working_copy import store
-from ..base import Action, Context, counted, redraw
+from ..base import Action, Context, counted, redraw, why_no_block
 
 _FOCUS, _SELECTION = "workbench focus", "workbench selection"
 _MODEL_FOLDERS = ("entity/", "item/")
@@ -68,7 +68,7 @@ def obstacle(context: Context) -> str:
     """Why there is nothing to edit, or nothing."""
     try:
         if (texture := active(context)) is None:
-            return "Open a block, and select it"
+            return why_no_block(context)
         return (
             ""
             if texture.canvas.source.found

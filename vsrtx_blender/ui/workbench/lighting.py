@@ -4,12 +4,10 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
-import bpy
-
 from ...scene import neighbours, temporary_blocks, tiling
 from ...stage.staging import Stage
 from .. import session
-from ..base import Context
+from ..base import Context, call
 from ..stage.operators import link_to_home_scene
 from . import focus, framing
 
@@ -20,9 +18,8 @@ def block_in_hand(context: Context) -> Any:
 
 def light_up(context: Context, block: Any) -> None:
     """Puts the block and its tiles on the stage, and the stage in the window."""
-    operators: Any = bpy.ops
     with context.temp_override(selected_objects=[block.parent or block]):
-        operators.vsrtx.open_stage()
+        call("open_stage")
     context.window.workspace.use_pin_scene = True  # other workspaces go back to the artist's scene
 
 

@@ -7,7 +7,7 @@ from bpy.props import EnumProperty, StringProperty
 
 from ...problems import VsrtxError, did_you_mean
 from ...scene.working_copy import store
-from ..base import Action, Context, Result
+from ..base import Action, Context, Result, why_no_block
 from . import focus, lighting, workspace
 
 
@@ -95,7 +95,7 @@ class VSRTX_OT_tile(Action):
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
-        return "" if focus.textures(context) else "Open a block, and select it"
+        return "" if focus.textures(context) else why_no_block(context)
 
     def run(self, context: Context) -> None:
         lighting.retile(context, lighting.block_in_hand(context), self.pattern)
