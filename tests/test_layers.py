@@ -16,7 +16,7 @@ from vsrtx_blender.problems import VsrtxError
 ROOT = Path(__file__).parents[1]
 LAYERS = ["game", "contract", "authoring", "packs", "shading", "scene", "stage", "shots", "api", "cli", "ui"]
 GAME_ROOMS = ["formats", "mods", "shapes", "types", "builds"]
-BLENDER_MODULES = {"bpy", "bmesh", "mathutils", "gpu", "gpu_extras", "bpy_extras", "blf"}
+BLENDER_MODULES = {"bpy", "bmesh", "mathutils", "gpu", "gpu_extras", "bpy_extras", "blf", "addon_utils"}
 
 
 def imports():
