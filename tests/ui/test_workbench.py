@@ -71,7 +71,8 @@ def test_panels_draw_with_nothing_open_and_in_every_state(bench):
     for chosen.tool in ("SELECT", "PENCIL", "BRUSH", "PROBE"):
         for chosen.view in channel_images.VIEWS:
             assert drawn(panels.VSRTX_PT_tools).properties
-    assert all(drawn(panel).labels for panel in panels.PANELS if not getattr(panel, "in_workbench", False))
+    shown = [drawn(panel) for panel in panels.PANELS if not getattr(panel, "in_workbench", False)]
+    assert all(one.labels or one.operators for one in shown)
     assert "Apply to 16 Texels" in drawn(panels.VSRTX_PT_finish).labels
     assert "Not exported" in drawn(panels.VSRTX_PT_texture).labels
 

@@ -28,6 +28,10 @@ def has_lit_texels(material: Material) -> bool:
     return material.m is not None and bool(material.m[..., 2].any())
 
 
+def level_lumens(level: int, settings: Settings) -> float:
+    return settings.torch_lumens * (level / TORCH_LEVEL) ** 2
+
+
 def emission_of(
     material: Material, surface: Surface, settings: Settings, own_map: bool, glowing_area: Callable[[], float]
 ) -> tuple[Emission, str]:
@@ -45,7 +49,7 @@ def emission_of(
             emission = replace(emission, glow=0.0)
         return _authored(emission, material, light[2] if light and settings.planned_rules else 0)
     if surface.glow and light is not None:
-        lumens = settings.torch_lumens * (light[2] / TORCH_LEVEL) ** 2
+        lumens = level_lumens(light[2], settings)
         if not any(name.startswith("emissive") for name in scalars):
             emission = replace(emission, colour=unit_luminance(to_working(light_colour(*light[:2]))))
         area = glowing_area()

@@ -31,7 +31,8 @@ class Survey:
 
     def example(self, texture: str) -> tuple[str, int]:
         """A target that draws it and which of its alternates does, or else the texture itself, on a cube."""
-        found = self._usage.plainest(texture)
+        if (found := self._usage.plainest(texture)) is None and self._usage.advance():
+            found = self._usage.plainest(texture)
         return (found.target, found.alternate) if found else (picture_location(texture).removesuffix(".png"), 0)
 
     def _work(self) -> Iterator[float]:

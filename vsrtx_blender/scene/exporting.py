@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ..authoring.project.skips import skip_writes
 from ..game.mods.assets import Assets
 from ..packs.importing import hand_over
 from ..packs.projects import ProjectAssets, build_project, info_of
@@ -30,6 +31,8 @@ def save_as_project(assets: ProjectAssets) -> project_link.Link:
     """Moves the file's recipes out. The project then answers for what the file exported to its pack."""
     history = own_recipes.exports()
     link = project_link.attach(assets, move_in=True)
+    for write in skip_writes(assets.project.folder, own_recipes.skipped(), skipped=True):
+        assets.project.write(write)
     if assets.output and (info := info_of(assets.output)) and not store.edited_textures(store.SET_ASIDE):
         hand_over(assets.output, assets.project, history, info.id)
     return link

@@ -10,7 +10,7 @@ import numpy as np
 from ..authoring.recipes.canvas import Canvas
 from ..authoring.texels.emitters import average_nits
 from ..contract.colour import Floats, luminance, to_working
-from ..contract.emission import has_lit_texels
+from ..contract.emission import has_lit_texels, level_lumens
 from ..contract.maps import TexelKind, decode_height, decode_normals, flat_normals, texel_kinds
 from ..contract.sampling import face_areas, rect_means, texel_rects, uv_bounds
 from ..contract.scalars import FIELDS, Scalars
@@ -22,6 +22,8 @@ from ..game.shapes.model import RenderPass, Surface
 from .bindings import Shader
 from .faces import Faces, Texel, faces_drawing
 
+_BLOCK = 2.5  # metres; anything larger is a build
+
 
 @dataclass(frozen=True, eq=False)
 class MaterialReport:
@@ -32,6 +34,8 @@ class MaterialReport:
     dropped: tuple[str, ...]
     average_nits: float
     lumens: float | None  # None when no loaded face draws it
+    light_level: int = 0  # of the one block that draws it
+    level_lumens: float = 0.0  # what the contract's fallback gives for that level
 
 
 def read(canvas: Canvas, objects: Iterable[Any]) -> MaterialReport:
@@ -67,7 +71,11 @@ def read(canvas: Canvas, objects: Iterable[Any]) -> MaterialReport:
     )
     dropped = tuple(dict.fromkeys(reason for found in (material, *on_faces) for reason in found.dropped))
     nits = average_nits(material) or (flux / (math.pi * area) if area else 0.0)
-    return MaterialReport(shade, fields, fallbacks, sources, dropped, nits, flux if drawn else None)
+    light = main.binding.draw.surface.owner.light_hsv if main else None
+    is_one_block = light and np.ptp(np.concatenate([faces.corners for faces in drawn]), axis=(0, 1)).max() <= _BLOCK
+    level = light[2] if light and is_one_block else 0
+    lumens = level_lumens(level, shader.settings)
+    return MaterialReport(shade, fields, fallbacks, sources, dropped, nits, flux if drawn else None, level, lumens)
 
 
 def texel_facts(shade: Shade, texel: Texel) -> dict[str, str]:

@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from . import (
+    board,
     browser,
     lifecycle,
     origins,
@@ -21,7 +22,7 @@ from . import (
     workspaces,
 )
 
-_AREAS: tuple[Any, ...] = (origins, browser, workbench, view, project, packs, stage, shots)
+_AREAS: tuple[Any, ...] = (origins, browser, workbench, view, project, packs, board, stage, shots)
 
 
 def _classes() -> list[Any]:

@@ -10,7 +10,7 @@ import bpy
 
 from ..problems import VsrtxError
 from . import session
-from .base import redraw
+from .base import is_painting, redraw
 
 _SLICE, _LONGEST_SLICE = 0.04, 0.2  # seconds
 
@@ -19,6 +19,7 @@ _SLICE, _LONGEST_SLICE = 0.04, 0.2  # seconds
 class _Job:
     work: Iterator[float]
     is_urgent: bool
+    is_quiet: bool
     share: float = 0.0
     paused: float = field(default_factory=time.perf_counter)
 
@@ -27,9 +28,12 @@ log = logging.getLogger(__name__)
 _jobs: dict[str, _Job] = {}
 
 
-def start(name: str, work: Iterator[float], *, urgent: bool = False) -> None:
-    """`work` yields the share that is done. It replaces a job of that name. While one is urgent, the others wait."""
-    _jobs[name] = _Job(work, urgent)
+def start(name: str, work: Iterator[float], *, urgent: bool = False, quiet: bool = False) -> None:
+    """`work` yields the share that is done. It replaces a job of that name.
+
+    While one is urgent, the others wait. A quiet one changes nothing on the screen, and comes after the others.
+    """
+    _jobs[name] = _Job(work, urgent, quiet)
     if not bpy.app.timers.is_registered(_tick):
         bpy.app.timers.register(_tick, persistent=True)
 
@@ -45,6 +49,13 @@ def finish(name: str = "") -> None:
         _run(name or next(iter(_jobs)), math.inf)
 
 
+def helping(name: str) -> Iterator[float]:
+    """For a job that needs another's result: it gives that one its turns."""
+    while name in _jobs:
+        _run(name, _SLICE)
+        yield 0.0
+
+
 def stop(*names: str) -> None:
     """These jobs, or all."""
     for name in names or list(_jobs):
@@ -55,14 +66,14 @@ def stop(*names: str) -> None:
 
 def _tick() -> float | None:
     """Where redrawing is slow, the slices are longer, so that the work still gets half of the time."""
-    if bpy.app.is_job_running("RENDER"):
-        return 1.0
+    if bpy.app.is_job_running("RENDER") or is_painting(bpy.context):
+        return _LONGEST_SLICE
     if _jobs:
-        name = min(_jobs, key=lambda name: not _jobs[name].is_urgent)
+        name = min(_jobs, key=lambda name: (not _jobs[name].is_urgent, _jobs[name].is_quiet))
         job = _jobs[name] = _jobs.pop(name)  # they take turns
         before = job.share
         _run(name, min(max(time.perf_counter() - job.paused, _SLICE), _LONGEST_SLICE))
-        if name not in _jobs or int(before * 10) != int(job.share * 10):
+        if not job.is_quiet and (name not in _jobs or int(before * 10) != int(job.share * 10)):
             redraw(bpy.context)
         for other in _jobs.values():
             other.paused = time.perf_counter()

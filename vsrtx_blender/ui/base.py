@@ -1,5 +1,6 @@
 """The operator and panel bases, and small drawing helpers."""
 
+import re
 import textwrap
 from typing import Any, Literal
 
@@ -13,6 +14,8 @@ Result = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "
 # The stubs make every member of the context and the layout optional, and know nothing of our own properties.
 Context = Any
 Layout = Any
+
+_COMMAND_LINE = re.compile(r" \((?:(?:vsrtx |--)[^)]*|-a)\)")
 
 
 class Action(bpy.types.Operator):
@@ -39,7 +42,7 @@ class Action(bpy.types.Operator):
         try:
             outcome = self.run(context)
         except VsrtxError as error:
-            self.report({"ERROR"}, str(error))
+            self.report({"ERROR"}, for_window(str(error)))
             return {"CANCELLED"}
         if outcome:
             self.report({"INFO"}, outcome)
@@ -85,12 +88,28 @@ def redraw(context: Context) -> None:
             area.tag_redraw()
 
 
+def is_painting(context: Context) -> bool:
+    running = (operator for window in context.window_manager.windows for operator in window.modal_operators)
+    return any(operator.bl_idname.startswith(("PAINT_OT", "VSRTX_OT_touch", "TRANSFORM_OT")) for operator in running)
+
+
+def for_window(message: str) -> str:
+    """A message gives the command line's way in brackets, after the window's."""
+    return _COMMAND_LINE.sub("", message)
+
+
+def letters_across(context: Context, margin: int = 60) -> int:
+    width = context.region.width / (context.preferences.system.ui_scale or 1) if context.region else 280
+    return max(int((width - margin) / 6), 12)
+
+
 def paragraph(context: Context, layout: Layout, text: str, icon: str = "NONE") -> None:
     """A label that wraps to the region's width."""
-    width = context.region.width / (context.preferences.system.ui_scale or 1) if context.region else 280
     column = layout.column(align=True)
     column.scale_y = 0.8
-    for number, line in enumerate(textwrap.wrap(text, max(int((width - (60 if icon == "NONE" else 85)) / 6), 12))):
+    for number, line in enumerate(
+        textwrap.wrap(for_window(text), letters_across(context, 60 if icon == "NONE" else 85))
+    ):
         column.label(text=line, icon=icon if number == 0 or icon == "NONE" else "BLANK1", translate=False)
 
 

@@ -40,7 +40,7 @@ class VSRTX_Preferences(bpy.types.AddonPreferences):
         )
         data_path: StringProperty(
             name="Data",
-            description="The folder with the game's clientsettings.json, as given to --dataPath. Empty: detect it",
+            description="The folder with the game's clientsettings.json. Empty: detect it",
             subtype="DIR_PATH",
         )
         use_game_mods: BoolProperty(

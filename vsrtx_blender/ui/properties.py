@@ -12,6 +12,7 @@ class VSRTX_Scene(bpy.types.PropertyGroup):
     stage: PointerProperty(type=stage.StageSettings)  # type: ignore[valid-type]
     workbench: PointerProperty(type=workbench.SceneSettings)  # type: ignore[valid-type]
     step: PointerProperty(type=workbench.steps.VSRTX_StepSettings)  # type: ignore[valid-type]
+    finishes: PointerProperty(type=workbench.finish_controls.VSRTX_FinishControls)  # type: ignore[valid-type]
     project: PointerProperty(type=project.ProjectSettings)  # type: ignore[valid-type]
     view: PointerProperty(type=view.ViewSettings)  # type: ignore[valid-type]
     packs: PointerProperty(type=packs.SceneSettings)  # type: ignore[valid-type]

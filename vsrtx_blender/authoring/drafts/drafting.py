@@ -41,7 +41,7 @@ def write_drafts(
         raise VsrtxError(
             f"No loaded texture matches {pattern!r}. Try a pattern such as 'game:block/*'.", code="no-match"
         )
-    again = _redoable(project) if redo else {}
+    again = redoable(project) if redo else {}
     wanted = [texture for texture in textures if texture in again or not project.index.covering(texture)]
     drafts = Drafts(problems=project.problems)
     if not wanted:
@@ -58,7 +58,7 @@ def write_drafts(
             elif over_maps or texture in again or (material.n is None and material.m is None):
                 drafter.metal_gain = metal_gain or again.get(texture, False)
                 try:
-                    write = project.save(_stamped(drafter.draft(subject)))
+                    write = project.save(stamped(drafter.draft(subject)))
                 except VsrtxError as error:
                     if error.code not in ("changed-outside", "bad-recipe"):
                         raise
@@ -82,11 +82,11 @@ def _digest(recipe: Recipe) -> str:
     return digest(json.dumps(json.loads(json.dumps(content), parse_int=float), sort_keys=True).encode())[:12]
 
 
-def _stamped(recipe: Recipe) -> Recipe:
+def stamped(recipe: Recipe) -> Recipe:
     return replace(recipe, drafted=recipe.drafted and replace(recipe.drafted, digest=_digest(recipe)))
 
 
-def _redoable(project: Project) -> dict[str, bool]:
+def redoable(project: Project) -> dict[str, bool]:
     """The textures of untouched drafts that no other work starts from, each with whether it brightens metal."""
     untouched: dict[RecipeFile, bool] = {}
     for file in project.index.files.values():

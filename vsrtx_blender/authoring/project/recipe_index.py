@@ -125,7 +125,7 @@ class RecipeIndex:
             self._folders[folder + slash] = stamp_of(self.path(folder)), names
 
     def look_at(self, name: str, gone: bool = False) -> None:
-        stamp = None if gone else stamp_of(self.path(name))
+        stamp = None if gone or name.startswith(".skipped/") else stamp_of(self.path(name))
         if stamp is None:
             self._stamps.pop(name, None)
             self._replace(name, None)

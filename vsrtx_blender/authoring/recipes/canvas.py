@@ -94,8 +94,10 @@ class Canvas:
     def all_steps(self) -> list[ShownStep]:
         """In the order that they run, so inherited ones come first."""
         results, shown = [self.result], []
-        while head := results[0].head:
+        while (head := results[0].head) and not results[0].carried:
             results.insert(0, head)
+        if head and (carried := results[0].carried):
+            shown += [ShownStep(one, results[0].layers.picture, [], head.source.name) for one in carried.program]
         for result in results:
             for place, recipe in enumerate(result.recipes):
                 origin = (

@@ -17,6 +17,7 @@ from ..texels.bake_checks import infer_bake, stale_texels
 from ..texels.layers import Layers
 from ..texels.picture import Mask, picture_of
 from ..texels.seed import Seed
+from .carrying import carried_recipe
 from .pixel_files import names_in
 from .recipe import Recipe
 from .steps import ParsedStep
@@ -48,6 +49,7 @@ class Evaluation:
     remarks: tuple[Remark, ...] = ()
     head: "Evaluation | None" = None  # of the texture that it is `like`
     checkpoints: Mapping[Hashable, _Checkpoint] = field(default_factory=dict, repr=False)
+    carried: Recipe | None = None  # the head's steps, where it runs those
 
     @cached_property
     def unchanged(self) -> dict[str, str]:
@@ -134,8 +136,12 @@ def evaluate(
         problem = next(iter(source.problems), Problem("error", "missing-texture", source.name, "has no picture."))
         raise VsrtxError(problem.message, file=problem.file, code=problem.code)
     earlier = earlier if earlier and earlier.source is source and earlier.head is head else None
-    final = _final_scalars(recipes, source, head)
-    seed = next((recipe.seed for recipe in reversed(recipes) if recipe.seed), None)
+    carried = None
+    if head and recipes and recipes[0].adapt:
+        carried = (earlier and earlier.carried) or carried_by(head, source)
+    running, start = ([carried, *recipes], None) if carried else (recipes, head)
+    final = _final_scalars(running, source, start)
+    seed = next((recipe.seed for recipe in reversed(running) if recipe.seed), None)
     usual_seed = Seed.of(Material(source.name, source.base, scalars=final))
 
     def first_map(kind: MapKind, layers: Layers) -> Pixels:
@@ -147,11 +153,19 @@ def evaluate(
     inherited |= {"class": final["class"]} if "class" in final else {}
     layers = Layers(picture_of(source.base), inherited, first_map)
     run = _Run(layers, (seed or usual_seed, final.get("class")), earlier.checkpoints if earlier else {})
-    if head:
-        run.bake = _start_like(head, layers, source, recipes[0])
-    for place, recipe in enumerate(recipes):
-        run.add(recipe, place, inherits=place > 0 or head is not None, is_last=place == len(recipes) - 1)
-    return Evaluation(source, tuple(recipes), run.layers.fork(), run.bake, run.remarks, head, run.checkpoints)
+    if start:
+        run.bake = _start_like(start, layers, source, recipes[0])
+    for place, recipe in enumerate(running, -1 if carried else 0):
+        run.add(recipe, place, inherits=recipe is not running[0] or bool(start), is_last=place == len(recipes) - 1)
+    remarks = tuple(one for one in run.remarks if one.recipe >= 0)  # a sibling need not have all of the head's parts
+    return Evaluation(source, tuple(recipes), run.layers.fork(), run.bake, remarks, head, run.checkpoints, carried)
+
+
+def carried_by(head: Evaluation, source: Material) -> Recipe:
+    heads = [head]
+    while above := heads[0].head:
+        heads.insert(0, above)
+    return carried_recipe([(one.recipes, one.layers.picture) for one in heads], head.bake, picture_of(source.base))
 
 
 class _Run:

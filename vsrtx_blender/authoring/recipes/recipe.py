@@ -22,6 +22,7 @@ _REMEMBERED_STEP = 20_000  # characters
 FIELDS = (
     "texture",
     "like",
+    "adapt",
     "inherit",
     "draft",
     "drafted",
@@ -73,6 +74,7 @@ class Recipe:
     files: PixelFiles = field(default_factory=dict, repr=False)
     shared_finishes: Mapping[str, Finish] = field(default_factory=built_in, repr=False)
     drafted: DraftNote | None = None  # counts only while it is a draft
+    adapt: bool = False  # it runs the steps of the texture that it is `like`, in place of taking its maps
 
     @cached_property
     def step_texts(self) -> list[str]:
@@ -107,6 +109,7 @@ class Recipe:
             "recipe": documents.FORMAT,
             "texture": self.textures[0] if len(self.textures) == 1 else list(self.textures),
             "like": self.like,
+            "adapt": self.adapt,
             "inherit": self.inherit,
             "draft": self.draft,
             "drafted": self.draft and self.drafted and self.drafted.as_json(),
@@ -164,6 +167,7 @@ def parse_recipe(
             files or {},
             finishes or built_in(),
             DraftNote.from_json(given["drafted"]) if "drafted" in given else None,
+            adapt=json_values.flag("adapt", given.get("adapt", False)),
         )
 
 

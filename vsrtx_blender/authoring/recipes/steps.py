@@ -15,6 +15,7 @@ from .. import json_values
 from ..texels import base_colour, emitters, rows
 from ..texels.channels import CHANNELS, Channel
 from ..texels.layers import Layers
+from ..texels.panes import make_see_through, panes_among
 from ..texels.picture import Mask, Picture, picture_of
 from ..texels.ramps import GUIDES, MAX_GAMMA, MAX_LEVELS, MAX_NOISE_SIZE, MAX_SEED, MAX_SOFTEN, MAX_TIDY, Ramp, remapped
 from ..texels.selection import Selector, read_where
@@ -25,7 +26,7 @@ StepJson = dict[str, Any]
 FinishValues = Mapping[str, Mapping[str, Any]]  # by name
 
 RAMP_FIELDS = ("levels", "by", "tidy", "soften", "seed", "size", "add")
-VALUE_FIELDS = (*CHANNELS, "colour", "normal", "nits", "kelvin", *RAMP_FIELDS, "scalars")
+VALUE_FIELDS = (*CHANNELS, "colour", "normal", "nits", "kelvin", "panes", *RAMP_FIELDS, "scalars")
 MAX_NITS = 1e10
 
 ADJUSTMENTS = ("flatten", "albedo_floor", "metal_gain")
@@ -68,12 +69,13 @@ class Fill:
     kelvin: float | None = None
     scalars: Scalars = field(default_factory=dict)
     where: Selector | None = None
+    panes: bool = False  # it is for the see-through ones among them, or makes them so
 
     def mask(self, picture: Picture) -> Mask:
-        return _chosen(self.where, picture)
+        return panes_among(picture, self.where and self.where(picture)) if self.panes else _chosen(self.where, picture)
 
     def run(self, layers: Layers) -> None:
-        mask = self.where(layers.picture) if self.where else None
+        mask = self.mask(layers.picture) if self.where or self.panes else None
         if mask is None or mask.any():
             self.run_on(layers, mask)
         else:
@@ -96,6 +98,8 @@ class Fill:
         elif self.normal is not None:
             layers.write("n")
             layers.hand_set = layers.hand_set & ~chosen
+        if self.panes:
+            make_see_through(layers, chosen)
         if self.nits is not None:
             emitters.light(layers, chosen, self.nits, self.kelvin)
 
@@ -344,6 +348,7 @@ def read_fill(values: Mapping[str, Any], finishes: FinishValues) -> Fill:
         json_values.number("nits", given.get("nits"), 1e-3, MAX_NITS) if given.keys() & {"nits", "kelvin"} else None,
         None if given.get("kelvin") is None else json_values.number("kelvin", given["kelvin"], kelvin.low, kelvin.high),
         {name: value for name, value in scalars.items() if value is not None},
+        panes=json_values.flag("panes", given.get("panes", False)),
     )
     if json_values.flag("add", given.get("add", False)) and not any(isinstance(grey, Ramp) for _, grey in fill.greys):
         json_values.refuse("add needs a ramp. Write the value as [first, last], or use raise for height.")

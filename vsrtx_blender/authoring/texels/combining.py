@@ -16,6 +16,13 @@ def combined(old: Where, new: Where, how: str) -> Where:
     return _union(old, new) if how == "ADD" else _without(old, new)
 
 
+def inverted(where: Where) -> Where:
+    """Holes too: between the lead of a window they are its panes."""
+    if where is None:
+        return {"opacity": [0, 1]}
+    return where["not"] if isinstance(where, dict) and where.keys() == {"not"} else {"not": where}
+
+
 def _union(old: Where, new: Where) -> Where:
     options = list(old) if isinstance(old, list) else [old]
     for added in new if isinstance(new, list) else [new]:

@@ -130,7 +130,7 @@ def _heightmap(n: Pixels, lost: set[str]) -> Grey:
 
 def written(texture: MapSet, by_domain: bool, heightmaps: bool) -> Iterator[tuple[str, bytes]]:
     if texture.base is None:
-        message = "has no picture here, and a texture set needs one. Load the mod that has it with -a."
+        message = "has no picture here, and a texture set needs one. Load the mod that has it (-a)."
         raise VsrtxError(message, file=texture.name, code="missing-texture")
     stem = "textures/" + (texture.name.replace(":", "/") if by_domain else texture.name.partition(":")[2])
     layers = {"color": ("", texture.base)}

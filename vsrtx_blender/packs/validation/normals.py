@@ -50,7 +50,7 @@ def normal_problems(subject: CheckedTexture) -> Iterator[Problem]:
 
 def labpbr_problem(subject: CheckedTexture) -> Problem:
     message = "looks like a LabPBR map, whose green points down and whose blue is occlusion. "
-    return subject.problem("labpbr-normals", "n", message + "Convert it with `vsrtx convert --from labpbr`.")
+    return subject.problem("labpbr-normals", "n", message + "Convert it from LabPBR (vsrtx convert --from labpbr).")
 
 
 def _is_labpbr(n: Pixels, across: Integers) -> bool:

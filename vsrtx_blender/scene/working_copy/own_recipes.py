@@ -2,6 +2,7 @@
 
 import functools
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from ...authoring.recipes.canvas import Canvas
@@ -13,6 +14,7 @@ from . import store, upgrades
 
 EXPORTS_NOTE = "exports"
 _FORMAT_1_EXPORTS = "exported"
+_SKIPPED = "skipped textures"
 
 
 def recipe_of(texture: str, section: str = store.EDITS) -> tuple[Recipe, Material] | None:
@@ -54,6 +56,25 @@ def _upgrade_exports() -> None:
 
 def textures() -> list[str]:
     return [name for name in store.edited_textures() if "project" not in (store.notes_of(name) or {})]
+
+
+def drafts() -> dict[str, bool]:
+    """For each, whether it is a draft."""
+    return _drafts(store.generation())
+
+
+@functools.lru_cache(maxsize=1)
+def _drafts(_generation: str) -> dict[str, bool]:
+    return {name: bool((store.notes_of(name) or {}).get("recipe", {}).get("draft")) for name in textures()}
+
+
+def skipped() -> list[str]:
+    return list(store.read_note(_SKIPPED, ()))
+
+
+def write_skipped(textures: Iterable[str]) -> None:
+    store.write_note(_SKIPPED, sorted(textures))
+    store.note_for_undo()
 
 
 def count() -> int:

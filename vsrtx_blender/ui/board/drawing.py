@@ -11,8 +11,9 @@ from gpu_extras.batch import batch_for_shader
 
 from ...authoring.project.board import STATUSES
 from .. import labels, workspaces
-from ..base import Context
+from ..base import Context, for_window
 from . import state
+from .cards import Card
 from .grid import Box, Grid
 from .options import options, wanted
 
@@ -20,6 +21,7 @@ Colour = tuple[float, float, float, float]
 
 _BACK, _PANE, _CARD = (0.11, 0.11, 0.115, 1), (0.08, 0.08, 0.085, 1), (0.17, 0.17, 0.18, 1)
 _TEXT, _DIM, _DARK = (0.92, 0.92, 0.92, 1), (0.58, 0.58, 0.6, 1), (0.05, 0.05, 0.05, 1)
+_SOFT = (0.76, 0.8, 0.88, 1)
 _SELECTED, _CURSOR, _PROBLEM = (0.22, 0.36, 0.6, 1), (1, 1, 1, 1), (1.0, 0.4, 0.35, 1)
 _STATUS_COLOURS: dict[str, Colour] = {
     "accepted": (0.4, 0.8, 0.45, 1),
@@ -28,12 +30,13 @@ _STATUS_COLOURS: dict[str, Colour] = {
     "draft": (0.98, 0.75, 0.3, 1),
     "todo": (0.3, 0.3, 0.32, 1),
 }
-_KEYS = "Space Accept    S Skip    Backspace Back    E Edit    D Draft    C Candidate    F Family    V Unlit"
+_KEYS = "Space Accept    S Skip    B Back    E Edit    D Draft    C Candidate    F Family    V Unlit"
+_PROPOSAL_KEYS = "Left: before    Right: after    Click to tick    Space Apply    Esc Cancel"
 _SQUARE = ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1))
 _GAP, _LINE, _FOOTER, _LETTERS = 12, 14, 34, 11  # pixels, before the interface's scale
 
 
-def grid_of(context: Context, area: Any, first_row: int = 0) -> Grid:
+def grid_of(context: Context, area: Any, pictures: int) -> Grid:
     """In the part of the editor that the sidebar and the headers leave free."""
     main, scale = workspaces.region_of(area, "WINDOW"), _scale(context)
     right, top = main.x + main.width, main.y + main.height
@@ -44,7 +47,7 @@ def grid_of(context: Context, area: Any, first_row: int = 0) -> Grid:
             top = min(top, region.y)
     footer, gap = round(_FOOTER * scale), round(_GAP * scale)
     room = (0, footer, right - main.x - gap // 2, top - main.y - footer)
-    return Grid(room, round(options(context).size * scale), gap, round(2 * _LINE * scale + gap / 3), first_row)
+    return Grid(room, round(options(context).size * scale), gap, round(2 * _LINE * scale + gap / 3), 0, pictures)
 
 
 def draw() -> None:
@@ -54,10 +57,10 @@ def draw() -> None:
     blf.size(0, _LETTERS * _scale(context))
     gpu.state.blend_set("ALPHA")
     _fill((0, 0, context.region.width, context.region.height), _BACK)
-    if (review := state.for_drawing(wanted(context))) is None:
-        _write(state.fault() or "Reading…", 30, context.region.height / 2, _TEXT)
+    if isinstance(review := state.for_drawing(wanted(context)), str):
+        _write(for_window(review), 30, context.region.height / 2, _TEXT)
     else:
-        grid = review.lay_out(grid_of(context, context.area))
+        grid = review.lay_out(grid_of(context, context.area, 2 if review.proposal else 1))
         _draw_cards(review, grid, options(context).lit)
         _draw_footer(review, grid)
     gpu.state.blend_set("NONE")
@@ -69,32 +72,38 @@ def forget() -> None:
 
 
 def _draw_cards(review: state.Review, grid: Grid, is_lit: bool) -> None:
-    board = review.board
-    places = grid.places(len(board.shown))
-    captions = _captions(tuple(board.shown[place] for place in places), grid.side, _width("m"))
+    board, proposal = review.showing, review.proposal
+    places, line, rim = grid.places(len(board.shown)), (grid.caption - grid.gap / 3) / 2, grid.gap // 4
+    captions = _captions(tuple(board.shown[place] for place in places), grid.width, _width("m"))
+    marked = proposal.ticked if proposal else board.selected
     if not places:
         _write("Nothing matches. Clear the search or a filter above.", 30, grid.room[3] / 2, _TEXT)
     for place in places:
-        name, (left, bottom, side, _) = board.shown[place], grid.picture(place)
-        line, rim = (grid.caption - grid.gap / 3) / 2, grid.gap // 4
-        whole = (left, bottom - grid.caption + rim, side, side + grid.caption - rim)
+        name, (left, bottom, width, side) = board.shown[place], grid.picture(place)
+        follower, top = proposal.followers[name] if proposal else None, bottom + side - line
+        whole = (left, bottom - grid.caption + rim, width, side + grid.caption - rim)
         if place == board.cursor:
             _fill(_grown(whole, rim + 2), _CURSOR)
-        if place == board.cursor or name in board.selected:
-            _fill(_grown(whole, rim), _SELECTED if name in board.selected else _CARD)
-        _fill((left, bottom, side, side), _CARD)
-        if card := review.card(name):
-            texture = _texture(card, side, is_lit)
-            box = (left + (side - texture.width) // 2, bottom + (side - texture.height) // 2)
-            _fill((*box, texture.width, texture.height), texture=texture)
-        for row, (text, colour) in enumerate(zip(captions[name], (_TEXT, _DIM), strict=True), 1):
-            _write(text, left, bottom - row * line + 1, colour)
+        if place == board.cursor or name in marked:
+            _fill(_grown(whole, rim), _SELECTED if name in marked else _CARD)
+        _fill((left, bottom, width, side), _CARD)
+        for number, card in enumerate([review.cards.get(name), follower and review.cards.get(follower)]):
+            if card:
+                texture, x = _texture(card, side - bool(follower) * 2, is_lit), left + number * side
+                corner = (x + (side - texture.width) // 2, bottom + (side - texture.height) // 2)
+                _fill((*corner, texture.width, texture.height), texture=texture)
+        _write(captions[name][0], left, bottom - line + 1, _TEXT)
+        ink = _STATUS_COLOURS["draft"] if follower and follower.is_doubtful else _SOFT if name in marked else _DIM
+        _write(_fitting(follower.note, width) if follower else captions[name][1], left, bottom - 2 * line + 1, ink)
+        if follower:
+            _badge("✓" if name in marked else "   ", left, top, line, _TEXT if name in marked else _PANE, _DARK)
+            continue
         if (status := board.status(name)) != "todo":
-            _badge(STATUSES[status], left, bottom + side - line, line, _STATUS_COLOURS[status], _DARK)
-        if board.facts.has_problems(name):
-            _badge("!", left + side, bottom + side - line, line, _PROBLEM, _DARK, from_right=True)
+            _badge(STATUSES[status], left, top, line, _STATUS_COLOURS[status], _DARK)
+        if any(map(review.has_problems, board.stands_for(name))):
+            _badge("!", left + width, top, line, _PROBLEM, _DARK, from_right=True)
         if (count := len(board.stands_for(name))) > 1:
-            _badge(f"+{count - 1}", left + side, bottom, line, _PANE, _TEXT, from_right=True)
+            _badge(f"+{count - 1}", left + width, bottom, line, _PANE, _TEXT, from_right=True)
     if rows := grid.last_first_row(len(board.shown)):
         _, bottom, width, height = grid.room
         length = max(height * grid.rows / (rows + grid.rows), 2 * grid.gap)
@@ -113,10 +122,16 @@ def _draw_footer(review: state.Review, grid: Grid) -> None:
     words = [f"{board.cursor + bool(board.shown):,} of {len(board.shown):,}"]
     words += [f"{len(board.selected):,} selected"] * bool(board.selected)
     words += [f"{tally['accepted']:,} accepted", f"{tally['todo'] + tally['draft']:,} waiting", *review.running()]
-    text = "  ·  ".join(words)
+    if proposal := review.proposal:
+        words = [f"{len(proposal.ticked):,} of {len(proposal.followers):,} ticked"]
+    text, keys = "  ·  ".join(words), _PROPOSAL_KEYS if proposal else _KEYS
     _write(text, grid.gap, height * 0.32, _TEXT)
-    if _width(text + _KEYS) + 4 * grid.gap < width:
-        _write(_KEYS, width - _width(_KEYS) - grid.gap, height * 0.32, _DIM)
+    if _width(text + keys) + 4 * grid.gap < width:
+        _write(keys, width - _width(keys) - grid.gap, height * 0.32, _DIM)
+
+
+def _fitting(text: str, width: int) -> str:
+    return labels.clipped([text], lambda cut: _width(cut) <= width)[text]
 
 
 @functools.lru_cache(maxsize=4)
@@ -130,7 +145,7 @@ def _captions(names: tuple[str, ...], width: int, _letter: float) -> dict[str, t
 
 
 @functools.lru_cache(maxsize=600)
-def _texture(card: state.Card, side: int, is_lit: bool) -> Any:
+def _texture(card: Card, side: int, is_lit: bool) -> Any:
     """At the size that it is drawn, since Blender would filter it."""
     picture = card.lit if is_lit else card.painted
     longest = max(picture.shape[:2])

@@ -12,10 +12,15 @@ class Grid:
     gap: int
     caption: int  # the height under it
     first_row: int = 0
+    pictures: int = 1  # side by side on a card
+
+    @property
+    def width(self) -> int:
+        return self.side * self.pictures
 
     @property
     def columns(self) -> int:
-        return max((self.room[2] - self.gap) // (self.side + self.gap), 1)
+        return max((self.room[2] - self.gap) // (self.width + self.gap), 1)
 
     @property
     def rows(self) -> int:
@@ -36,12 +41,12 @@ class Grid:
         left, bottom, width, height = self.room
         row, column = divmod(place - self.first_row * self.columns, self.columns)
         across, down = (width - self.gap) / self.columns, (height - self.gap) / self.rows
-        x = left + self.gap / 2 + column * across + (across - self.side) / 2
-        return round(x), round(bottom + height - self.gap - row * down - self.side), self.side, self.side
+        x = left + self.gap / 2 + column * across + (across - self.width) / 2
+        return round(x), round(bottom + height - self.gap - row * down - self.side), self.width, self.side
 
     def place_at(self, x: float, y: float, count: int) -> int | None:
         for place in self.places(count):
             left, bottom, _, _ = self.picture(place)
-            if -self.gap / 2 <= x - left <= self.side + self.gap / 2 and -self.caption <= y - bottom <= self.side:
+            if -self.gap / 2 <= x - left <= self.width + self.gap / 2 and -self.caption <= y - bottom <= self.side:
                 return place
         return None

@@ -5,34 +5,36 @@ from typing import Any
 import bpy
 
 from ..base import Context, Layout
+from ..keys import REVIEW_KEYS, press
 from .navigation import TOOL
 from .options import options
-
-Key = tuple[str, dict[str, Any], dict[str, Any]]
-
-
-def _press(key: str, operator: str, held: str = "", event: str = "PRESS", **properties: Any) -> Key:
-    given = {"type": key, "value": event, "repeat": operator == "vsrtx.board_move"} | ({held: True} if held else {})
-    return operator, given, {"properties": list(properties.items())}
-
 
 _MOVES = {f"{way}_ARROW": way for way in ("LEFT", "RIGHT", "UP", "DOWN")}
 _MOVES |= {way: way for way in ("PAGE_UP", "PAGE_DOWN", "HOME", "END")}
 _WHEEL = {"WHEELUPMOUSE": -1, "WHEELDOWNMOUSE": 1}
+_REPEATING = tuple(
+    (operator, event | {"repeat": True}, properties)
+    for key, way in _MOVES.items()
+    for held in ("", "shift")
+    for operator, event, properties in [press(key, "vsrtx.board_move", held, way=way, extend=bool(held))]
+)
 _KEYS = (
-    *(_press(key, "vsrtx.board_move", way=way) for key, way in _MOVES.items()),
-    *(_press(key, "vsrtx.board_move", "shift", way=way, extend=True) for key, way in _MOVES.items()),
-    _press("A", "vsrtx.board_select", everything=True),
-    _press("A", "vsrtx.board_select", "alt"),
-    _press("ESC", "vsrtx.board_select"),
-    _press("F", "vsrtx.board_family"),
-    _press("V", "wm.context_toggle", data_path="window_manager.vsrtx_board.lit"),
+    press("A", "vsrtx.board_select", everything=True),
+    press("A", "vsrtx.board_select", "alt"),
+    press("ESC", "vsrtx.cancel_proposal"),
+    press("ESC", "vsrtx.board_select"),
+    press("C", "vsrtx.copy_recipe", "ctrl"),
+    press("V", "vsrtx.paste_recipe", "ctrl"),
+    press("F", "vsrtx.board_family"),
+    press("V", "vsrtx.board_light"),
 )
 _MOUSE = (
-    _press("LEFTMOUSE", "vsrtx.board_click", "any"),
-    _press("TRACKPADPAN", "vsrtx.board_scroll", event="ANY"),
-    *(_press(wheel, "vsrtx.board_scroll", rows=rows) for wheel, rows in _WHEEL.items()),
-    *(_press(wheel, "vsrtx.board_scroll", "ctrl", rows=rows, zoom=True) for wheel, rows in _WHEEL.items()),
+    press("LEFTMOUSE", "vsrtx.switch_view", event="DOUBLE_CLICK"),
+    press("LEFTMOUSE", "vsrtx.board_click", "any"),
+    press("BACK_SPACE", "vsrtx.back"),
+    press("TRACKPADPAN", "vsrtx.board_scroll", event="ANY"),
+    *(press(wheel, "vsrtx.board_scroll", rows=rows) for wheel, rows in _WHEEL.items()),
+    *(press(wheel, "vsrtx.board_scroll", "ctrl", rows=rows, zoom=True) for wheel, rows in _WHEEL.items()),
 )
 
 
@@ -43,7 +45,7 @@ class BoardTool(bpy.types.WorkSpaceTool):
     bl_label = "VSRTX Board"
     bl_description = "Move about the board, in the VSRTX Board workspace"
     bl_icon = "ops.generic.select_box"
-    bl_keymap = (*_MOUSE, *_KEYS)
+    bl_keymap = (*_MOUSE, *_REPEATING, *_KEYS, *REVIEW_KEYS)
 
     @staticmethod
     def draw_settings(context: Context, layout: Layout, tool: Any) -> None:
@@ -65,3 +67,24 @@ class BoardTool(bpy.types.WorkSpaceTool):
         row.prop(chosen, "size")
         if chosen.family:
             layout.operator("vsrtx.board_family", text="One Family", icon="X", depress=True)
+
+
+_added: list[tuple[Any, Any]] = []
+
+
+def register() -> None:
+    """The keys also work with the mouse over a sidebar or a header, where it is after a click on a button."""
+    bpy.utils.register_tool(BoardTool)
+    keymaps: Any = bpy.context.window_manager.keyconfigs.addon  # type: ignore[union-attr]
+    for operator, event, given in (*_REPEATING, *_KEYS, *REVIEW_KEYS) if keymaps else ():
+        keymap = keymaps.keymaps.new(name="User Interface")
+        _added.append((keymap, item := keymap.keymap_items.new(operator, **event)))
+        for name, value in given["properties"]:
+            setattr(item.properties, name, value)
+
+
+def unregister() -> None:
+    while _added:
+        keymap, item = _added.pop()
+        keymap.keymap_items.remove(item)
+    bpy.utils.unregister_tool(BoardTool)

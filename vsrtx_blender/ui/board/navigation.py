@@ -21,6 +21,11 @@ def review_of(context: Context) -> state.Review:
     return state.opened(wanted(context))
 
 
+def outside_review(context: Context) -> str:
+    is_in = any(workspaces.is_in(context, mark) for mark in (workspaces.BOARD, workspaces.WORKBENCH))
+    return "" if is_in else "Open the board or the workbench"
+
+
 def enter(context: Context) -> None:
     workspaces.in_steps(context, _set_up())
 
@@ -78,7 +83,7 @@ class VSRTX_OT_board_move(_Move):
 
     def run(self, context: Context) -> None:
         review = state.current()
-        board, row = review.board, review.grid.columns
+        board, row = review.showing, review.grid.columns
         lengths = (1, row, row * review.grid.rows, len(board.shown))
         step = lengths[_WAYS.index(self.way) // 2] * (1 if _WAYS.index(self.way) % 2 else -1)
         if self.way.startswith("PAGE"):
@@ -124,7 +129,9 @@ class VSRTX_OT_board_click(_Move):
         review = state.current()
         self._on_bar = event.mouse_region_x >= review.grid.room[2] - review.grid.gap / 2
         if (place := self._place(event)) is not None:
-            review.board.go(place, extend=event.shift, toggle=event.ctrl or event.oskey)
+            review.showing.go(place, extend=event.shift, toggle=event.ctrl or event.oskey)
+            self._ticks = bool(review.proposal and review.showing.current not in review.proposal.ticked)
+            self._tick(review)
         elif not self._on_bar:
             return {"CANCELLED"}
         context.window_manager.modal_handler_add(self)
@@ -137,19 +144,24 @@ class VSRTX_OT_board_click(_Move):
         if self._on_bar:
             grid = review.grid
             share = 1 - (event.mouse_region_y - grid.room[1]) / grid.room[3]
-            review.scroll(round(share * grid.last_first_row(len(review.board.shown))) - grid.first_row)
-        elif (place := self._place(event)) not in (None, review.board.cursor):
-            review.board.go(place or 0, extend=True)
+            review.scroll(round(share * grid.last_first_row(len(review.showing.shown))) - grid.first_row)
+        elif (place := self._place(event)) not in (None, review.showing.cursor):
+            review.showing.go(place or 0, extend=True)
+            self._tick(review)
         redraw(context)
         return {"RUNNING_MODAL"}
 
+    def _tick(self, review: state.Review) -> None:
+        if proposal := review.proposal:
+            (proposal.ticked.update if self._ticks else proposal.ticked.difference_update)(proposal.board.chosen)
+
     def _place(self, event: Any) -> int | None:
         review = state.current()
-        return review.grid.place_at(event.mouse_region_x, event.mouse_region_y, len(review.board.shown))
+        return review.grid.place_at(event.mouse_region_x, event.mouse_region_y, len(review.showing.shown))
 
 
 class VSRTX_OT_board_select(_Move):
-    """Select every card that passes the filters, or none"""
+    """Select or tick every card, or none"""
 
     bl_idname = "vsrtx.board_select"
     bl_label = "Select Cards"
@@ -160,8 +172,10 @@ class VSRTX_OT_board_select(_Move):
         everything: BoolProperty(name="All", options={"SKIP_SAVE"})
 
     def run(self, context: Context) -> None:
-        board = state.current().board
-        board.selected = set(board.shown if self.everything else ())
+        review = state.current()
+        chosen = review.proposal.ticked if review.proposal else review.board.selected
+        chosen.clear()
+        chosen.update(review.showing.shown if self.everything else ())
 
 
 class VSRTX_OT_board_family(_Move):
@@ -174,7 +188,18 @@ class VSRTX_OT_board_family(_Move):
         options(context).family = "" if options(context).family else state.current().board.current
 
 
+class VSRTX_OT_board_light(_Move):
+    """Switch between the lit maps and the pictures as painted (V)"""
+
+    bl_idname = "vsrtx.board_light"
+    bl_label = "Switch Lighting"
+
+    def run(self, context: Context) -> None:
+        options(context).lit = not options(context).lit
+
+
 CLASSES = (
+    VSRTX_OT_board_light,
     VSRTX_OT_open_board,
     VSRTX_OT_board_move,
     VSRTX_OT_board_scroll,

@@ -1,114 +1,131 @@
-"""The open board, with its cards and the work that fills them in. It lives as long as the assets stay the same."""
+"""The open board, with the work that fills it in. It lives as long as the assets stay the same."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
+from ...authoring.drafts.drafter import Drafter
 from ...authoring.project.board import Board, Filter, Status
 from ...authoring.project.families import find_families, takes_maps
+from ...authoring.project.following import Follower
 from ...authoring.project.recipe_index import all_textures
-from ...authoring.texels.thumbnail import lit, thinned
-from ...contract.library import Library
-from ...game.formats.png import Pixels
+from ...authoring.recipes.recipe import DraftNote, Recipe
 from ...game.mods.assets import Assets
 from ...game.survey import Survey
 from ...problems import VsrtxError
-from .. import background, session
+from ...scene import project_link
+from ...scene.recipe_store import RecipeStore
+from ...scene.texture_sources import source_of
+from .. import background, live_problems, session
+from .cards import Cards
 from .grid import Grid
 
-_OPENING, _PICTURES, _FAMILIES, _SURVEY = "Opening", "Lighting", "Finding families", "Counting uses"
-_MOST_CARDS = 2000
+OPENING, FAMILIES, SURVEY, DRAFTING = "Opening", "Finding families", "Counting uses", "Drafting"
 
 
-@dataclass(frozen=True, eq=False)
-class Card:
-    version: Hashable
-    painted: Pixels
-    lit: Pixels
+@dataclass
+class Proposal:
+    """Textures that would follow a head, shown before and after in place of the board."""
+
+    head: str
+    followers: dict[str, Follower]
+    board: Board
+    ticked: set[str]
+    from_bench: bool
 
 
 class Review:
     def __init__(self, assets: Assets) -> None:
-        self.assets = assets
-        self.library, self.survey = assets.derived(Library), assets.derived(Survey)
+        self.assets, self.survey, self.recipes = assets, assets.derived(Survey), assets.derived(RecipeStore)
         self.board = Board(filter(takes_maps, all_textures(assets)), self)
+        self.cards = Cards(self.recipes, self.survey)
         self.grid = Grid((0, 0, 1000, 700), 96, 12, 32)
-        self._cards: dict[str, Card] = {}
-        self._wanted: list[str] = []
+        self.proposal: Proposal | None = None
+        self.candidates: list[Recipe] = []  # of the texture that was last asked about
+        self.is_started = False
+        self._notes: dict[str, tuple[str, DraftNote | None]] = {}
+        self._tally: tuple[object, Counter[str]] = None, Counter()
         self._scrolled = 0.0
         self._followed: Hashable = None
-        self.is_started = False
+
+    @property
+    def showing(self) -> Board:
+        return self.proposal.board if self.proposal else self.board
+
+    @cached_property
+    def drafter(self) -> Drafter:
+        if link := project_link.opened():
+            return Drafter(self.assets, link.project, link.source_of)
+        return Drafter(self.assets, source_of=lambda texture, _: source_of(self.assets, texture))
 
     def start(self) -> None:
         self.is_started = True
-        background.start(_FAMILIES, self._find_families())
-        background.start(_SURVEY, self._survey())
+        background.stop(DRAFTING)
+        background.start(FAMILIES, self._find_families())
+        background.start(SURVEY, self._survey())
 
     def status(self, texture: str) -> Status:
-        return "todo"
+        return self.recipes.status(texture)
 
     def has_problems(self, texture: str) -> bool:
-        return False
+        return texture in session.problems_by_texture()
 
     def uses(self, texture: str) -> int:
         return self.survey.standing(texture).variants
 
     def certainty(self, texture: str) -> float:
-        return 1.0
+        """What is no draft comes after all that are."""
+        return (self.note(texture) or DraftNote()).certainty if self.status(texture) == "draft" else 2.0
+
+    def note(self, texture: str) -> DraftNote | None:
+        """Reads its recipe, unless that is as it was the last time."""
+        if self._notes.get(texture, (None,))[0] != (revision := self.recipes.revision(texture)):
+            recipe = self.recipes.recipe(texture)
+            self._notes[texture] = revision, recipe.drafted if recipe and recipe.draft else None
+        return self._notes[texture][1]
 
     def tally(self) -> Counter[str]:
-        return Counter(map(self.status, self.board.textures))
+        if self._tally[0] is not (known := self.recipes.sync()):
+            self._tally = known, Counter(map(self.status, self.board.textures))
+        return self._tally[1]
 
     def running(self) -> list[str]:
-        return [f"{job} {share:.0%}" for job in (_FAMILIES, _SURVEY) if (share := background.share(job)) is not None]
+        jobs = (DRAFTING, FAMILIES, SURVEY)
+        return [f"{job} {share:.0%}" for job in jobs if (share := background.share(job)) is not None]
 
     def show(self, wanted: Filter) -> None:
+        self.recipes.sync()
         self.board.show(wanted)
         self._followed = None
 
     def scroll(self, rows: float) -> None:
-        self._scrolled = min(max(self._scrolled + rows, 0), self.grid.last_first_row(len(self.board.shown)))
+        self._scrolled = min(max(self._scrolled + rows, 0), self.grid.last_first_row(len(self.showing.shown)))
 
     def lay_out(self, grid: Grid) -> Grid:
-        """Follows the cursor when it has moved, and asks for the cards that show, then for the pages around."""
-        board, self.grid = self.board, grid
+        """For draw. Follows the cursor when it has moved, and asks for the cards that show and the pages around."""
+        board, self.grid = self.showing, grid
+        self.recipes.sync()
         self.scroll(0)
-        if self._followed != (cursor := (board.cursor, grid.columns, grid.rows)):
+        if self._followed != (cursor := (id(board), board.cursor, grid.columns, grid.rows)):
             self._followed = cursor
             self._scrolled = replace(grid, first_row=round(self._scrolled)).first_row_showing(board.cursor)
         self.grid = replace(grid, first_row=round(self._scrolled))
         page, size = self.grid.places(len(board.shown)), grid.rows * grid.columns
-        near = board.shown[page.start : page.stop + size] + board.shown[max(page.start - size, 0) : page.start]
-        if (wanted := list(filter(self._is_behind, [board.current, *near] if near else ()))) and (
-            wanted != self._wanted or background.share(_PICTURES) is None
-        ):
-            self._wanted = wanted
-            background.start(_PICTURES, self._light(wanted), urgent=True)
+        seen = [board.current, *board.shown[page.start : page.stop]] if board.shown else []
+        near = board.shown[page.stop : page.stop + size] + board.shown[max(page.start - size, 0) : page.start]
+        seen += [self.proposal.head] if self.proposal else []
+        self.cards.ask_for(seen, near, self.proposal.followers if self.proposal else {})
+        live_problems.keep_up(self.board.current)
+        _state.cursor = self.board.current
         return self.grid
-
-    def card(self, texture: str) -> Card | None:
-        """For draw. It may be a moment behind."""
-        return self._cards.get(texture)
-
-    def _version(self, texture: str) -> Hashable:
-        return self.survey.standing(texture).render_pass
-
-    def _is_behind(self, texture: str) -> bool:
-        return texture not in self._cards or self._cards[texture].version != self._version(texture)
-
-    def _light(self, textures: list[str]) -> Iterator[float]:
-        for done, texture in enumerate(filter(self._is_behind, textures)):
-            material = self.library.material(texture)
-            picture = lit(material, self.survey.standing(texture).render_pass)
-            self._cards.pop(texture, None)
-            self._cards[texture] = Card(self._version(texture), thinned(material.base).copy(), picture)
-            if len(self._cards) > _MOST_CARDS:
-                del self._cards[next(iter(self._cards))]
-            yield done / len(textures)
 
     def _find_families(self) -> Iterator[float]:
         board = self.board
-        board.families = yield from find_families(self.assets, board.textures)
+        self.recipes.sync()
+        authored = {texture for texture in board.textures if self.status(texture) in ("accepted", "mapped")}
+        board.families = yield from find_families(self.assets, board.textures, authored)
+        self.drafter.families = board.families
         if board.filter.heads_only or board.filter.family or board.filter.order == "family":
             self.show(board.filter)
 
@@ -119,15 +136,25 @@ class Review:
             self.show(self.board.filter)
 
 
-_faults: list[str] = []
+@dataclass
+class _State:
+    cursor: str = ""  # outlasts a repaint, which makes a new board
+    copied: str = ""  # the texture whose recipe is to be pasted
+    faults: dict[Hashable, str] = field(default_factory=dict)  # why a load order would not open
+
+
+_state = _State()
 
 
 def opened(wanted: Filter) -> Review:
-    """Reads the disk: never call it in draw."""
+    """Looks at the disk: never call it in draw."""
     review = session.assets().derived(Review)
+    review.recipes.read_skips()
     if not review.is_started:
         review.start()
         review.show(wanted)
+        review.board.go_to(_state.cursor)
+    review.recipes.sync()
     return review
 
 
@@ -140,23 +167,29 @@ def if_open() -> Review | None:
 def current() -> Review:
     if (review := if_open()) is None:
         raise VsrtxError("The board is still opening. Try again.")
+    review.recipes.sync()
     return review
 
 
-def for_drawing(wanted: Filter) -> Review | None:
-    """None while it is on its way."""
+def for_drawing(wanted: Filter) -> Review | str:
+    """Or what to say while there is none."""
 
     def work() -> Iterator[float]:
         try:
             opened(wanted)
         except VsrtxError as error:
-            _faults[:] = [str(error)]
+            _state.faults = {session.what_to_open(): str(error)}
         yield 1.0
 
-    if (review := if_open()) is None and not _faults:
-        background.start(_OPENING, work(), urgent=True)
-    return review
+    if not (found := if_open() or _state.faults.get(session.what_to_open())):
+        background.start(OPENING, work(), urgent=True)
+    return found or "Reading…"
 
 
-def fault() -> str:
-    return "".join(_faults)
+def copied(texture: str | None = None) -> str:
+    _state.copied = _state.copied if texture is None else texture
+    return _state.copied
+
+
+def forget() -> None:
+    vars(_state).update(vars(_State()))

@@ -97,7 +97,7 @@ def search(context: Context, assets: Assets) -> list[str]:
     if browser.kind not in cache.indexes:
         cache.indexes[browser.kind] = SearchIndex(list_targets(assets, browser.kind))
         if browser.kind in TYPE_FOLDERS and (problems := assets.derived(Catalogue).problems(browser.kind)):
-            session.show_problems([*session.problems(), *problems])
+            session.add_problems(problems)
     found = cache.indexes[browser.kind].find(browser.query)
     if domain := browser.domain.strip().lower():
         starts = (f"{domain}:", f"{browser.kind}:{domain}:")

@@ -69,7 +69,7 @@ class VSRTX_OT_open(Action):
         prepare_scene()
         placing.place(context, loaded.objects)
         placing.show(context, loaded.objects)
-        return session.outcome(f"Opened {target}", loaded.problems)
+        return session.opened(f"Opened {target}", loaded.problems)
 
 
 class VSRTX_OT_open_many(Action):
@@ -102,7 +102,7 @@ class VSRTX_OT_open_many(Action):
             prepare_scene()
             placing.place(context, loaded.objects)
             placing.show_gallery(context, collection)
-        return session.outcome(f"Opened {len(loaded.objects)} of {len(found):,}", loaded.problems)
+        return session.opened(f"Opened {len(loaded.objects)} of {len(found):,}", loaded.problems)
 
 
 class VSRTX_OT_switch_variant(Action):
@@ -145,7 +145,7 @@ class VSRTX_OT_switch_variant(Action):
         if (pattern := tiling.pattern_of(body)) != "ALONE":
             lighting.retile(context, body, pattern)
         temporary_blocks.mark([body] if was_temporary else [])
-        return session.outcome(f"Switched to {body[TARGET]}", loaded.problems)
+        return session.opened(f"Switched to {body[TARGET]}", loaded.problems)
 
 
 _listed_values: list[tuple[str, str, str]] = []  # Blender needs us to keep the text of a menu's items

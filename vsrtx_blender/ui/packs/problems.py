@@ -1,25 +1,38 @@
-"""The one list of problems, whose rows lead to the texels at fault and offer the fix."""
+"""The one list of problems, by cause. Its rows lead to the texels at fault and offer the fix."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from bpy.props import IntProperty
+from bpy.props import IntProperty, StringProperty
 
+from ...authoring.recipes.canvas import Canvas
 from ...packs.validation import not_checked
 from ...packs.validation.fixes import FILE_FIXES, fix_file, fix_label, fixed_canvas
+from ...packs.validation.groups import Group
 from ...problems import Problem, VsrtxError
-from ...scene import editing
+from ...scene import editing, project_link
 from ...scene.editing import EditableTexture
+from ...scene.recipe_store import RecipeStore
 from ...scene.working_copy import store
 from .. import session
 from ..base import Action, Context, Layout, Sidebar, paragraph
 from ..workbench import workspace
 from .exporting import planned, summary
 from .progress import with_pack
-from .settings import pack_path, settings
+from .settings import pack_path
 
-_PAGE = 6
+_PAGE = 3
+
+
+@dataclass
+class _Shown:
+    code: str | None = None  # of the group that is open; None for the first
+    first: int = 0
+
+
+_shown = _Shown()
 
 
 def validate(context: Context) -> list[Problem]:
@@ -36,10 +49,34 @@ def validate(context: Context) -> list[Problem]:
 def _texture_of(context: Context, problem: Problem) -> EditableTexture:
     if problem.texture in store.edited_textures():
         return editing.stored(store.edit_origin(problem.texture)[0])
-    listed = session.problems()
-    texture = editing.edit(with_pack(context), problem.texture)
-    session.show_problems(listed)  # catching up with an exported pack clears the list
-    return texture
+    return editing.edit(with_pack(context), problem.texture)
+
+
+def _fix(context: Context, problems: list[Problem]) -> str:
+    """A draft stays a draft."""
+    recipes, pack = session.assets().derived(RecipeStore), pack_path(context)
+    of_files = {(one.code, one.file): one for one in problems if one.code in FILE_FIXES}
+    for problem in of_files.values():
+        if not (pack and Path(problem.file).is_relative_to(pack)):
+            raise VsrtxError("is not in your pack. Open its mod as the pack to change it.", file=problem.file)
+        fix_file(pack, problem)
+    of_maps = {one.texture: one for one in problems if one.code not in FILE_FIXES}
+    recipes.catch_up(of_maps)
+    authored = [name for name in of_maps if recipes.revision(name)] if project_link.opened() else []
+
+    def fixed(canvas: Canvas) -> Canvas:
+        after = fixed_canvas(canvas, of_maps[canvas.source.name])
+        recipe = replace(after.recipe, draft=canvas.recipe.draft)
+        return replace(after, recipe=recipe, result=replace(after.result, recipes=(*after.result.recipes[:-1], recipe)))
+
+    failed = recipes.change(authored, fixed)
+    for name in of_maps.keys() - authored:
+        texture = _texture_of(context, of_maps[name])
+        texture.commit(fixed(texture.reread()))
+    left = {problem.texture for problem in failed}
+    session.drop_problems({one for one in problems if one.texture not in left})
+    session.add_problems(failed)
+    return f"Fixed {len(problems) - len(failed)}. {summary(validate(context) if of_files else session.problems())}"
 
 
 class VSRTX_OT_validate(Action):
@@ -50,7 +87,7 @@ class VSRTX_OT_validate(Action):
     bl_options = {"REGISTER"}
 
     def run(self, context: Context) -> str:
-        settings(context).first_problem = 0
+        _shown.code, _shown.first = None, 0
         return summary(validate(context))
 
 
@@ -93,54 +130,83 @@ class VSRTX_OT_fix_problem(_ProblemAction):
         problem = self.problem()
         if not fix_label(problem):
             raise VsrtxError("This has no one right answer, so it is yours to mend.")
-        if problem.code in FILE_FIXES:
-            if not ((pack := pack_path(context)) and Path(problem.file).is_relative_to(pack)):
-                raise VsrtxError("is not in your pack. Open its mod as the pack to change it.", file=problem.file)
-            fix_file(pack, problem)
-        else:
-            texture = _texture_of(context, problem)
-            texture.commit(fixed_canvas(texture.reread(), problem))
-        return f"Fixed. {summary(validate(context))}"
+        return _fix(context, [problem])
+
+
+class VSRTX_OT_fix_problems(Action):
+    """Correct every problem of this kind that has one right answer"""
+
+    bl_idname = "vsrtx.fix_problems"
+    bl_label = "Fix All"
+    bl_options = {"INTERNAL", "UNDO"}
+
+    if TYPE_CHECKING:
+        code: str
+    else:
+        code: StringProperty(name="Kind")
+
+    def run(self, context: Context) -> str:
+        return _fix(context, [one for one in session.problems() if one.code == self.code and fix_label(one)])
 
 
 class VSRTX_OT_page_problems(Action):
-    """Show the problems before or after these"""
+    """Show these problems"""
 
     bl_idname = "vsrtx.page_problems"
-    bl_label = "Turn Page"
+    bl_label = "Show Problems"
     bl_options = {"INTERNAL"}
 
     if TYPE_CHECKING:
+        code: str
         first: int
     else:
-        first: IntProperty(name="First", min=0)
+        code: StringProperty(name="Kind", description="Empty: close them all", options={"SKIP_SAVE"})
+        first: IntProperty(name="First", min=0, options={"SKIP_SAVE"})
 
     def run(self, context: Context) -> None:
-        settings(context).first_problem = self.first
+        _shown.code, _shown.first = self.code, self.first
 
 
 class VSRTX_PT_problems(Sidebar):
     bl_label = "Problems"
     bl_order = 90
+    bl_ui_units_x = 14  # as a popover
 
     def draw_header_preset(self, context: Context) -> None:
         layout: Layout = self.layout
-        if problems := session.problems():
-            layout.label(text=f"{len(problems)}  ", icon=_icon(min(problem.severity for problem in problems)))
+        if groups := session.problem_groups():
+            layout.label(text=f"{len(session.problems()):,}  ", icon=_icon(groups[0].severity))
 
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
         layout.operator("vsrtx.validate", icon="CHECKMARK")
-        problems = session.problems()
-        first = settings(context).first_problem
-        first = first if first < len(problems) else 0
-        for index, problem in enumerate(problems[first : first + _PAGE], first):
-            _draw_problem(context, layout.box(), problem, index)
-        if len(problems) > _PAGE:
-            row = layout.row()
-            row.operator("vsrtx.page_problems", text="", icon="TRIA_LEFT").first = max(first - _PAGE, 0)
-            row.label(text=f"{first + 1} to {min(first + _PAGE, len(problems))} of {len(problems)}")
-            row.operator("vsrtx.page_problems", text="", icon="TRIA_RIGHT").first = first + _PAGE
+        groups = session.problem_groups()
+        is_known = _shown.code in ("", *(group.code for group in groups))
+        for group in groups:
+            _draw_group(context, layout.box(), group, group.code == _shown.code if is_known else group is groups[0])
+
+
+def _draw_group(context: Context, box: Layout, group: Group, is_open: bool) -> None:
+    row, count = box.row(align=True), len(group.places)
+    title = row.row()
+    title.alignment, title.alert = "LEFT", group.severity == "error"
+    looks = {"icon": "DOWNARROW_HLT" if is_open else "RIGHTARROW", "emboss": False, "translate": False}
+    title.operator("vsrtx.page_problems", text=f"{group.title} ({count:,})", **looks).code = (
+        "" if is_open else group.code
+    )
+    if group.fixable > 1:
+        right = row.row()
+        right.alignment = "RIGHT"
+        right.operator("vsrtx.fix_problems").code = group.code
+    first = _shown.first if _shown.first < count else 0
+    for index in group.places[first : first + _PAGE] if is_open else ():
+        _draw_problem(context, box.column(), session.problems()[index], index)
+    if is_open and count > _PAGE:
+        row = box.row()
+        for icon, start in (("TRIA_LEFT", max(first - _PAGE, 0)), ("TRIA_RIGHT", first + _PAGE)):
+            button = row.operator("vsrtx.page_problems", text="", icon=icon)
+            button.code, button.first = group.code, start
+        row.label(text=f"{first + 1} to {min(first + _PAGE, count)} of {count:,}")
 
 
 def _icon(severity: str) -> str:

@@ -1,25 +1,19 @@
-"""Coverage in the sidebar, and the way to the next texture that needs work."""
+"""Coverage in the sidebar."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from bpy.props import StringProperty
 
-from ...game.formats.textures import picture_location
 from ...game.mods.assets import Assets, open_assets
-from ...game.usage import usage_of
 from ...packs.coverage import Entry, coverage, tally
 from ...packs.coverage.report import write_report
 from ...packs.projects import ProjectAssets
 from ...problems import VsrtxError
 from ...scene import editing
-from ...scene.loading import load
 from ...scene.working_copy import own_recipes
-from ...scene.working_space import prepare_scene
 from .. import session
 from ..base import Action, Context, Result
-from ..browser import placing
-from ..workbench import focus, workspace
 from .settings import pack_path, path_of, settings
 
 latest_tally: dict[str, int] = {}  # for draw, which must not read the disk
@@ -55,30 +49,6 @@ class VSRTX_OT_count_coverage(Action):
 
     def run(self, context: Context) -> None:
         _entries(context, with_pack(context))
-
-
-class VSRTX_OT_next_unfinished(Action):
-    """Open the next texture that is not authored, on a block that wears it. The most used come first"""
-
-    bl_idname = "vsrtx.next_unfinished"
-    bl_label = "Next Unfinished"
-
-    def run(self, context: Context) -> str:
-        assets = with_pack(context)
-        unfinished = [entry for entry in _entries(context, assets) if entry.status != "authored"]
-        if not unfinished:
-            return "Every texture is authored"
-        names, current = [entry.texture for entry in unfinished], focus.active(context)
-        entry = unfinished[(names.index(current.name) + 1) % len(names) if current and current.name in names else 0]
-        targets = usage_of(assets).targets(entry.texture) or [picture_location(entry.texture).removesuffix(".png")]
-        if entry.texture not in focus.textures(context):
-            placing.to_object_mode(context)
-            objects = load(assets, targets[0]).objects
-            prepare_scene()
-            placing.place(context, objects)
-            placing.show(context, objects)
-        workspace.show_texture(context, editing.edit(assets, entry.texture))
-        return f"{entry.texture}: {entry.status}, blocks: {entry.blocks}. {len(unfinished)} to go"
 
 
 class VSRTX_OT_coverage_report(Action):

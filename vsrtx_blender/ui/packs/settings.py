@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, StringProperty
 
 from ...authoring.project.settings import relative
 from ...problems import VsrtxError
@@ -20,7 +20,6 @@ class VSRTX_PackSettings(bpy.types.PropertyGroup):
         over_maps: bool
         metal_gain: bool
         pattern: str
-        first_problem: int
     else:
         destination: StringProperty(
             name="Pack",
@@ -41,7 +40,6 @@ class VSRTX_PackSettings(bpy.types.PropertyGroup):
             name="Brighten Metals", description="Lift dark metals as the contract asks. The pack then ships their bases"
         )
         pattern: StringProperty(name="Textures", description="Part of a texture's name, or a whole one with *")
-        first_problem: IntProperty(name="First Problem", description="The first of the problems shown", min=0)
 
 
 def settings(context: Context) -> Any:

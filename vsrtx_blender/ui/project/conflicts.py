@@ -67,9 +67,10 @@ class VSRTX_OT_settle_conflict(Action):
             return None
         if (settle := conflict.take_theirs if self.side == "THEIRS" else conflict.keep_mine) is None:
             raise VsrtxError("You have no version of this texture. Take theirs, or delete it from the pack.")
-        others = [problem for problem in session.problems() if problem.texture != conflict.texture]
-        found = settle()
-        session.show_problems([*found, *(problem for problem in others if problem.code != "merge-conflict")])
+        session.drop_problems(
+            {one for one in session.problems() if one.texture == conflict.texture or one.code == "merge-conflict"}
+        )
+        session.add_problems(found := settle())
         kept = [problem.file for problem in found if problem.code == "kept" and problem.texture == conflict.texture]
         return f"Settled {conflict.texture}" + (f". The other version is {kept[0]}" if kept else "")
 

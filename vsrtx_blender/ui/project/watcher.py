@@ -7,9 +7,10 @@ import bpy
 
 from ...problems import VsrtxError
 from ...scene import project_link
+from ...scene.recipe_store import RecipeStore
 from .. import session
-from ..base import redraw
-from ..workbench import finish_library, strokes
+from ..base import is_painting, redraw
+from ..workbench import finish_library
 
 _INTERVAL = 0.4  # seconds
 
@@ -21,6 +22,8 @@ def follow() -> None:
         if link.follow():
             finish_library.reload()
             redraw(bpy.context)
+        if link.assets.derived(RecipeStore).read_skips():
+            redraw(bpy.context)
         session.take_notices()
 
 
@@ -28,7 +31,7 @@ def _tick() -> float | None:
     began = time.monotonic()
     if project_link.opened() is None:
         return None
-    if not (bpy.app.is_job_running("RENDER") or strokes.is_painting(bpy.context)):
+    if not (bpy.app.is_job_running("RENDER") or is_painting(bpy.context)):
         try:
             follow()
         except VsrtxError as error:

@@ -47,7 +47,7 @@ def _update_stages() -> float | None:
             update_stage(scene)
         except VsrtxError as error:
             set_options(scene, Stage(scene).options)
-            session.show_problems([error.as_problem()])
+            session.add_problems([error.as_problem()])
     redraw(bpy.context)
     return None
 

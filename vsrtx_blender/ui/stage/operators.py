@@ -91,7 +91,7 @@ class VSRTX_OT_open_stage(Action):
                 _look_through_camera(scene, space)
                 _fit_beside_sidebar(context.area, options.size)
         if problems := Stage(scene).problems:
-            session.show_problems(problems)
+            session.add_problems(problems)
         instead = "" if options == asked else ". The tone map is ACES, as this colour configuration has no Neutral"
         return f"{options.stage.title()} stage, on the {find_device(options.device).label}{instead}"
 

@@ -9,11 +9,14 @@ from . import (
     base_colour,
     external_editor,
     filling,
+    finish_controls,
     finish_library,
     focus,
+    generators,
     icons,
     overlay,
     palette,
+    parts,
     relief,
     scalars,
     steps,
@@ -31,7 +34,10 @@ from .properties import WorkbenchSettings as SceneSettings
 CLASSES = (
     SceneSettings,
     steps.VSRTX_StepSettings,
+    finish_controls.VSRTX_FinishControls,
     *steps.CLASSES,
+    *parts.CLASSES,
+    *generators.CLASSES,
     VSRTX_WorkbenchOptions,
     VSRTX_OT_touch_texels,
     *(
@@ -62,5 +68,5 @@ def unregister() -> None:
     for tool in WORKSPACE_TOOLS:
         bpy.utils.unregister_tool(tool)
     delattr(bpy.types.WindowManager, PROPERTY)
-    for module in (focus, icons, overlay, external_editor, strokes):
+    for module in (focus, finish_library, icons, overlay, external_editor, strokes):
         module.forget()

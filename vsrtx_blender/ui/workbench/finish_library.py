@@ -2,6 +2,7 @@
 
 import zlib
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,16 @@ import bpy
 
 from ... import ADDON_ID
 from ...authoring.recipes.finishes import FINISHES_FILE, Finish, built_in, load_finishes, save_finish
+from ...authoring.recipes.swatches import swatch
 from ...files import write_atomically
 from ...problems import VsrtxError
 from ...scene import project_link
 from .. import session
+from . import icons
 
+_SWATCH = 96  # pixels
 _finishes: dict[str, Finish] = {}
-_items: list[tuple[str, str, str, int]] = []  # Blender needs these strings kept alive
+_items: list[tuple[str, str, str, int, int]] = []  # Blender needs these strings kept alive
 
 
 def own_file() -> Path:
@@ -32,9 +36,14 @@ def reload() -> None:
         found = dict(built_in())
     if link := project_link.opened():
         found |= link.project.finishes
-    _finishes.clear()
-    _finishes.update(found)
-    _items[:] = [(name, finish.label, finish.help, number_of(name)) for name, finish in found.items()]
+    if found != _finishes:
+        _finishes.clear()
+        _finishes.update(found)
+        forget()
+
+
+def forget() -> None:
+    _items.clear()
 
 
 def add(name: str, values: dict[str, Any]) -> str:
@@ -62,11 +71,19 @@ def number_of(name: str) -> int:
     return 0 if name == "stone" else zlib.crc32(name.encode()) % 0xFFFFFF + 1
 
 
+def name_of(number: int) -> str:
+    return next(name for name in _finishes if number_of(name) == number)
+
+
 def finishes() -> dict[str, Finish]:
     return _finishes
 
 
-def items(_: Any, __: Any) -> list[tuple[str, str, str, int]]:
+def items(_: Any, __: Any) -> list[Any]:
+    """Each with its swatch, which is lit when it is first asked for."""
+    for name, finish in () if _items else _finishes.items():
+        icon = 0 if bpy.app.background else icons.icon(f"finish {name}", repr(finish), partial(swatch, finish), _SWATCH)
+        _items.append((name, finish.label, finish.help, icon, number_of(name)))
     return _items
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...authoring.recipes.canvas import Canvas
+from ...authoring.recipes.finishing import with_holes_coloured
 from ...authoring.texels.bake import uv_islands
 from ...authoring.texels.combining import VISIBLE, Where
 from ...authoring.texels.picture import Mask, Picture
@@ -106,7 +107,7 @@ def with_islands(context: Context, current: Canvas) -> Canvas:
 
 
 def commit(context: Context, changed: Canvas, texture: EditableTexture | None = None) -> None:
-    (texture or in_hand(context)).commit(changed)
+    (texture or in_hand(context)).commit(with_holes_coloured(changed))
     redraw(context)
 
 

@@ -15,14 +15,14 @@ _collections: list[Any] = []
 _showing: dict[str, Hashable] = {}
 
 
-def icon(slot: str, content: Hashable, pixels: Callable[[], Pixels]) -> int:
+def icon(slot: str, content: Hashable, pixels: Callable[[], Pixels], side: int = _SIDE) -> int:
     if not _collections:
         _collections.append(bpy.utils.previews.new())
     preview = _collections[0].get(slot) or _collections[0].new(slot)
     if _showing.get(slot) != content:
         picture = pixels()
-        preview.image_size, preview.icon_size = (_SIDE, _SIDE), (_ICON_SIDE, _ICON_SIDE)
-        preview.image_pixels.foreach_set(_fitted(picture, _SIDE))
+        preview.image_size, preview.icon_size = (side, side), (_ICON_SIDE, _ICON_SIDE)
+        preview.image_pixels.foreach_set(_fitted(picture, side))
         preview.icon_pixels.foreach_set(_fitted(picture, _ICON_SIDE))
         _showing[slot] = content
     return int(preview.icon_id)

@@ -71,12 +71,14 @@ def retile(context: Context, block: Any, pattern: str) -> None:
         look_at(context, block)
 
 
-def look_at(context: Context, block: Any) -> None:
+def look_at(context: Context, block: Any, *, afresh: bool = False) -> None:
+    """From where the artist was looking, unless `afresh`."""
     context.view_layer.update()
     context.view_layer.objects.active = block
     block.select_set(True)
     pinned = neighbours.pinned_among(Stage(context.scene).objects) if Stage.is_stage(context.scene) else []
     for area in context.screen.areas if context.screen else ():
         if area.type == "VIEW_3D":
-            framing.face_model(area, context.scene.camera)
+            if afresh:
+                framing.face_model(area, context.scene.camera)
             framing.fit_model(context, area, [block, *tiling.copies_of(block), *pinned])

@@ -106,6 +106,11 @@ class VSRTX_WorkbenchOptions(bpy.types.PropertyGroup):
             step=1000,
             precision=0,
         )
+        match_light: BoolProperty(
+            name="Match Light Level",
+            description="Choose the nits so that the block gives the lumens of its light level",
+            default=True,
+        )
         adjustment: EnumProperty(name="Change", items=ADJUSTMENTS)
         flatten: FloatProperty(
             name="Flatten",

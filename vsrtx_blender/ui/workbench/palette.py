@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from bpy.props import EnumProperty, IntProperty
 
-from ...authoring.texels.combining import VISIBLE, combined
+from ...authoring.texels.combining import VISIBLE, combined, inverted
 from ...authoring.texels.palette import palette_of
 from ...authoring.texels.picture import Mask
 from ...problems import VsrtxError
@@ -61,7 +61,7 @@ class VSRTX_OT_select_texels(focus.TextureAction):
             items=(
                 ("ALL", "All", "Select every texel that is not wholly transparent"),
                 ("NONE", "None", "Select nothing. Changes then go to the whole texture"),
-                ("INVERT", "Invert", "Select the others"),
+                ("INVERT", "Invert", "Select the others, holes included"),
                 ("HAND_SET", "Hand-Set", "Select the normals that baking leaves alone"),
             ),
         )
@@ -69,18 +69,21 @@ class VSRTX_OT_select_texels(focus.TextureAction):
     def run(self, context: Context) -> None:
         canvas, old = focus.in_hand(context).canvas, focus.where(context)
         hand_set = focus.described(canvas, canvas.hand_set) if self.action == "HAND_SET" else None
-        chosen = {"ALL": VISIBLE, "INVERT": combined(VISIBLE, old, "SUBTRACT"), "HAND_SET": hand_set}
+        chosen = {"ALL": VISIBLE, "INVERT": inverted(old), "HAND_SET": hand_set}
         focus.select(context, chosen.get(self.action))
 
 
 def draw(context: Context, layout: Layout) -> None:
     palette = palette_of(focus.in_hand(context).canvas.result.layers.picture)
-    grid = layout.grid_flow(row_major=True, columns=_SWATCHES_A_ROW, even_columns=True, align=True)
+    across = max(-(-len(palette.colours) // 2), _SWATCHES_A_ROW)  # two rows, whatever the picture
+    grid = layout.grid_flow(row_major=True, columns=across, even_columns=True, align=True)
     swatches = zip(palette.colours.tolist(), palette.counts(), palette.counts(focus.selection(context)), strict=True)
     for place, (colour, count, selected) in enumerate(swatches):
         solid = functools.partial(np.array, [[(*colour, 255)]], np.uint8)
         swatch = icons.icon(f"swatch {place}", tuple(colour), solid)
         grid.operator("vsrtx.select_swatch", text="", icon_value=swatch, depress=selected == count).swatch = place
+    for _ in range(len(palette.colours), 2 * across):
+        grid.label(text="")
     row = layout.row(align=True)
     for action in ("ALL", "NONE", "INVERT"):
         row.operator("vsrtx.select_texels", text=action.title()).action = action

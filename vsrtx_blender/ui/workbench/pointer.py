@@ -12,6 +12,7 @@ from ...scene import faces
 from ...scene.bindings import Shader
 from ...scene.faces import Hit
 from ..base import Context, Result, redraw
+from ..keys import REVIEW_KEYS, press
 from . import focus, strokes
 from .options import COMBINE, options
 from .tools import Gesture, tool
@@ -111,11 +112,6 @@ def _take_in_hand(context: Context, hit: Hit) -> bool:
     return True
 
 
-def _press(key: str, operator: str, held: str = "", **properties: str) -> tuple[Any, ...]:
-    event = {"type": key, "value": "PRESS"} | ({held: True} if held else {})
-    return operator, event, {"properties": list(properties.items())}
-
-
 class _TexelTool:
     bl_idname = TOOL
     bl_label = "VSRTX Texels"
@@ -125,12 +121,13 @@ class _TexelTool:
 
 
 _KEYS = (
-    _press("LEFTMOUSE", VSRTX_OT_touch_texels.bl_idname),
-    _press("LEFTMOUSE", VSRTX_OT_touch_texels.bl_idname, "shift", combine="ADD"),
-    _press("LEFTMOUSE", VSRTX_OT_touch_texels.bl_idname, "ctrl", combine="SUBTRACT"),
-    _press("A", "vsrtx.select_texels", action="ALL"),
-    _press("A", "vsrtx.select_texels", "alt", action="NONE"),
-    _press("I", "vsrtx.select_texels", "ctrl", action="INVERT"),
+    press("LEFTMOUSE", VSRTX_OT_touch_texels.bl_idname),
+    press("LEFTMOUSE", VSRTX_OT_touch_texels.bl_idname, "shift", combine="ADD"),
+    press("LEFTMOUSE", VSRTX_OT_touch_texels.bl_idname, "ctrl", combine="SUBTRACT"),
+    press("A", "vsrtx.select_texels", action="ALL"),
+    press("A", "vsrtx.select_texels", "alt", action="NONE"),
+    press("I", "vsrtx.select_texels", "ctrl", action="INVERT"),
+    *REVIEW_KEYS,
 )
 
 

@@ -97,6 +97,12 @@ def draw_fields(context: Context, layout: Layout) -> None:
         box.label(text=f"{_figure(reading.average_nits)} nits on average", icon="LIGHT", translate=False)
         if reading.lumens is not None:
             box.label(text=f"{_figure(reading.lumens)} lumens from this object", icon="BLANK1", translate=False)
+        if reading.light_level:
+            wanted = f"{_figure(reading.level_lumens)} for light level {reading.light_level}"
+            box.label(text=wanted, icon="BLANK1", translate=False)
+            row = box.row()
+            row.enabled = "emissiveNits" in scalars
+            row.operator("vsrtx.match_light")
 
 
 def draw_origins(context: Context, layout: Layout) -> None:

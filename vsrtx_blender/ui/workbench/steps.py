@@ -4,12 +4,16 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
 
+from ...authoring import json_values
 from ...authoring.recipes import tuning
 from ...authoring.recipes.canvas import Canvas
+from ...authoring.recipes.finishing import with_panes
 from ...authoring.recipes.step_names import step_name
 from ...authoring.recipes.steps import StepJson, plain_name
+from ...authoring.texels.channels import CHANNELS
+from ...authoring.texels.ramps import GUIDES
 from ...authoring.texels.selection import describe
 from ...problems import VsrtxError
 from ...scene.working_copy import store
@@ -18,6 +22,7 @@ from . import finish_library, focus
 from .properties import change_canvas
 
 _CHOSEN = "workbench step"
+_GUIDE_LABELS = {"luminance": "Brightness", "inset": "Outline", "cavity": "Cavities"}
 
 ACTIONS = (
     ("CHOOSE", "Choose", "Show this step's settings"),
@@ -156,6 +161,8 @@ def _slider(slider: tuning.Slider, end: int) -> Any:
         return int(number) if slider.is_whole else number
 
     def write(_: Any, value: float) -> None:
+        if slider.key in CHANNELS and not in_hand()[0].get("add"):
+            value = max(value, slider.low)
         if end < len(now := numbers()):
             _change(lambda step: tuning.retuned(step, slider, [*now[:end], value, *now[end + 1 :]]))
 
@@ -164,7 +171,8 @@ def _slider(slider: tuning.Slider, end: int) -> Any:
         return IntProperty(min=int(slider.low), max=int(slider.high), **common)
     is_coarse = slider.high > 10
     looks: dict[str, Any] = {"precision": 0, "step": 1000} if is_coarse else {"subtype": "FACTOR"}
-    return FloatProperty(min=slider.low, max=slider.high, **looks, **common)
+    low = -slider.high if slider.key in CHANNELS else slider.low  # a step that adds can also take away
+    return FloatProperty(min=low, max=slider.high, **looks, **common)
 
 
 def _read_finish(_: Any) -> int:
@@ -172,8 +180,26 @@ def _read_finish(_: Any) -> int:
 
 
 def _write_finish(_: Any, number: int) -> None:
-    name = next(name for name in finish_library.finishes() if finish_library.number_of(name) == number)
-    _change(lambda step: step | {"finish": name}, name)
+    name, canvas = finish_library.name_of(number), focus.in_hand(bpy.context).canvas
+    _change(lambda step: with_panes(step | {"finish": name}, canvas, finish_library.finishes()), name)
+
+
+def _choice(key: str, name: str, labels: dict[str, str]) -> Any:
+    words = list(labels)
+    return EnumProperty(
+        name=name,
+        items=[(word, label, "") for word, label in labels.items()],
+        get=lambda _: words.index(word) if (word := str(in_hand()[0].get(key)).lower()) in words else 0,
+        set=lambda _, number: _change(lambda step: step | {key: words[number]}),
+    )
+
+
+def _read_colour(_: Any) -> list[float]:
+    return [byte / 255 for byte in json_values.colour("colour", in_hand()[0].get("colour", "#ffffff"))]
+
+
+def _write_colour(_: Any, colour: list[float]) -> None:
+    _change(lambda step: step | {"colour": "#" + bytes(round(part * 255) for part in colour).hex()})
 
 
 def _write_name(_: Any, name: str) -> None:
@@ -191,6 +217,11 @@ class VSRTX_StepSettings(bpy.types.PropertyGroup):
             set=_write_name,
         )
         finish: EnumProperty(name="Finish", items=finish_library.items, get=_read_finish, set=_write_finish)
+        by: _choice("by", "Follows", {guide: _GUIDE_LABELS.get(guide, guide.title()) for guide in GUIDES})
+        remap: _choice("remap", "Channel", {name: channel.label for name, channel in CHANNELS.items()})
+        colour: FloatVectorProperty(
+            name="Colour", subtype="COLOR_GAMMA", min=0, max=1, get=_read_colour, set=_write_colour
+        )
 
 
 for _one in tuning.SLIDERS:

@@ -8,6 +8,7 @@ import numpy as np
 from ...authoring.recipes import tuning
 from ...authoring.recipes.canvas import Canvas, ShownStep
 from ...authoring.recipes.step_names import step_name
+from ...authoring.texels.channels import CHANNELS
 from ...game.formats.png import Pixels
 from ..base import Context, Layout, paragraph
 from . import focus, icons, steps
@@ -30,7 +31,9 @@ def draw(context: Context, layout: Layout) -> None:
         _draw_row(column.row(align=True), step, mask, number - inherited, number, place)
     for row in range(len(shown), _ROWS):
         column.label(text="" if row else "Each tool adds a step here")
-    row = layout.row(align=True)
+    buttons = layout.row(align=True)
+    buttons.menu("VSRTX_MT_add_step", icon="ADD")
+    row = buttons.row(align=True)
     row.enabled = bool(canvas.steps)
     for action, icon in _BUTTONS:
         _button(row, action, text="", icon=icon)
@@ -78,8 +81,10 @@ def _draw_settings(context: Context, layout: Layout, step: ShownStep) -> None:
     _button(place, "PLACE", text="Use Selection")
     column = layout.column(align=True)
     column.prop(settings, "label", text="")
-    if "finish" in fields:
-        column.prop(settings, "finish", text="")
+    is_ramp = any(isinstance((finish | fields).get(name), list) for name in CHANNELS)
+    for name in ("finish", "remap", "colour", "by"):
+        if name in fields or (name == "by" and is_ramp):
+            column.prop(settings, name, text="")
     for slider in tuning.SLIDERS:
         if numbers := tuning.value_of(fields, slider, finish):
             row = column.split(factor=0.7, align=True) if len(numbers) > 1 else column.row(align=True)

@@ -87,11 +87,6 @@ def views_in_use(context: Context) -> set[str]:
     return {view for image in images if (view := channel_images.view_of(image))}
 
 
-def is_painting(context: Context) -> bool:
-    running = (operator for window in context.window_manager.windows for operator in window.modal_operators)
-    return any(operator.bl_idname.startswith(("PAINT_OT", "VSRTX_OT_touch", "TRANSFORM_OT")) for operator in running)
-
-
 def push_undo(name: str) -> None:
     _state.step_wanted_at = None
     store.note_for_undo()

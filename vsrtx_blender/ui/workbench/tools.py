@@ -46,6 +46,7 @@ class Tool:
     press: Callable[[Context, Gesture], Outcome] = lambda *_: "CANCELLED"
     drag: Callable[[Context, Gesture], None] = lambda *_: None
     release: Callable[[Context, Gesture], None] = lambda *_: None
+    paints: bool = False  # a finish that is picked is then for it to paint with
     reads_only: bool = False  # the click that takes another texture in hand counts too, and its texel is marked
     uses_brushes: bool = False  # Blender's own, which then get the mouse
 
@@ -153,12 +154,14 @@ TOOLS = {
         _press_pencil,
         _drag_pencil,
         _release_pencil,
+        paints=True,
     ),
     "BRUSH": Tool(
         "Brush",
         "Use Blender's own paint tools on the channel",
         "BRUSH_DATA",
         _draw_painting("brush_on_model", "This repaints the picture."),
+        paints=True,
         uses_brushes=True,
     ),
     "PROBE": Tool(

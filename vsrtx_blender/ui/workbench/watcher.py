@@ -7,12 +7,12 @@ from typing import Any
 import bpy
 
 from ...problems import VsrtxError
-from .. import session
-from ..base import Context
+from .. import live_problems, session
+from ..base import Context, is_painting
 from ..workspaces import WORKBENCH
 from . import brushes, external_editor, focus, strokes, workspace
 
-_INTERVAL, _AFTER_A_FAULT = 0.1, 2.0  # seconds
+_INTERVAL, _SETTLED, _AFTER_A_FAULT = 0.1, 0.5, 2.0  # seconds
 
 log = logging.getLogger(__name__)
 _held: list[Any] = []
@@ -31,7 +31,7 @@ def _is_needed(context: Context) -> bool:
 
 def _tick() -> float | None:
     context: Context = bpy.context
-    if bpy.app.is_job_running("RENDER") or strokes.is_painting(context):
+    if bpy.app.is_job_running("RENDER") or is_painting(context):
         return _INTERVAL
     with context.temp_override(window=workspace.main_window()):
         try:
@@ -58,6 +58,7 @@ def _follow_texture(context: Context) -> None:
         workspace.follow_options(context)
         _held.clear()
     brushes.mask_faces(context)
+    live_problems.keep_up(focus.in_hand(context).name, _SETTLED)
     if _held != [shape := focus.in_hand(context).canvas.source.base.shape]:
         _held[:] = [shape]
         workspace.frame(context)

@@ -67,6 +67,13 @@ def show_texture(context: Context, texture: EditableTexture, texels: Iterable[tu
             enter(context)
 
 
+def show_in_hand(context: Context) -> None:
+    """At once, where the timer would show the last texture for a moment more."""
+    follow_options(context)
+    if not bpy.app.background:
+        frame(context)
+
+
 def resume() -> None:
     """In a file that was saved in the workbench. Blender does not reopen a viewport as Rendered."""
     with bpy.context.temp_override(window=main_window()):
@@ -95,7 +102,7 @@ def _set_up(block: str) -> Iterator[float]:
     if block:
         lighting.light_up(context, bpy.data.objects[block])
         yield NEXT_REDRAW
-        lighting.look_at(context, bpy.data.objects[block])
+        lighting.look_at(context, bpy.data.objects[block], afresh=True)
     yield from _start_rendering(context)  # and a sidebar has no tabs until it has been drawn
     for area in (*_areas(context, "VIEW_3D"), *_areas(context, "IMAGE_EDITOR")):
         workspaces.show_our_tab(area)
