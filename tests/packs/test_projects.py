@@ -259,3 +259,25 @@ def test_a_map_that_was_compressed_anew_is_still_ours_and_is_not_rewritten(proje
     assert build(project) == [] and contents(project / "pack") == before
     put(project, "a", A, {"roughness": 0})
     assert build(project) == []
+
+
+@pytest.mark.parametrize("part", ["members", "members/a.json"])
+def test_a_part_of_a_project_is_built_on_its_family_and_leaves_the_rest(project, mod, part):
+    put(project, "all", "test:block/*", SUNKEN)
+    build(project)
+    before = contents(project / "pack")
+    put(project, "members/a", A, {"roughness": 0.2}, inherit=True)
+    put(project, "b", B, {"roughness": 0})
+    assert main(["build", str(project / part), "-a", str(mod.path), "-o", str(project / "pack")]) == 0
+    after = contents(project / "pack")
+    assert {Path(name).name for name in before if before[name] != after.get(name)} == {"a_m.png", "vsrtx-pack.json"}
+
+
+def test_a_member_in_no_project_is_not_built_without_its_family(project, mod, tmp_path):
+    file = put(tmp_path / "loose", "a", A, {"roughness": 0.2}, inherit=True)
+    assert main(["build", str(file), "-a", str(mod.path), "-o", str(tmp_path / "out")]) == 1
+
+
+def test_a_project_started_in_a_mod_is_for_that_mod(project, mod, monkeypatch):
+    monkeypatch.chdir(mod.path)
+    assert main(["init"]) == 0 and open_project(mod.path).project.settings.sources == (".",)

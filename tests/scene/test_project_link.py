@@ -5,11 +5,13 @@ import shutil
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from tests.packs.packing import FLAT, MATTE, codes, contents, painted
 from tests.projects import A, B, bricks, map_in, put, start
 from vsrtx_blender import api
 from vsrtx_blender.cli import main
+from vsrtx_blender.packs.projects import open_project
 from vsrtx_blender.scene import bindings, project_link
 from vsrtx_blender.scene.conflicts import conflicts
 
@@ -250,3 +252,64 @@ def test_loose_pictures_of_one_name_are_edited_apart(blender, mod, tmp_path):
     Image.fromarray(bricks(10)).save(files[1])
     assert [api.edit(mod.open(), file).name for file in files] == ["loose:top", "loose:top-2"]
     assert [roughness_on(api.load(mod.open(), file).objects[0]) for file in files] == [200, 120]
+
+
+def save_grey(file, grey):
+    Image.new("RGBA", (16, 16), (grey, 0, 0, 255)).save(file, "PNG")
+
+
+@pytest.mark.parametrize("name", ["mine.png", "MINE.PNG"])
+def test_the_artists_own_png_is_followed_and_outlasts_its_step(project, name):
+    put(project, "a", A, {"maps": {"m": name}})
+    save_grey(project / name, 9)
+    assets = api.open_project(project)
+    (block,) = api.load(assets, "test:a").objects
+    project_link.current().follow()
+    save_grey(project / name, 77)
+    assert project_link.current().follow() and roughness_on(block) == 77
+    edit(assets).set_steps([])
+    assert (project / name).exists()
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [{"paint": "roughness", "legend": {"A": 1, "a": 0.4}, "rows": ["Aa"]}],
+        [{"paint": "roughness", "legend": {"a": 1}, "rows": ["a"]}],
+        [{"finish": "flame", "kelvin": None}],
+    ],
+)
+def test_a_hand_written_file_comes_to_mean_exactly_the_new_steps(project, steps):
+    a = edit(api.open_project(project))
+    for before in ({"paint": "roughness", "legend": {"A": 1, "B": 0}, "rows": ["A"]}, {"finish": "flame"}):
+        put(project, "test/block/a", A, before)
+        a.set_steps(steps)
+        assert steps_in(project) == steps
+
+
+def test_a_recipe_in_capitals_with_notes_all_over_takes_a_step_with_a_png(project):
+    (project / "a.json").write_text(
+        '{Recipe: 2, Texture: "test:block/a", bake: {note: 1}, scalars: {note: 1}, seed: {note: 1},'
+        'Steps: [{Finish: "stone", where: {note: "dark", tone: [0, 0.2]}}]}'
+    )
+    edit(api.open_project(project)).set_map("m", MATTE)
+    assert not open_project(project).project.problems and main(["build", str(project)]) == 0
+    assert np.array_equal(map_in(project / "pack", "a_m"), MATTE)
+    assert (project / "a.json").read_text().count("note") == 4
+
+
+def test_a_new_step_is_placed_on_a_resized_picture_where_no_earlier_one_names_places(project, mod):
+    assets = api.open_project(project)
+    edit(assets).apply(roughness=1)
+    mod.texture("block/a", bricks(200, 32))
+    edit(assets).apply({"rect": [30, 0, 1, 1]}, roughness=0)
+    assert edit(assets).get_map("m")[0, 30:, 0].tolist() == [0, 255]
+
+
+def test_like_follows_a_repaint_of_the_other_picture(project, mod):
+    put(project, "a", A, {"roughness": 0}, {"roughness": 1, "where": {"colour": "#646464"}})
+    put(project, "b", B, like=A)
+    b = edit(api.open_project(project), B)
+    assert b.get_map("m")[3, 0, 0] == 255
+    mod.texture("block/a", bricks(200).transpose(1, 0, 2).copy())
+    assert b.get_map("m")[[3, 0], [0, 3], 0].tolist() == [0, 255]

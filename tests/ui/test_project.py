@@ -140,3 +140,16 @@ def test_open_blocks_wear_a_pack_as_soon_as_it_is_opened(folder, mod, tmp_path):
     OPS.apply_finish(finish="glaze")
     OPS.export_pack()
     assert map_in(tmp_path / "pack", "a_m")[0, 0, 0] == 46 and np.array_equal(map_in(tmp_path / "pack", "a_n"), n)
+
+
+def test_the_steps_panel_draws_whatever_a_recipe_may_hold(folder):
+    OPS.new_project(directory=str(folder))
+    for step in (
+        {"maps": {}, "from": {"n": [5]}},
+        {"finish": "stone", "levels": [2, 3], "seed": 1e30},
+        {"height": 1, "where": {"note": "joints", "Tone": [0, 0.2]}},
+    ):
+        put(folder, "a", A, step)
+        watcher.follow()
+        assert "label" in panel("steps").properties
+    assert "Height 1 on dark tones" in panel("steps").labels

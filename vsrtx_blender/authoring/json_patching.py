@@ -21,6 +21,8 @@ _TOKEN = re.compile(
 )
 _COMMENT_TO_LINE_END = re.compile(r"(?:[ \t]*/\*[^\n]*?\*/)*(?:[ \t]*//[^\n]*)?(?=\n)")
 
+_NULL = object()  # to write, where None would remove the key
+
 _Splice = tuple[int, int, str]
 
 
@@ -59,15 +61,20 @@ class _Member:
 def difference(before: Mapping[str, Any], after: Mapping[str, Any]) -> Patch:
     patch = Patch(dict.fromkeys(before.keys() - after.keys()))
     for key, new in after.items():
-        if (old := before.get(key)) == new:
+        if (old := before.get(key, _NULL)) == new:
             continue
-        if isinstance(old, dict) and isinstance(new, dict) and None not in new.values():
+        if isinstance(old, dict) and isinstance(new, dict) and not _differ_in_case({*old, *new}):
             patch[key] = difference(old, new)
         elif isinstance(old, list) and isinstance(new, list) and all(isinstance(one, dict) for one in old + new):
             patch[key] = _matched(old, new)
         else:
-            patch[key] = new
+            patch[key] = _NULL if new is None else new
     return patch
+
+
+def _differ_in_case(keys: set[str]) -> bool:
+    """As a legend's symbols may, which a Patch would take for one."""
+    return len({key.lower() for key in keys}) < len(keys)
 
 
 def _matched(before: list[Any], after: list[Any]) -> Items:
@@ -227,6 +234,8 @@ def _written(value: Any, text: str, position: int, key: str = "") -> str:
 
 
 def _plain(value: Any) -> Any:
+    if value is _NULL:
+        return None
     if isinstance(value, Items):
         return [item for _, item in value]
     return {key: _plain(item) for key, item in value.items() if item is not None} if isinstance(value, Patch) else value

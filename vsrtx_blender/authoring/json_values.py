@@ -50,11 +50,17 @@ def fields(name: str, value: Any, known: Collection[str], unknown: list[str] | N
     for key, item in mapping(name, value).items():
         if (spelt := spelling(key, known)) in known:
             found[spelt] = item
+        elif is_note(key):
+            continue
         elif unknown is None or difflib.get_close_matches(spelt, known, 1, _MISSPELT):
             refuse(f"{name} has no field {key!r}." + (did_you_mean(key, known, 1) or f" Use {', '.join(known)}."))
-        elif not spelt.startswith(_NOTES):
+        else:
             unknown.append(key)
     return found
+
+
+def is_note(key: str) -> bool:
+    return key.lower().startswith(_NOTES)
 
 
 def spelling(key: str, known: Collection[str]) -> str:
@@ -125,7 +131,7 @@ def colour(name: str, value: Any) -> bytes:
 
 def scalars(value: Any) -> Scalars:
     """Contract fields in their strict form. Null stays, and takes a value back."""
-    given = mapping("scalars", value)
+    given = {name: item for name, item in mapping("scalars", value).items() if not is_note(name)}
     cleared = {name: None for name, item in given.items() if item is None and name in FIELDS}
     found, problems = read_scalars({name: given[name] for name in given if name not in cleared}, "", "scalars")
     for problem in problems:

@@ -4,6 +4,7 @@ import argparse
 import time
 from pathlib import Path
 
+from ..authoring.project.settings import PROJECT_FILE, project_around
 from ..game.mods.discovery import ModSettings, find_game, mod_settings
 from ..packs.installing import install_pack, needs_notice
 from ..packs.parts import write_parts
@@ -32,7 +33,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _run(args: argparse.Namespace) -> int:
-    assets = open_project_from(args, args.recipes, args.output)
+    assets = _opened(args)
     if assets.output is None:
         raise WrongCall("This folder names no output. Add -o PACK, or make it a project with `vsrtx init`.")
     problems = accept_repaints(assets) if args.remember else []
@@ -42,6 +43,18 @@ def _run(args: argparse.Namespace) -> int:
         note("Watching. Ctrl+C stops.")
         _watch(args, assets, state)
     return code
+
+
+def _opened(args: argparse.Namespace) -> ProjectAssets:
+    """A file or folder inside a project is built as that project has it, with its families and finishes."""
+    place = args.recipes and args.recipes.resolve()
+    home = place and place.name != PROJECT_FILE and place.exists() and project_around(place)
+    parts = place.relative_to(home).parts if home else ()
+    if not parts or any(part.startswith(".") for part in parts):
+        return open_project_from(args, args.recipes, args.output)
+    assets = open_project_from(args, home, args.output)
+    assets.project.part = "/".join(parts)
+    return assets
 
 
 def _build(args: argparse.Namespace, assets: ProjectAssets, problems: list[Problem], overwrite: bool = False) -> int:
@@ -84,7 +97,7 @@ def _watch(args: argparse.Namespace, assets: ProjectAssets, built: object) -> No
         try:
             assets.project.refresh()
             if assets.project.settings != settings or assets.has_found_more():
-                assets = open_project_from(args, args.recipes, args.output)
+                assets = _opened(args)
                 settings = assets.project.settings
             state = _state(assets)
             pause, fault = time.monotonic() - began, ""

@@ -7,7 +7,7 @@ from ..files import SAMPLE_MOD
 from ..game.mods.discovery import detected_origins
 from ..game.mods.origins import open_origin
 from ..packs.importing import import_pack
-from ..packs.projects import init_project, open_project
+from ..packs.projects import info_of, init_project, open_project
 from ..packs.sources import Sources
 from .common import Commands, add_assets_flag, add_json_flag, note, report
 
@@ -25,7 +25,8 @@ def add_commands(commands: Commands) -> None:
 
 def _run(args: argparse.Namespace) -> int:
     installed = detected_origins()
-    sources = args.assets or installed or [SAMPLE_MOD]
+    itself = [args.folder] if info_of(args.folder) else []  # started in a mod's own folder
+    sources = args.assets or [*installed, *itself] or [SAMPLE_MOD]
     replaces = args.pack and open_origin(args.pack.resolve())
     init_project(args.folder, sources, name=args.name, output=args.output, installed=installed, replaces=replaces)
     assets = open_project(args.folder)

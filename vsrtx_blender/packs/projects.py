@@ -179,7 +179,7 @@ def accept_repaints(assets: ProjectAssets) -> list[Problem]:
     found: dict[RecipeFile, dict[str, tuple[str, str, list[int]]]] = {}
     for texture in all_textures(assets):
         try:
-            for file in project.index.chain(texture)[-1:]:
+            for file in filter(project.is_in_part, project.index.chain(texture)[-1:]):
                 edit, source = (result := project.evaluate(texture, assets.sources.material)).edit, result.source
                 if edit.picture != result.recipes[-1].results.get(texture):
                     repaint = fingerprint(edit.maps["base"]) if "base" in edit.maps else ""

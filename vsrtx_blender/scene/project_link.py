@@ -4,7 +4,7 @@ import json
 import logging
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -75,6 +75,8 @@ class Link:
 
     def reread(self, texture: str) -> None:
         self.project.reread(texture)
+        with suppress(VsrtxError):  # evaluating it says what is wrong
+            self.project.reread_heads(texture, self.source_of)
         if self._history.is_behind:
             self.follow()
 
@@ -98,10 +100,11 @@ class Link:
 
     def show(self, source_keys: Mapping[str, str]) -> set[str]:
         """Stores what these textures evaluate to, and returns those that changed. An unreadable one stays as it is."""
-        changed = set()
+        changed, heads = set(), set[str]()
         for texture, key in source_keys.items():
             notes = store.notes_of(texture)
             try:
+                self.project.reread_heads(texture, self.source_of, heads)
                 revision = self.project.revision(texture)
                 is_shown = notes == {"project": revision} and store.edit_origin(texture)[0] == key
                 if notes and not revision:

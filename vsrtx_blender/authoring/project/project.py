@@ -2,22 +2,26 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ...contract.maps import MAP_KINDS
 from ...contract.material import Material
 from ...files import digest, remove_file, write_atomically
+from ...game.formats.png import fingerprint
 from ...game.mods.watch import is_fresh, stamp_of
 from ...limits import INHERITANCE_DEPTH
 from ...problems import Problem, VsrtxError
+from .. import json_values
 from ..recipes import documents
 from ..recipes.canvas import Canvas
 from ..recipes.evaluation import Evaluation, evaluate
 from ..recipes.finishes import FINISHES_FILE, Finish, built_in, load_finishes
-from ..recipes.pixel_files import names_in
-from ..recipes.recipe import Recipe, parse_recipe, recipe_text
+from ..recipes.pixel_files import is_generated, names_in
+from ..recipes.recipe import FIELDS, Recipe, parse_recipe, recipe_text
 from .kept import OWN_FOLDER, keep, own_folder
 from .recipe_index import SPARE_FOLDER, RecipeFile, RecipeIndex, file_name_for
 from .settings import PROJECT_FILE, ProjectSettings, is_path, read_settings, settings_text
@@ -52,12 +56,15 @@ class Project:
         place = place.parent if place.name == PROJECT_FILE else place
         self.is_whole = place.is_dir()  # a single file speaks only for its own textures
         self.folder = place if self.is_whole else place.parent
+        self.part = ""  # a file or folder in it: a build then leaves alone the textures that this has no say in
         self.settings = ProjectSettings()
         self.finishes: dict[str, Finish] = built_in()
         self.index = RecipeIndex(str(self.folder), "" if self.is_whole else place.name)
         self._others = [path.resolve() for path in others]
         self._top_stamps: dict[str, Any] = {}
         self._finishes_version = ""
+        self._pixels_version = 0
+        self._head_versions: dict[str, str] = {}  # of what is loaded for the textures that others are like
         self._finishes_fault: VsrtxError | None = None
         # A family's steps are read once for all its members, but not every recipe's are kept.
         self._recipe = lru_cache(maxsize=64)(self._read)
@@ -79,13 +86,16 @@ class Project:
         return [*([self._finishes_fault.as_problem()] if self._finishes_fault else []), *faults]
 
     @property
-    def generation(self) -> tuple[int, str]:
-        """Differs once any recipe or finish does."""
-        return self.index.generation, self._finishes_version
+    def generation(self) -> tuple[int, str, int]:
+        """Differs once any recipe, finish or step's PNG does."""
+        return self.index.generation, self._finishes_version, self._pixels_version
 
     def refresh(self) -> None:
         self._read_top_files()
         self.index.scan()
+        beside = ((file.name.rpartition("/")[0], file.pixel_files) for file in self.index.files.values())
+        stamps = (stamp_of(self.index.path(f"{folder}/{name}")) for folder, names in beside for name in names)
+        self._pixels_version = hash(frozenset((stamp, is_fresh(stamp)) for stamp in stamps))
 
     def reread(self, texture: str) -> None:
         """Catches up with all that decides one texture, however large the project is."""
@@ -98,9 +108,22 @@ class Project:
                 self.index.look_at(file.name)
             pending += [file.like for file in self.index.covering(name) if file.like and file.like not in seen]
 
+    def reread_heads(self, texture: str, source_of: SourceOf, done: set[str] | None = None) -> None:
+        """Catches up with the pictures and loaded maps of the textures that this one is like, but for those `done`."""
+        done = set() if done is None else done
+        for name, chain in self.lineage(texture)[1:]:
+            if name not in done:
+                done.add(name)
+                source = source_of(name, self.recipe(chain[-1]) if chain else None)
+                maps = [None if (pixels := source.map(kind)) is None else fingerprint(pixels) for kind in MAP_KINDS]
+                self._head_versions[name] = digest(repr([maps, source.scalars]).encode())
+
     def lineage(self, texture: str) -> list[tuple[str, tuple[RecipeFile, ...]]]:
         """The texture with its recipes, then the one that it is like, and so on."""
-        found = [(texture, self.index.chain(texture))]
+        found = [(texture, chain := self.index.chain(texture))]
+        if not self.is_whole and chain and (chain[0].inherit or chain[0].like):
+            message = "starts from other recipes, so it cannot be used alone. Give the folder that holds them all."
+            raise VsrtxError(message, file=self.index.path(chain[0].name), code="no-recipes")
         while (chain := found[-1][1]) and (head := chain[0].like):
             if len(found) > INHERITANCE_DEPTH or any(head == name for name, _ in found):
                 way = " > ".join([*(name for name, _ in found[:8]), head])
@@ -109,12 +132,16 @@ class Project:
             found.append((head, self.index.chain(head)))
         return found
 
+    def is_in_part(self, file: RecipeFile) -> bool:
+        return not self.part or f"{file.name}/".startswith(f"{self.part}/")
+
     def revision(self, texture: str) -> str:
         """Differs whenever anything in the project that decides this texture does. Empty if nothing does."""
         return self.revision_of(self.lineage(texture))
 
     def revision_of(self, lineage: list[tuple[str, tuple[RecipeFile, ...]]]) -> str:
         versions = [f"{file.name} {self._version(file)}" for _, chain in lineage for file in chain]
+        versions += [self._head_versions[name] for name, _ in lineage[1:] if name in self._head_versions]
         return " ".join([*versions, self._finishes_version]) if versions else ""
 
     def recipes(self, texture: str) -> tuple[Recipe, ...]:
@@ -131,9 +158,7 @@ class Project:
         return parse_recipe(data, self.index.path(name), self.finishes, self.pixels_named_in(name, data))
 
     def pixels_named_in(self, name: str, data: bytes) -> dict[str, bytes]:
-        steps = documents.loads(data, self.index.path(name)).get("steps") if b".png" in data else None
-        names = names_in(steps if isinstance(steps, list) else ())
-        return {one: pixels for one in names if (pixels := _read(self._beside(name, one))) is not None}
+        return {one: pixels for one in _pixel_names(data) if (pixels := _read(self._beside(name, one))) is not None}
 
     def evaluate(self, texture: str, source_of: SourceOf, source: Material | None = None) -> Evaluation:
         """`source` stands in for the texture's own, where the caller has it already."""
@@ -145,7 +170,8 @@ class Project:
         """The evaluation of the texture that a recipe is like."""
         if not recipe.like:
             return None
-        head = self._head(recipe.like, self.revision(recipe.like), source_of)
+        revision = f"{self.revision(recipe.like)} {self._head_versions.get(recipe.like)}"
+        head = self._head(recipe.like, revision, source_of)
         if not head.source.found:
             message = f"is like {recipe.like}, whose picture is not loaded. Load its mod, or correct the name."
             raise VsrtxError(message, file=recipe.file, code="missing-texture")
@@ -200,14 +226,13 @@ class Project:
         if write.after is None:
             remove_file(path)
         elif write.after != write.before:
-            steps = documents.loads(write.after, str(path)).get("steps") if b".png" in write.after else None
-            for name in names_in(steps or ()):
+            for name in _pixel_names(write.after):
                 file = self._beside(write.name, name)
                 if not file.exists() and (data := (pixel_files or {}).get(name) or self.find_pixels(name)):
                     write_atomically(file, data)
             write_atomically(path, write.after)
         self.index.has_written(write.name)
-        for name in before.pixel_files if before else ():
+        for name in filter(is_generated, before.pixel_files if before else ()):
             self._put_away(write.name, name)
 
     def find_pixels(self, name: str) -> bytes | None:
@@ -223,7 +248,7 @@ class Project:
         self.refresh()
 
     def _put_away(self, recipe: str, name: str) -> None:
-        """A PNG that no recipe beside it names any more leaves the project, but undo can still find it."""
+        """A PNG of ours that no recipe beside it names any more leaves the project, but undo can still find it."""
         file, holders = (
             self._beside(recipe, name),
             (one for one in self.index.files.values() if name in one.pixel_files),
@@ -291,6 +316,12 @@ class Project:
         paths = [*self._others, *((self.folder / name).resolve() for name in named)]
         inside = [path for path in paths if path != self.folder and path.is_relative_to(self.folder)]
         self.index.excluded = {path.relative_to(self.folder).as_posix() for path in inside}
+
+
+def _pixel_names(data: bytes) -> list[str]:
+    with suppress(VsrtxError):
+        return list(names_in(json_values.items("steps", documents.parse(data, "", FIELDS, []).get("steps", []))))
+    return []
 
 
 def _version_of(file: Path) -> Any:

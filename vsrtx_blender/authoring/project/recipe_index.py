@@ -220,7 +220,7 @@ class RecipeIndex:
                 "draft" in given and json_values.flag("draft", given["draft"]),
                 "inherit" in given and json_values.flag("inherit", given["inherit"]),
                 texture_name(given["like"], "like") if given.get("like") else "",
-                tuple(names_in(json_values.items("steps", given.get("steps", [])))) if b".png" in data else (),
+                tuple(names_in(json_values.items("steps", given.get("steps", [])))),
                 DraftNote.from_json(given.get("drafted", {})).certainty,
             )
         except VsrtxError as error:

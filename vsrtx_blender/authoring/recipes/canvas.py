@@ -293,7 +293,9 @@ class Canvas:
     def _own(self) -> Recipe:
         """The recipe to change. A first one starts with the maps that are loaded."""
         if not self.is_blank:
-            return self.recipe
+            recipe, size = self.recipe, self.source.base.shape[1::-1]
+            is_free = recipe.size not in ((), size) and not any(map(recipe.names_places, range(len(recipe.steps))))
+            return replace(recipe, size=size) if is_free else recipe  # the next step is placed on this picture
         recipe = self._for_this_picture(self.recipe)
         return self._with_copied(recipe, MAP_KINDS) if not self.inherited else recipe
 

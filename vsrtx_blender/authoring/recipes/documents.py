@@ -50,7 +50,7 @@ def parse(data: bytes, file: str, known: tuple[str, ...], unknown: list[str] | N
 
 def loads(data: bytes, file: str) -> Any:
     if b"<<<<<<<" in data and CONFLICT_MARK.search(data):
-        message = "holds two versions from a merge. Choose one under Conflicts, or in a text editor."
+        message = "holds two versions from a merge. Choose one in a text editor or, for a recipe, under Conflicts."
         raise VsrtxError(message, file=file, code="merge-conflict")
     try:
         return pyjson5.decode(data.decode("utf-8-sig", "replace"), maxdepth=JSON_DEPTH)

@@ -22,7 +22,6 @@ from .pixel_files import names_in
 from .recipe import Recipe
 from .steps import ParsedStep
 
-_PLACES = ('"rect"', '"texels"', '"rows"', '"region"', '"file"')  # in a step that counts on the picture's size
 _CHECKPOINTS = 2  # before and after the last step, which is the one that a stroke or a slider changes
 
 
@@ -213,7 +212,7 @@ class _Run:
     def _step(self, recipe: Recipe, place: int, at: int, parsed: ParsedStep) -> None:
         high, wide = self.layers.picture.shape
         try:
-            if recipe.size not in ((), (wide, high)) and any(word in recipe.step_texts[at] for word in _PLACES):
+            if recipe.size not in ((), (wide, high)) and recipe.names_places(at):
                 message = "was placed on a picture of {} x {}, which is now {} x {}. ".format(*recipe.size, wide, high)
                 raise VsrtxError(message + "Redo it, then Accept Repaints (--remember).", code="resized")
             parsed.step.run(self.layers)

@@ -11,12 +11,18 @@ from .. import json_values
 PixelFiles = Mapping[str, bytes]  # by name
 
 _PLAIN_NAME = re.compile(r'[^\x00-\x1f<>:"/\\|?*]+\.png', re.IGNORECASE)
+_GENERATED_NAME = re.compile(r".*-[0-9a-f]{10}\.png")
 
 
 def new_file(texture: str, role: str, pixels: png.Pixels) -> tuple[str, bytes]:
     """Named after its content, so that two people's files never collide in a merge."""
     stem = re.sub(r"[^a-z0-9-]", "_", texture.rpartition("/")[2].rpartition(":")[2])[:40]
     return f"{stem}-{role}-{png.fingerprint(pixels)[:10]}.png", png.encode(pixels)
+
+
+def is_generated(name: str) -> bool:
+    """Any other was put there by the artist."""
+    return bool(_GENERATED_NAME.fullmatch(name))
 
 
 def names_in(steps: Iterable[Any]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """A recipe: the whole truth about the material of a texture, or of a family of them."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -19,6 +20,7 @@ from .steps import ParsedStep, StepContext, StepJson, read_step
 MAX_STEPS = 10_000
 
 _REMEMBERED_STEP = 20_000  # characters
+_PLACES = re.compile(r'"(?:rect|texels|rows|region|file)":', re.IGNORECASE)
 FIELDS = (
     "texture",
     "like",
@@ -79,6 +81,10 @@ class Recipe:
     @cached_property
     def step_texts(self) -> list[str]:
         return [json.dumps(step) for step in self.steps]
+
+    def names_places(self, step: int) -> bool:
+        """Whether that step counts on the picture's size."""
+        return bool(_PLACES.search(self.step_texts[step]))
 
     @cached_property
     def finishes_text(self) -> str:

@@ -32,7 +32,7 @@ def _action(fields: Mapping[str, Any]) -> str:
     if "maps" in fields:
         mods = fields.get("from", {})
         return (
-            f"Maps from {', '.join(sorted({mods} if isinstance(mods, str) else set(mods.values())))}"
+            f"Maps from {', '.join(sorted({mods} if isinstance(mods, str) else set(map(str, mods.values()))))}"
             if mods
             else "Maps"
         )
@@ -66,7 +66,8 @@ def _fields(names: Any) -> str:
 def _place(where: Any) -> str:
     if isinstance(where, list):
         return " and ".join(dict.fromkeys(map(_place, where)))
-    test, value = next(((key, item) for key, item in where.items() if key not in ("at", "tolerance", "wrap")), ("", ""))
+    tests = {json_values.spelling(key, ()): item for key, item in where.items() if not json_values.is_note(key)}
+    test, value = next(((key, item) for key, item in tests.items() if key not in ("at", "tolerance", "wrap")), ("", ""))
     if test == "any":
         return _place(value)
     if test == "not":

@@ -49,8 +49,10 @@ def value_of(step: StepJson, slider: Slider, finish: StepJson) -> list[float] | 
     value = next((holder[slider.key] for holder in holders if slider.key in holder), None)
     if value is None and slider.key == "levels" and any(isinstance((finish | step).get(one), list) for one in CHANNELS):
         value = 3
-    numbers: list[Any] = value if isinstance(value, list) and len(value) == 2 else [value]
-    return [float(number) for number in numbers] if all(isinstance(one, int | float) for one in numbers) else None
+    numbers: list[Any] = value if slider.can_be_range and isinstance(value, list) and len(value) == 2 else [value]
+    # A ramp's fields are not checked in a step that has no ramp, so they can hold anything.
+    fit = (isinstance(one, int | float) and (not slider.is_whole or 0 <= one <= slider.high) for one in numbers)
+    return [float(number) for number in numbers] if all(fit) else None
 
 
 def retuned(step: StepJson, slider: Slider, numbers: list[float]) -> StepJson:

@@ -61,6 +61,8 @@ class ProjectWork:
         if not covering and not self.project.problems and (index.files or not is_project):
             message = "has no recipe for any loaded texture, so nothing was built. Load the mods that it is for."
             raise VsrtxError(message, file=str(self.project.folder), code="no-recipes")
+        if self.project.part:
+            return [texture for texture, files in covering.items() if any(map(self.project.is_in_part, files))]
         return list(covering)
 
     def inputs(self, texture: str, record: Record | None) -> tuple[str, list[str]]:
@@ -88,4 +90,5 @@ class ProjectWork:
 
     def has_dropped(self, texture: str) -> bool:
         """An unreadable recipe may be the one for it."""
-        return self.project.is_whole and not self.project.index.faulty and not self.project.index.covering(texture)
+        project = self.project
+        return project.is_whole and not (project.part or project.index.faulty or project.index.covering(texture))
