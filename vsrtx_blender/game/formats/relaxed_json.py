@@ -28,12 +28,14 @@ def loads(data: bytes, file: str, *, accumulate: bool = False, exact: bool = Tru
     text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
     if "\\u" in text or "\0" in text:
         text = _UNPRINTABLE.sub(lambda found: found["whole"] or "\ufffd", text)
+    join = _accumulated if accumulate else _last_wins
     # Respelling reads everything, but takes 14 times as long as the library on the game's shapes.
     with suppress(pyjson5.Json5Exception, ValueError, OverflowError):
         document = pyjson5.decode(text, maxdepth=limits.JSON_DEPTH)
         if not exact or _means_the_same_in_json5(text, document):
             return document
-    strict, join = strict_json.rewritten(text, file), _accumulated if accumulate else _last_wins
+        return json.loads(text, object_pairs_hook=join)  # A schematic's Ascii85 always looks suspect.
+    strict = strict_json.rewritten(text, file)
     try:
         return json.loads(strict, strict=False, object_pairs_hook=join) if strict.strip() else None
     except ValueError as error:
