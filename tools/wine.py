@@ -13,9 +13,14 @@ from pathlib import Path
 from run import ROOT, find_uv, install_debian_packages, say
 
 FILE_TESTS = (
+    "tests/packs/test_windows.py",
+    "tests/packs/test_installing.py",
     "tests/packs/test_export.py",
     "tests/packs/test_interruptions.py",
+    "tests/ui/test_packs.py",
+    "tests/released",
     "tests/game/mods",
+    "tests/test_run.py",
 )
 
 _HOME = ROOT / ".venv-wine"

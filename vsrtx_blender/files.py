@@ -4,6 +4,7 @@ import hashlib
 import os
 import secrets
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,9 @@ from .problems import VsrtxError
 _PACKAGE = Path(__file__).parent
 # A wheel or an extension holds the data inside the package; a checkout holds it alongside.
 _DATA = _PACKAGE if (_PACKAGE / "blender_manifest.toml").exists() else _PACKAGE.parent
+
+# Seconds. Windows replaces no file that is open, as in a virus scanner or an editor's preview, most often briefly.
+_WAITS = (0.01, 0.05, 0.2, 0.5, 1.0)
 
 SAMPLE_MOD = _DATA / "sample_scenes" / "mod"
 NODE_LIBRARY = _DATA / "node_groups"
@@ -32,7 +36,11 @@ def digest(data: bytes) -> str:
 
 def replace_file(new: Path | str, path: Path | str) -> None:
     _let_change(path)
-    os.replace(new, path)  # noqa: PTH105
+    for wait in _WAITS if os.name == "nt" else ():
+        with suppress(PermissionError):
+            return os.replace(new, path)  # noqa: PTH105
+        time.sleep(wait)
+    return os.replace(new, path)  # noqa: PTH105
 
 
 def remove_file(path: Path | str) -> None:

@@ -16,6 +16,7 @@ class Problem:
     message: str
     texture: str = ""
     texels: tuple[tuple[int, int], ...] = field(default=(), repr=False)  # (column, row) from the top left
+    suggestion: str = field(default="", repr=False)  # what a misspelt word can be changed to
 
     def __str__(self) -> str:
         return f"{self.severity}: {located(self.file, self.message)} [{self.code}]"
@@ -54,8 +55,12 @@ def unique(problems: Iterable[Problem]) -> list[Problem]:
     return list(dict.fromkeys(problems))
 
 
+def nearest(word: str, known: Iterable[str], most: int = 3) -> list[str]:
+    spellings = {name.lower(): name for name in known}
+    return [spellings[name] for name in difflib.get_close_matches(word.lower(), spellings, n=most)]
+
+
 def did_you_mean(word: str, known: Iterable[str], most: int = 3) -> str:
     """A sentence to append to a message, or nothing when no known word is close."""
-    spellings = {name.lower(): name for name in known}
-    near = difflib.get_close_matches(word.lower(), spellings, n=most)
-    return f" Did you mean {', '.join(spellings[name] for name in near)}?" if near else ""
+    near = nearest(word, known, most)
+    return f" Did you mean {', '.join(near)}?" if near else ""

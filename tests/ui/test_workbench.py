@@ -330,3 +330,16 @@ class TestOutsideEditor:
         self.save(file, 40, size=16)
         assert not external_editor.fetch(bench.context)
         assert [(problem.code, problem.file) for problem in session.problems()] == [("map-size", str(file))]
+
+
+@pytest.mark.parametrize("by", ["luminance", "inset"])
+def test_start_heights_defaults_draw_no_warning_on_a_busy_cutout(bench, by):
+    rng = np.random.default_rng(1)
+    picture = np.kron(rng.integers(0, 256, (16, 16, 1)), np.ones((2, 2, 4))).astype(np.uint8)
+    picture[..., 3] = 255 * (rng.random((32, 32)) < 0.85)
+    bench.open(picture=picture, renderpass="OpaqueNoCull").ops.start_height(by=by, depth=0.61)
+    bench.ops.validate()
+    assert "noisy-normals" in [problem.code for problem in session.problems()]
+    bench.ops.start_height(by=by, depth=0.6)
+    bench.ops.validate()
+    assert "noisy-normals" not in [problem.code for problem in session.problems()]

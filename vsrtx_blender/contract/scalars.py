@@ -1,11 +1,11 @@
 """The contract's per-texture scalars, stated once. Panels, the validator, the schema and the docs read this table."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..problems import Problem, did_you_mean
+from ..problems import Problem, nearest
 from .colour import luminance
 
 CONTRACT_VERSION = "1.17"
@@ -153,15 +153,29 @@ FIELDS = {field.name: field for field in _FIELDS}
 _ANY_CASE = {name.lower(): field for name, field in FIELDS.items()}
 
 
+def respellings(keys: Collection[str]) -> dict[str, str]:
+    """For a rule's unknown keys: the fields that they are close to, and that the rule does not have already."""
+    taken, found = {key.lower() for key in keys}, {}
+    for key in (key for key in keys if key.lower() not in _ANY_CASE):
+        for name in nearest(key, FIELDS, most=1):
+            if name.lower() not in taken:
+                found[key] = name
+                taken.add(name.lower())
+    return found
+
+
 def read_scalars(given: Mapping[str, Any], file: str, where: str) -> tuple[Scalars, list[Problem]]:
     """The usable fields of one rule, and what is wrong with the rest. `where` names the rule in messages."""
     scalars: Scalars = {}
     problems = []
+    meant = respellings(given)
     for key, value in given.items():
         field = _ANY_CASE.get(key.lower())
         if field is None:
-            hint = did_you_mean(key, FIELDS, most=1) or " Remove it unless another tool needs it."
-            problems.append(Problem("warning", "unknown-field", file, f"{where}: {key!r} is no contract field.{hint}"))
+            likely = meant.get(key, "")
+            hint = f"Did you mean {likely}?" if likely else "Remove it unless another tool needs it."
+            message = f"{where}: {key!r} is no contract field. {hint}"
+            problems.append(Problem("warning", "unknown-field", file, message, suggestion=likely))
             continue
         try:
             scalars[field.name] = field.parse(value)

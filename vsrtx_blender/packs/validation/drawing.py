@@ -36,7 +36,8 @@ def _emission_problems(subject: CheckedTexture) -> Iterator[Problem]:
     unlit = [use for use in glowing if not _gives_light(use)]
     if unlit and (masked or material.m is None) and any(map(_gives_light, subject.uses)):
         message = f"gives {name} emissiveNits, which also light the glow faces of {unlit[0].target}, a block with no "
-        yield subject.problem("shared-emitter", None, message + "light. Remove them, and each block's level decides.")
+        message += f"light. Remove them{' and the emissive mask' * masked}, and each block's level decides."
+        yield subject.problem("shared-emitter", None, message)
 
 
 def _gives_light(use: Use) -> bool:
@@ -49,7 +50,7 @@ def _glass_problems(subject: CheckedTexture) -> Iterator[Problem]:
     if (unread := [key for key in ("ior", "absorption") if key in subject.scalars]) and subject.classes == {"liquid"}:
         message = f"gives the liquid {name} {' and '.join(unread)}, which the renderer reads only for glass. Remove it."
         yield subject.problem("unread-on-liquid", None, message)
-    undefined = [key for key in ("solid", "absorption") if subject.material.scalars.get(key)]
+    undefined = [key for key in ("solid", "absorption") if subject.scalars.get(key)]
     if undefined and not subject.is_solid:
         scattering = subject.kinds == TexelKind.SCATTERING.value
         if scattering.any() and not (subject.kinds == TexelKind.GLASS.value).any():

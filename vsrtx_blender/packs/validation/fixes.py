@@ -6,17 +6,18 @@ import numpy as np
 
 from ...authoring.json_patching import Patch, Renamed, patched
 from ...authoring.recipes.canvas import Canvas
-from ...contract.maps import FLAT, MIN_NORMAL_Z, MapKind, decode_normals, encode_normals, stored_normals
+from ...contract.maps import FLAT, MIN_NORMAL_Z, MapKind, decode_normals, encode_normals, stored_normals, texel_kinds
 from ...contract.rules import material_files
-from ...contract.scalars import CONTRACT_VERSION, FIELDS, MAX_FLICKER_HZ
+from ...contract.scalars import CONTRACT_VERSION, FIELDS, MAX_FLICKER_HZ, respellings
 from ...game.formats import relaxed_json
 from ...game.formats.png import Pixels
 from ...game.mods.assets import Assets
 from ...game.mods.origins import open_origin
-from ...problems import Problem, VsrtxError, did_you_mean
+from ...problems import Problem, VsrtxError
 from ..interchange.labpbr import normals_in
 from ..storage.records import path_in_pack
 from ..storage.transaction import opened_for_update, update
+from .surfaces import stray_texels
 
 TEXTURE_FIXES = {
     "steep-normals": "Limit to 60°",
@@ -29,6 +30,7 @@ TEXTURE_FIXES = {
     "holes-in-opaque": "Set Class Cutout",
 }
 FILE_FIXES = {
+    "wrapped-zip": "Zip It Without Its Folder",
     "map-beside-art": "Move the Map",
     "unknown-field": "Correct the Spelling",
     "no-contract-version": "Add the Version",
@@ -38,7 +40,7 @@ FILE_FIXES = {
 
 def fix_label(problem: Problem) -> str:
     """Empty where the answer takes judgement."""
-    if problem.code == "unknown-field" and "Did you mean" not in problem.message:
+    if problem.code == "unknown-field" and not problem.suggestion:
         return ""
     return FILE_FIXES.get(problem.code) or (TEXTURE_FIXES.get(problem.code, "") if problem.texture else "")
 
@@ -52,10 +54,10 @@ def fixed_canvas(canvas: Canvas, problem: Problem) -> Canvas:
         case "holes-in-opaque":
             return canvas.with_scalars({"class": "cutout"})
     kind: MapKind = "m" if problem.code in ("part-metal", "stray-scattering") else "n"
-    return canvas.with_map(kind, _fixed_map(canvas.map(kind).copy(), problem))
+    return canvas.with_map(kind, _fixed_map(canvas.map(kind).copy(), canvas.map("base"), problem))
 
 
-def _fixed_map(pixels: Pixels, problem: Problem) -> Pixels:
+def _fixed_map(pixels: Pixels, base: Pixels, problem: Problem) -> Pixels:
     match problem.code:
         case "steep-normals":
             steep = stored_normals(pixels)[..., 2] < MIN_NORMAL_Z
@@ -67,8 +69,7 @@ def _fixed_map(pixels: Pixels, problem: Problem) -> Pixels:
         case "part-metal":
             pixels[..., 1] = np.where(pixels[..., 1] >= 128, 255, 0)
         case "stray-scattering":
-            columns, rows = np.array(problem.texels, int).reshape(-1, 2).T
-            pixels[rows, columns, 3] = 255
+            pixels[stray_texels(texel_kinds(base, pixels, "glass"), pixels), 3] = 255
     return pixels
 
 
@@ -77,6 +78,8 @@ def fix_file(pack: Path, problem: Problem) -> None:
     origin = open_origin(pack.resolve())
     assets = Assets([origin])
     with opened_for_update(origin.path) as (files, updates):
+        if problem.code == "wrapped-zip" and not files.is_wrapped:
+            raise VsrtxError("holds more than one folder. Zip it again by hand.", file=problem.file, code=problem.code)
         if problem.code == "map-beside-art":
             name = Path(problem.file).relative_to(origin.path).as_posix()
             place = name.lower().replace("/textures/", "/materials/textures/", 1)
@@ -101,10 +104,7 @@ def _rule_patch(document: dict[str, dict[str, object]], code: str) -> Patch:
 
 
 def _respelt(rule: dict[str, object]) -> Patch:
-    given = {key.lower() for key in rule}
-    hints = {key: did_you_mean(key, FIELDS, most=1) for key in rule}
-    likely = {key: hint.split()[-1].rstrip("?") for key, hint in hints.items() if hint}
-    return Patch({key: Renamed(name) for key, name in likely.items() if name.lower() not in given})
+    return Patch({key: Renamed(name) for key, name in respellings(rule).items()})
 
 
 def _slowed(rule: dict[str, object]) -> Patch:

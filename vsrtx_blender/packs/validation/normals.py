@@ -1,6 +1,6 @@
 """Checks on an _n map (contract: "Normal and height", "Coherent facets")."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def normal_problems(subject: CheckedTexture) -> Iterator[Problem]:
     if lowest != highest and (stale := _stale(subject, n)) is not None:
         message = "has height that its normals do not show, and the renderer reads only the normals. Bake it again."
         yield subject.problem("stale-bake", "n", message, stale)
-    noisy = None if subject.holes_unseen else _noisy(subject, n, across)
+    noisy = None if subject.holes_unseen else _noisy(n, across, lambda: subject.kinds != TexelKind.ABSENT.value)
     if noisy is not None and not any(use.surface.gloss == Gloss.SPARKLY for use in subject.uses):
         message = f"has {texel_count(noisy)} that each face their own way, which glitters under a moving light. "
         yield subject.problem("noisy-normals", "n", message + "Use fewer height levels or less strength.", noisy)
@@ -79,7 +79,14 @@ def _stale(subject: CheckedTexture, n: Pixels) -> Mask | None:
     return ignored if stale_texels(n, subject.material.base, islands).any() else None
 
 
-def _noisy(subject: CheckedTexture, n: Pixels, across: Integers) -> Mask | None:
+def is_noisy(n: Pixels, base: Pixels) -> bool:
+    """Whether it would draw noisy-normals, as a cutout or as an opaque texture."""
+    across = _SQUARE.take(n[..., 0]) + _SQUARE.take(n[..., 1])
+    views = (lambda: base[..., 3] >= 128, lambda: np.ones(across.shape, np.bool_))
+    return any(_noisy(n, across, seen) is not None for seen in views)
+
+
+def _noisy(n: Pixels, across: Integers, find_seen: Callable[[], Mask]) -> Mask | None:
     """A facet shares its tilt with some neighbour. Noise shares it with none."""
     if np.count_nonzero(across) < _FEWEST_TO_JUDGE:
         return None
@@ -90,7 +97,7 @@ def _noisy(subject: CheckedTexture, n: Pixels, across: Integers) -> Mask | None:
     lone[1:-1, 1:-1] = apart_x[1:-1, 1:] & apart_x[1:-1, :-1] & apart_y[1:, 1:-1] & apart_y[:-1, 1:-1]
     if np.count_nonzero(lone) < _FEWEST_TO_JUDGE * _NOISY_SHARE:
         return None
-    seen = subject.kinds != TexelKind.ABSENT.value
+    seen = find_seen()
     lone &= seen
     judged = max(int(np.count_nonzero(seen[1:-1, 1:-1])), _FEWEST_TO_JUDGE)
     return lone if np.count_nonzero(lone) > _NOISY_SHARE * judged else None

@@ -128,7 +128,8 @@ class PackCheck:
                 problems.append(subject.problem("repainted", next(iter(files), None), message))
         elif earlier and material.dropped:
             problems += _dropped(subject, earlier)
-        if "n" in files and files["n"].location.removesuffix("n.png") + "s.png" in self._paths:
+        has_s = "n" in files and files["n"].location.removesuffix("n.png") + "s.png" in self._paths
+        if has_s and not (record and "n" in record.files):  # one that we wrote has been converted
             problems.append(labpbr_problem(subject))
         if not files and any("*" not in rule.pattern for rule in rules):
             problems += idle_overlay_scalars(subject)

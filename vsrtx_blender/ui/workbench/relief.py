@@ -10,6 +10,7 @@ from ...authoring.recipes.canvas import Canvas
 from ...authoring.texels.channels import CHANNELS
 from ...authoring.texels.ramps import MAX_LEVELS, MAX_TIDY
 from ...contract.maps import HEIGHT_RANGE, encode_height
+from ...packs.validation.normals import is_noisy
 from ...problems import VsrtxError
 from ...scene import faces, mesh_bake
 from ..base import Context, Result
@@ -17,6 +18,7 @@ from . import focus
 from .options import options
 
 _HEIGHT = CHANNELS["height"]
+_DEPTH = 0.6
 
 
 class _HeightAction(focus.TextureAction):
@@ -48,8 +50,8 @@ class VSRTX_OT_start_height(_HeightAction, focus.CanvasAction):
         )
         depth: FloatProperty(
             name="Depth",
-            description="From the lowest step to the highest, in texels",
-            default=0.6,
+            description="From the lowest step to the highest, in texels. The default is halved where it would glitter",
+            default=_DEPTH,
             min=0,
             max=HEIGHT_RANGE,
         )
@@ -62,7 +64,12 @@ class VSRTX_OT_start_height(_HeightAction, focus.CanvasAction):
         invert: BoolProperty(name="Invert", description="Swap high and low")
 
     def changed(self, context: Context, current: Canvas) -> Canvas:
-        depth = round(self.depth, 3)
+        result = self._raised(context, current, round(self.depth, 3))
+        if round(self.depth, 3) == _DEPTH and is_noisy(result.baked().map("n"), result.map("base")):
+            return self._raised(context, current, _DEPTH / 2)
+        return result
+
+    def _raised(self, context: Context, current: Canvas, depth: float) -> Canvas:
         low = -depth / 2 if self.by == "luminance" else min(0, _HEIGHT.high - depth)
         span = [low, low + depth][:: -1 if self.invert else 1]
         step = {"height": span, "by": self.by, "levels": self.levels, "tidy": self.tidy}
