@@ -16,7 +16,7 @@ FILE_TESTS = (
     "tests/packs/test_windows.py",
     "tests/packs/test_installing.py",
     "tests/packs/test_export.py",
-    "tests/packs/test_interruptions.py",
+    "tests/packs/test_projects.py",
     "tests/ui/test_packs.py",
     "tests/released",
     "tests/game/mods",

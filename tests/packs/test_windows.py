@@ -10,6 +10,7 @@ from PIL import Image
 
 from tests.packs.packing import contents, material
 from tests.packs.test_installing import Desk
+from vsrtx_blender.packs.storage.transaction import claimed
 
 ROOT = Path(__file__).parents[2]
 ROCK = "game:block/rock"
@@ -69,6 +70,26 @@ def test_a_file_that_stays_open_is_named_and_the_next_build_finishes(desk, capsy
     with python_inside(desk.pack, code):
         assert not rebuilds(desk, 0.4) and "close what is using it" in capsys.readouterr().err.lower()
     assert rebuilds(desk, 0.4) and "warning" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("renames", [0, 1, 2])
+def test_a_build_that_dies_among_its_renames_leaves_no_lock_and_is_finished(desk, renames):
+    desk.recipe(ROCK, 0.4)
+    command = ["build", str(desk.path / "recipes"), "-a", str(desk.game), "-o", str(desk.pack)]
+    code = (
+        "import itertools, os, sys; from vsrtx_blender import cli; seen = itertools.count(); "
+        "sys.addaudithook(lambda event, of: event == 'os.rename' and 'vsrtx-work' in str(of) "
+        f"and next(seen) == {renames} and os._exit(9)); "
+        f"cli.main({command!a})"
+    )
+    died = subprocess.run([sys.executable, "-c", code], cwd=ROOT, stdin=subprocess.DEVNULL, capture_output=True)
+    assert died.returncode == 9 and rebuilds(desk, 0.4) and not [*desk.pack.glob(".vsrtx*")]
+
+
+def test_a_second_writer_is_kept_out(desk, capsys):
+    with claimed(desk.pack):
+        assert not rebuilds(desk, 0.4) and "[busy]" in capsys.readouterr().err
+    assert rebuilds(desk, 0.4)
 
 
 def test_another_systems_line_ends_and_png_bytes_are_left_as_they_are(desk, monkeypatch, capsys):

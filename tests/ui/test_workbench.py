@@ -335,7 +335,7 @@ class TestOutsideEditor:
 @pytest.mark.parametrize("by", ["luminance", "inset"])
 def test_start_heights_defaults_draw_no_warning_on_a_busy_cutout(bench, by):
     rng = np.random.default_rng(1)
-    picture = np.kron(rng.integers(0, 256, (16, 16, 1)), np.ones((2, 2, 4))).astype(np.uint8)
+    picture = np.kron(np.indices((16, 16, 1)).sum(axis=0) % 2 * 200, np.ones((2, 2, 4))).astype(np.uint8)
     picture[..., 3] = 255 * (rng.random((32, 32)) < 0.85)
     bench.open(picture=picture, renderpass="OpaqueNoCull").ops.start_height(by=by, depth=0.61)
     bench.ops.validate()

@@ -50,7 +50,7 @@ class VSRTX_OT_start_height(_HeightAction, focus.CanvasAction):
         )
         depth: FloatProperty(
             name="Depth",
-            description="From the lowest step to the highest, in texels. The default is halved where it would glitter",
+            description="From the lowest step to the highest, in texels. The default is lowered where it would glitter",
             default=_DEPTH,
             min=0,
             max=HEIGHT_RANGE,
@@ -64,9 +64,12 @@ class VSRTX_OT_start_height(_HeightAction, focus.CanvasAction):
         invert: BoolProperty(name="Invert", description="Swap high and low")
 
     def changed(self, context: Context, current: Canvas) -> Canvas:
-        result = self._raised(context, current, round(self.depth, 3))
-        if round(self.depth, 3) == _DEPTH and is_noisy(result.baked().map("n"), result.map("base")):
-            return self._raised(context, current, _DEPTH / 2)
+        if round(self.depth, 3) != _DEPTH:
+            return self._raised(context, current, round(self.depth, 3))
+        for halvings in range(4):
+            result = self._raised(context, current, _DEPTH / 2**halvings)
+            if not is_noisy(result.baked().map("n"), result.map("base")):
+                break
         return result
 
     def _raised(self, context: Context, current: Canvas, depth: float) -> Canvas:
