@@ -202,7 +202,8 @@ def test_a_rebuild_makes_only_what_changed_and_repeats_its_warnings(project, mod
 
 
 def test_init_takes_in_a_packs_maps_and_rules_byte_for_byte(tmp_path):
-    flags = ["-a", RELEASE / "mod", "-a", RELEASE / "pack", "--from", RELEASE / "pack"]
+    mod = shutil.copytree(RELEASE / "mod", tmp_path / "mod")  # a project's sources must be on its own drive
+    flags = ["-a", mod, "-a", RELEASE / "pack", "--from", RELEASE / "pack"]
     assert main(["init", str(tmp_path / "project"), *map(str, flags)]) == 0
     assert codes(build(tmp_path / "project")) == ["changes-vanilla"]
     assert json.loads((tmp_path / "project/pack/modinfo.json").read_text())["modid"] == "released"
