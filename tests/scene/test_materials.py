@@ -113,7 +113,12 @@ def test_the_artists_nodes_stay_and_ours_come_back(blender):
 
 def test_a_plain_material_builds_only_its_own_groups(blender):
     shaded(blender, Shade("plain", "opaque", STONE.base))
-    assert {tree.name for tree in blender.data.node_groups} == {"VSRTX Surface", "VSRTX Emission", "VSRTX Hot Metal"}
+    assert {tree.name for tree in blender.data.node_groups} == {
+        "VSRTX Surface",
+        "VSRTX Emission",
+        "VSRTX Preview Emission",
+        "VSRTX Hot Metal",
+    }
 
 
 def test_mips_survive_saving_and_a_change_of_working_space(blender, tmp_path):

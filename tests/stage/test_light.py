@@ -5,7 +5,9 @@ import math
 import numpy as np
 import pytest
 
+from tests.mods import solid
 from tests.stage.props import FROM_ABOVE, card, cube, lux_on_card, middle, nits, staged, thing
+from vsrtx_blender import api
 from vsrtx_blender.contract import blackbody
 from vsrtx_blender.contract.surfaces import WATER_ABSORPTION as ABSORPTION
 from vsrtx_blender.stage.environment.atmosphere import sun_or_moon
@@ -149,3 +151,30 @@ def test_fog_is_thickest_near_the_ground(blender):
 
 def test_a_reading_is_written_plainly_from_starlight_to_noon():
     assert list(map(lux_text, (0.001, 0.25, 81_234.4))) == ["0.001 lux", "0.25 lux", "81,234 lux"]
+
+
+def test_a_sweep_always_has_a_light_to_move():
+    assert Options(motion="sweep", held_light="none").chosen("held_light") == "torch"
+    assert Options(motion="sweep", held_light="beam").chosen("held_light") == "beam"
+
+
+def test_the_moonlit_sky_is_dark(blender):
+    stage = staged(cube(), stage="night", camera_position=(0, -3, 0.5), camera_target=(0, -4, 1))
+    assert np.median(nits(stage)) * 2**stage.scene.view_settings.exposure < 0.03
+
+
+@pytest.mark.parametrize("elevation", [24, 2])
+def test_frosting_does_not_brighten_glass_in_the_studio(blender, mod, elevation):
+    seen = []
+    for roughness in (25, 26):
+        texture = mod.texture(f"g{roughness}", solid((255, 255, 255, 60)), None, solid((roughness, 0, 0, 255)))
+        block = api.load(mod.open(), mod.cube(f"g{roughness}", texture, renderpass="Transparent")).objects
+        seen.append(nits(staged(*block, samples=64, lux=1000, elevation=elevation))[4:8, 6:10].mean())
+    assert seen[1] == pytest.approx(seen[0], rel=0.25)
+
+
+def test_rain_rings_still_water_and_moves(blender):
+    view = {"camera_position": (3, 3, 1), "camera_target": (5, 5, 0), "fov": 20, "size": (24, 24), "lux": 1e4}
+    still, rainy = (staged(cube(), stage="noon", water=True, waves=0, weather=0, rain=rain, **view) for rain in (0, 1))
+    assert np.allclose(nits(still, 1), nits(still, 9), rtol=0.01)
+    assert np.mean(abs(nits(rainy, 1) / nits(rainy, 9) - 1) > 0.05) > 0.1

@@ -1,3 +1,4 @@
+import os
 import struct
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from PIL import Image
 
 from tests.mods import solid
 from tests.stage.props import FROM_ABOVE, card, cube, staged, thing
-from vsrtx_blender.contract.colour import linear_to_srgb, to_working
+from vsrtx_blender.contract.colour import linear_to_srgb, luminance, to_working
 from vsrtx_blender.problems import VsrtxError
 from vsrtx_blender.scene.loading import load
 from vsrtx_blender.stage.output import render, render_nits, render_picture
@@ -179,3 +180,50 @@ def test_a_failed_write_names_the_file_and_leaves_nothing(blender, tmp_path):
             render(stage, path)
     render(stage, str(tmp_path / "né #1 {x}.PNG"))
     assert sorted(each.name for each in tmp_path.iterdir()) == ["né #1 {x}.PNG", "taken"]
+
+
+def test_black_point_gamma_and_hue(blender):
+    def shown(colour, **changes):
+        return render_picture(staged(glowing(colour), **WHITE_AT_100_NITS | changes))[6, 8, :3].astype(int)
+
+    assert shown(0.28, black_point=0.1) == pytest.approx([linear_to_srgb(0.2) * 255] * 3, abs=1)
+    assert shown(0.25, gamma=2) == pytest.approx([linear_to_srgb(0.5) * 255] * 3, abs=1)
+    assert shown(0.3, hue=77) == pytest.approx([linear_to_srgb(0.3) * 255] * 3, abs=1)
+    red = to_working((150, 100, 100))
+    turned = shown(red.tolist(), hue=120)
+    assert turned[1] > turned[0] + 30 and turned[0] == pytest.approx(turned[2], abs=1)
+    assert luminance(to_working(turned)) == pytest.approx(luminance(red), rel=0.02)
+
+
+def test_below_the_highlights_the_compositor_changes_nothing(blender):
+    """So a viewport without it, or Material Preview, shows the same colours."""
+    stage = staged(glowing(to_working((41, 38, 36)).tolist()), **WHITE_AT_100_NITS)
+    stage.scene.render.use_compositing = False
+    assert render_picture(stage)[6, 8, :3].tolist() == pytest.approx((41, 38, 36), abs=1)
+
+
+def test_cats_eye_narrows_a_blurred_light_along_the_radius_and_darkens_no_corner(blender):
+    spark = thing(sheet(0.08, 0) + np.array([1.15, 0, 0]), lambda shader: shader.emission(1.0, 1e6))
+    view = {"camera_position": (0, 0, 2), "camera_target": (0, 0, 1.5), "fov": 42, "f_stop": 0.25, "size": (64, 32)}
+
+    def spread(cats_eye):
+        seen = render_nits(staged(spark, **view, ground=False, lux=1, samples=128, cats_eye=cats_eye))[..., 1]
+        weights = np.where(seen > 100, seen, 0)
+        return (np.cov(place.ravel(), aweights=weights.ravel()) ** 0.5 for place in np.indices(seen.shape))
+
+    (high, wide), (taller, narrower) = spread(0), spread(1)
+    assert wide / high == pytest.approx(1, abs=0.1) and narrower / taller < 0.85
+    even = thing(sheet(9, 0), lambda shader: shader.emission(1.0, 100))
+    seen = render_nits(staged(even, **view, ground=False, lux=1, samples=64, cats_eye=1))
+    assert seen[:4, :4].mean() == pytest.approx(100, rel=0.03)
+
+
+def test_an_aces_configuration_gives_the_same_picture(mod, tmp_path):
+    target = mod.cube("tile", mod.texture("tile", solid((60, 140, 90, 255)), solid((150, 128, 250, 128))))
+    pictures = []
+    for name, variables in (("own", {}), ("aces", {"OCIO": "ocio://cg-config-v1.0.0_aces-v1.3_ocio-v2.1"})):
+        flags = ["-a", mod.path, "-o", tmp_path / f"{name}.png", "--size", "16x16", "--samples", "2", "--no-denoise"]
+        command = [sys.executable, "-m", "vsrtx_blender", "render", target, *flags]
+        subprocess.run(command, env=os.environ | variables, check=True, capture_output=True)
+        pictures.append(np.array(Image.open(tmp_path / f"{name}.png"), int))
+    assert abs(pictures[0] - pictures[1]).max() <= 2

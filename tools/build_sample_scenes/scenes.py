@@ -20,6 +20,7 @@ from vsrtx_blender.stage.parts import quad_mesh
 from vsrtx_blender.stage.scenery_nodes import SceneryNodes
 from vsrtx_blender.stage.solids import box
 from vsrtx_blender.stage.staging import Stage
+from vsrtx_blender.stage.viewport import match_render
 
 from .masonry import build_of
 from .plans import read_plan
@@ -86,5 +87,6 @@ def save_scene(stage: Stage, path: Path) -> None:
         if space.type == "VIEW_3D":
             space.region_3d.view_perspective, space.region_3d.view_camera_zoom = "CAMERA", 25
             space.shading.color_type = "TEXTURE"
+            match_render(space)
     with replacing(path) as draft:
         bpy.ops.wm.save_as_mainfile(filepath=str(draft), copy=True, compress=True, relative_remap=False)

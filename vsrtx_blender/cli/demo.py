@@ -13,7 +13,7 @@ from .common import Commands, add_json_flag, note, report
 from .shooting import add_option_flags, options_from, run_job, start_blender
 
 _BLOCKS = ("granite", "brick", "planks", "rusty-iron", "gold", "leaves", "glass", "torch")
-_OPTIONS = Options(stage="sunset", size=(160, 176), samples=8, quality="draft")
+_OPTIONS = Options(stage="sunset", size=(160, 176), samples=5, quality="draft")
 _SUNSET_VIEW = {"zoom": 1.36, "elevation": 15, "fov": 42, "contrast": 1.15, "compensation": 0.3}
 
 

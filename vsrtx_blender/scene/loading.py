@@ -11,11 +11,13 @@ from ..game.mods.assets import Assets
 from ..game.shapes.model import Model
 from ..game.shapes.spacing import separated
 from ..game.targets import open_target
+from ..game.types.particles import glowing_particles
 from ..packs.projects import sources_of
 from ..problems import Problem
 from . import meshes, project_link
 from .bindings import Binding, Shader, refresh
 from .linked_data import collection_for_new_objects
+from .particles import set_particles
 from .texture_sources import assets_with, source_of
 from .working_copy import store
 from .working_space import switch_if_unused
@@ -67,6 +69,7 @@ def add_model(assets: Assets, model: Model, *, collection: bpy.types.Collection 
 
     obj = bpy.data.objects.new(model.name, mesh)
     obj[TARGET] = model.name
+    set_particles(obj, glowing_particles(assets, model))
     home: Any = collection or collection_for_new_objects()
     home.objects.link(obj)
     return Loaded(

@@ -9,10 +9,12 @@ from ..contract.settings import Settings
 from ..contract.shade import Shade
 from ..shading.images import images_in, release
 from ..shading.material import PICTURE_NODE, MaterialOptions, wire
+from ..shading.views import typical_nits
 from ..shading.wiring import PREFIX, update
 from ..shading.working_space import filtering
 
 OWN_SAMPLING = "vsrtx_sampling"  # how the material's own emission is sampled
+GLOW_NITS = "vsrtx_glow_nits"  # the luminance at which it gives off most of its light
 RUNTIME_NITS = "vsrtx_runtime_nits"  # set while an object's runtime glow or heat makes it a lamp: the heat's nits
 
 
@@ -37,6 +39,7 @@ def apply_shade(material: bpy.types.Material, shade: Shade, settings: Settings, 
     is_lamp = sampled and shade.emission.is_lamp and settings.view == "shaded"
     sides = "FRONT" if shade.emission.front_only else "FRONT_BACK"
     material[OWN_SAMPLING] = sides if is_lamp else "NONE"
+    material[GLOW_NITS] = typical_nits(shade) if settings.view == "shaded" else 0.0
     choose_sampling(material)
     update(_cycles(material), use_bump_map_correction=settings.soften_steep_facets)
     _set_preview(material, shade, settings)

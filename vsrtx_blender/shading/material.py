@@ -106,9 +106,8 @@ def _wire_shaded(wiring: Wiring, shade: Shade, options: MaterialOptions) -> None
     inputs = {"Base Colour": texel.colour, **finish, "Normal": texel.normal}
     solid = None if shade.material_class == "liquid" else wiring.group(surface.surface, inputs)[0]
 
-    # EEVEE gets a branch of its own where it could not show the real one: it cannot bend rays, and has no meter.
-    differs = is_glass(shade) or shade.emission.lit
-    for branch, target in ((wiring, "CYCLES"), (wiring.preview(), "EEVEE")) if differs else ((wiring, "ALL"),):
+    # EEVEE gets a branch of its own: it cannot bend rays, and any object may be given a glow that it would not expose.
+    for branch, target in ((wiring, "CYCLES"), (wiring.preview(), "EEVEE")):
         glow = _glow(branch, shade, texel, options)
         if is_glass(shade):
             tint, volume = _glass_colour(branch, shade, texel)
@@ -131,17 +130,18 @@ def _glow(wiring: Wiring, shade: Shade, texel: Texel, options: MaterialOptions) 
     gain: Socket | float = 1.0
     if light.flicker_amplitude and light.flicker_hz:
         gain = wiring.group(flicker, {"Amplitude": light.flicker_amplitude, "Rate": light.flicker_hz})[0]
-    inputs = {
-        **_emitter(shade, texel),
-        "Nits": wiring.group(views.preview_nits, {"Nits": light.nits})[0] if wiring.is_preview else light.nits,
-        "Gain": gain,
-        "Front Only": light.front_only,
-    }
+    inputs = {**_emitter(shade, texel), "Nits": light.nits, "Gain": gain, "Front Only": light.front_only}
+    if wiring.is_preview:
+        return wiring.group(views.preview_emission, inputs)[0]
     own = wiring.group(emission.emission, inputs)[0]
     return wiring.group(emission.hot_metal, {"Shader": own, "Expected Nits": max(options.hot_metal_nits, 1.0)})[0]
 
 
 def _surface(wiring: Wiring, shade: Shade, texel: Texel, solid: Socket | None, glow: Socket) -> Socket:
+    if wiring.is_preview and shade.emission.lit:
+        solid = wiring.node("Outshone", "ShaderNodeMixShader", {0: Node(glow.graph, glow.raw.node)["Kept"], 2: solid})[
+            0
+        ]
     shader = wiring.node("Add", "ShaderNodeAddShader", {0: solid, 1: glow})[0]
     if shade.material_class != "opaque":
         shader = wiring.group(surface.cutout, {"Shader": shader, "Alpha": texel.alpha})[0]

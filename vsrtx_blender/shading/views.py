@@ -3,14 +3,15 @@
 import numpy as np
 from PIL import Image, ImageChops
 
-from ..contract.colour import WHITE, Floats, luminance, to_stored, to_working
+from ..contract.colour import REC709_TO_REC2020, WHITE, Floats, luminance, to_stored, to_working
 from ..contract.maps import TexelKind, decode_normals, encode_normals, flat_normals, texel_kinds, to_byte
 from ..contract.settings import View
 from ..contract.shade import Shade
 from ..game.formats.png import Pixels
 from . import emission
 from .builder import Graph, Socket
-from .groups import group, share, transparent
+from .groups import geometry, group, share, transparent
+from .tone_map import neutral
 
 # sRGB at 0.1 nit or less, then at each tenfold step up to a million. No emission is black.
 NITS_SCALE = (
@@ -37,10 +38,34 @@ def _exposure(graph: Graph) -> Socket:
     return graph.attribute("view_settings.exposure", "VIEW_LAYER")["Fac"]
 
 
-@group("Preview Nits", "Emission", "Dims an emitter for EEVEE, so that its colours show under the studio light")
-def preview_nits(graph: Graph) -> None:
-    nits = graph.input("Nits", "Float", "The true luminance", 0, min_value=0)
-    graph.output("Nits", "Float", "At most two stops over white", nits.at_most(2 ** (2 - _exposure(graph))))
+@group("Preview Emission", "Emission", "An emitter for Material Preview, which ignores exposure and takes 1 for white")
+def preview_emission(graph: Graph) -> None:
+    colour, nits, level = _emitter_inputs(graph)[:3]
+    gain = graph.input("Gain", "Float", "From Flicker", 1, min_value=0)
+    front_only = graph.input("Front Only", "Bool", "Emit nothing from behind", False)
+    light = colour * (level * gain * (1 - front_only * geometry(graph)["Backfacing"]))
+    exposure = _exposure(graph)
+    kelvin = graph.attribute(emission.RUNTIME_KELVIN, "OBJECT")["Fac"]
+    heat = emission.heat_nits(graph, kelvin) * emission.is_hot(kelvin)
+    hot = graph.node("ShaderNodeBlackbody", {0: kelvin})[0]
+    as_rendered = neutral(graph, (light * nits + hot * heat) * 2**exposure, REC709_TO_REC2020)
+    # A scene that is not exposed for nits has its own view, in which two stops over white still show their colour.
+    is_exposed = exposure.apply("ABSOLUTE") > 0
+    shown = graph.mix(is_exposed, light * nits.at_most(4) + hot * heat.at_most(4), as_rendered)
+    graph.output("Shader", "Shader", "Add it to the surface", graph.node("ShaderNodeEmission", {"Color": shown})[0])
+    red, green, blue = as_rendered.split()
+    kept = 1 - red.at_least(green).at_least(blue) * is_exposed
+    graph.output("Kept", "Float", "How much of the reflected light the tone map would leave beside it", kept)
+
+
+def _emitter_inputs(graph: Graph) -> tuple[Socket, Socket, Socket, Socket]:
+    """Colour and nits, then mask² with and without the object's glow."""
+    colour = graph.input("Colour", "Color", "The emitted colour", (1, 1, 1))
+    mask = share(graph, "Mask", "The _m map's emissive mask")
+    glow = share(graph, "Glow", "The least mask over the whole face")
+    nits = graph.input("Nits", "Float", "Luminance at mask 1", 0, min_value=0)
+    own = mask.at_least(glow) ** 2
+    return colour, nits, own.at_least(graph.attribute(emission.RUNTIME_GLOW, "OBJECT")["Fac"] / 255), own
 
 
 @group("Channel View", "Shaders", "Shows a colour unlit")
@@ -55,12 +80,7 @@ def channel_view(graph: Graph) -> None:
 
 @group("Runtime Nits", "Emission", "Where a texel lies on the false-colour scale, on an object that glows or is hot")
 def runtime_nits(graph: Graph) -> None:
-    colour = graph.input("Colour", "Color", "The emitted colour", (1, 1, 1))
-    mask = share(graph, "Mask", "The _m map's emissive mask")
-    glow = share(graph, "Glow", "The least mask over the whole face")
-    nits = graph.input("Nits", "Float", "Luminance at mask 1", 0, min_value=0)
-    own = mask.at_least(glow) ** 2
-    level = own.at_least(graph.attribute(emission.RUNTIME_GLOW, "OBJECT")["Fac"] / 255)
+    colour, nits, level, own = _emitter_inputs(graph)
     kelvin = graph.attribute(emission.RUNTIME_KELVIN, "OBJECT")["Fac"]
     heat = emission.heat_nits(graph, kelvin) * emission.is_hot(kelvin)
     full = graph.node("ShaderNodeRGBToBW", {0: colour})[0] * nits
@@ -134,6 +154,14 @@ def _colour(shade: Shade) -> Floats:
         return base * shade.tint
     covered: Floats = base + shade.cover[..., 3:] / 255 * (to_working(shade.cover) * shade.tint - base)
     return covered
+
+
+def typical_nits(shade: Shade) -> float:
+    """The mean luminance of its texels, each weighed by the light that it gives."""
+    if not shade.emission.lit:
+        return 0.0
+    nits = _nits(shade) * (texel_kinds(shade.base, None, shade.material_class) != TexelKind.ABSENT)
+    return float((nits**2).sum() / nits.sum()) if nits.any() else 0.0
 
 
 def _nits(shade: Shade) -> Floats:

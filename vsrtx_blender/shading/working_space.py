@@ -7,13 +7,17 @@ from mathutils import Color
 from ..contract.colour import REC709_TO_XYZ, REC2020_TO_REC709, Floats, Rgb, as_rgb, luminance
 
 
+def from_rec709() -> Floats:
+    """The matrix into the working space."""
+    return np.array([Color(primary).from_rec709_linear_to_scene_linear() for primary in np.eye(3).tolist()]).T
+
+
 def _converted(colour: Rgb) -> tuple[Floats, Floats]:
     """The colour, and the working space's luminance weights."""
-    from_rec709 = np.array([Color(primary).from_rec709_linear_to_scene_linear() for primary in np.eye(3).tolist()]).T
-    weights = REC709_TO_XYZ[1] @ np.linalg.inv(from_rec709)
+    weights = REC709_TO_XYZ[1] @ np.linalg.inv(from_rec709())
     if bpy.data.colorspace.working_space == "Linear Rec.2020":
         return np.array(colour), weights
-    return from_rec709 @ REC2020_TO_REC709 @ colour, weights
+    return from_rec709() @ REC2020_TO_REC709 @ colour, weights
 
 
 def filtering(colour: Rgb) -> Rgb:

@@ -13,6 +13,7 @@ import PIL
 from ..game.formats.png import fingerprint
 from ..game.mods.watch import stamp_of
 from ..scene import bindings
+from ..scene.particles import PARTICLES
 from ..scene.working_copy import store
 
 # For each type of attribute: the field that holds it, how many numbers that has, and their type.
@@ -55,6 +56,7 @@ def of_any(objects: Sequence[Any]) -> str:
 
 def _parts(thing: Any) -> Iterator[str | bytes]:
     yield np.array(thing.matrix_basis).tobytes()
+    yield thing.get(PARTICLES, "")
     yield from _attributes(thing.data)
     for binding in filter(None, map(bindings.binding_of, thing.data.materials)):
         yield repr(binding)

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..problems import Problem, VsrtxError
 from ..scene.working_copy import store
+from ..stage.contents import has_lamps, studio_lux
 from ..stage.device import find_device
-from ..stage.options import Options
+from ..stage.options import DIMMABLE, Options
 from ..stage.output import render_picture
 from ..stage.staging import Stage
 from . import fingerprints
@@ -31,7 +32,8 @@ class ShotRenderer:
         self._rendered: set[str] = set()  # keys, since two sides or subjects may be one shot
         self._stage: Stage | None = None
         self._plain: Stage | None = None  # the same stage, while it is set for a plain block
-        self._is_contact_sheet = len(job.sides) == 1 and len(job.subjects) > 1
+        is_placed = job.options.camera_position is not None or any(side.stage for side in job.sides)
+        self._shares_stage = len(job.subjects) > 1 and (len(job.sides) == 1 or not is_placed)
 
     @property
     def problems(self) -> list[Problem]:
@@ -58,13 +60,14 @@ class ShotRenderer:
         return Row(subject.name, tuple(shots.get(side) or Shot(screenshot=side.screenshot) for side in self._job.sides))
 
     def _set_up(self, shown: Shown, side: Side) -> Stage:
-        """A contact sheet's stage is built on a plain block, so that it owes nothing to the first subject."""
+        """A stage for many subjects is built on a plain block, so that it owes nothing to the first subject."""
         options = shown.options.changed(stage=side.stage or shown.options.stage)
-        if self._is_contact_sheet:
+        if self._shares_stage:
             if self._plain is None or self._plain.options != options:
                 with _plain_block() as block:
                     self._plain = self._rebuilt([block], options)
-            if self._plain.lux >= _OUTSHINES_LAMPS or not any(map(_is_lamp, shown.objects)):
+            same_light = options.stage not in DIMMABLE or studio_lux(shown.objects, options) == self._plain.studio_lux
+            if same_light and (self._plain.lux >= _OUTSHINES_LAMPS or not has_lamps(shown.objects)):
                 self._plain.reframe(shown.objects)
                 return self._plain
             self._plain = None
@@ -90,7 +93,7 @@ class ShotRenderer:
 
     def _shot(self, stage: Stage, shown: Shown) -> Shot:
         options = stage.options
-        setting = repr((options, stage.view, f"{stage.lux:.4g}", find_device(options.device)))
+        setting = repr((options, stage.view, f"{stage.lux:.4g}", stage.studio_lux, find_device(options.device)))
         paths = []
         for frame in self._job.frames:
             key = store.key_of(fingerprints.of_program(), shown.fingerprint, setting, str(frame))
@@ -101,10 +104,6 @@ class ShotRenderer:
             self._progress.count(reused=key not in self._rendered)
             paths.append(self._cache.path(key))
         return Shot(tuple(paths), stage.lux)
-
-
-def _is_lamp(thing: Any) -> bool:
-    return any(slot.material and slot.material.cycles.emission_sampling != "NONE" for slot in thing.material_slots)
 
 
 @contextmanager

@@ -55,7 +55,7 @@ def conditions_of(job: Job) -> str:
         "" if job.settings.view == "shaded" else f"{job.settings.view} view",
         shared if len(job.rendered_sides) > 1 else "",
         "" if len(job.sides) > 1 else job.look_of(job.sides[0]),
-        f"{(samples := job.options.chosen('samples'))} sample{'s' * (samples > 1)}",
+        job.options.quality_text,
     ]
     text = "  ·  ".join(filter(None, facts))
     return text[0].upper() + text[1:]

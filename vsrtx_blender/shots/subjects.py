@@ -52,7 +52,7 @@ class SubjectLoader:
             own = [thing for thing in objects if thing.name not in self._collection.objects]
             opened = fingerprints.of_opened(list(self._collection.objects))
             fingerprint = store.key_of(repr(settings), opened, fingerprints.of_any(own) if own else "")
-            yield Shown(objects, fingerprint, self._job.options)
+            yield Shown(objects, fingerprint, _for_view(self._job.options, settings.view))
 
     def _objects(self, subject: Subject, side: Side) -> list[Any]:
         if not subject.objects:
@@ -90,6 +90,11 @@ class SubjectLoader:
         if opened := list(self._collection.objects):
             bpy.data.batch_remove([*opened, *(thing.data for thing in opened)])
             bindings.forget_unused()
+
+
+def _for_view(options: Options, view: str) -> Options:
+    """Flames would hide a channel's values."""
+    return options if view == "shaded" else options.changed(flames=False)
 
 
 def _placement(thing: Any) -> Any:

@@ -16,6 +16,7 @@ from ..files import replacing
 from ..problems import VsrtxError
 from ..scene.working_copy import store
 from . import second_blender
+from .viewport import match_render
 
 _LIBRARY, _SCENE_NAME, _RESULT = "library.blend", "scene.txt", "stage.blend"
 
@@ -44,6 +45,7 @@ def main() -> None:
         window.scene = stage
     for area in (area for screen in data.screens for area in screen.areas if area.type == "VIEW_3D"):
         area.spaces.active.region_3d.view_perspective = "CAMERA"
+        match_render(area.spaces.active)
     # The artist's own scene comes along, since the stage points back to it.
     data.batch_remove([scene for scene in data.scenes if scene != stage])
     data.orphans_purge(do_recursive=True)

@@ -12,6 +12,7 @@ MIN_PICTURE_SIDE, MAX_PICTURE_SIDE = 4, 16384
 MAX_SAMPLES = 65536
 MAX_SECONDS = 600
 MAX_METRES = 100_000
+STUDIO_LUX = 1000.0
 
 Point = tuple[float, float, float]
 Kind = Literal["choice", "flag", "integer", "number", "point", "size"]
@@ -27,10 +28,12 @@ STAGES = {
     "lava": "A cavern lit by fire",
     "void": "Stars, a planet and a glowing disc",
 }
+DIMMABLE = ("studio", "void")  # the stages whose light `studio_lux` sets
 SAMPLES = {"draft": 16, "good": 32, "final": 512}
 
 # What an option left at None takes: these, unless the stage has its own below.
 _USUAL: dict[str, Any] = {
+    "studio_lux": STUDIO_LUX,
     "hour": 12.0,
     "weather": 0.3,
     "fog": 0.0,
@@ -131,16 +134,17 @@ class Options:
 
     stage: str = _choice("studio", "Stage", "Stage", "The light and the surroundings", **STAGES)
     ground: bool = _option(True, "Stage", "Ground", "flag", "Show the floor and scenery. Turn off around a whole build")
-    studio_lux: float = _option(
-        1000.0,
+    studio_lux: float | None = _option(
+        None,
         "Stage",
         "Lights",
         "number",
-        "The studio's light. Lower it to bring out a faint emitter",
+        "The studio's or the void's. Unset, it suits an emitter",
         0.01,
         200_000,
         "lux",
     )
+    flames: bool = _option(True, "Stage", "Flames", "flag", "Draw a block's glowing particles. They light nothing")
     wind: float = _option(0.0, "Stage", "Wind", "number", "Sway the faces that have a wind mode. 1 is a breeze", 0, 4)
 
     hour: float | None = _option(None, "Sky", "Time", "number", "The sun rises at 6 and sets at 18", 0, 24, "h")
@@ -155,6 +159,7 @@ class Options:
         None, "Water", "Level", "number", "Height of the surface", -MAX_METRES, MAX_METRES, "m"
     )
     waves: float = _option(1.0, "Water", "Waves", "number", "Steepness of the waves, and with it the caustics", 0, 3)
+    rain: float = _option(0.0, "Water", "Rain", "number", "Rings from raindrops, from none to a downpour")
     murk: float = _option(1.0, "Water", "Murk", "number", "How fast the water tints and hides what is in it", 0, 10)
 
     held_light: str | None = _choice(
@@ -185,6 +190,7 @@ class Options:
     camera_position: Point | None = _point("Camera", "Position", "Stand here, whatever the bearing, elevation and zoom")
     camera_target: Point | None = _point("Camera", "Target", "Look at this point, and focus on it")
     f_stop: float = _option(0.0, "Camera", "F-Stop", "number", "Depth of field. 0 keeps everything sharp", 0, 64)
+    cats_eye: float = _option(0.0, "Camera", "Cat's Eye", "number", "Squeezes blurred lights towards the corners")
     motion_blur: float = _option(0.0, "Camera", "Motion Blur", "number", "The share of a frame that is exposed")
 
     lux: float | None = _option(
@@ -213,6 +219,9 @@ class Options:
     )
     contrast: float = _option(1.0, "Post", "Contrast", "number", "About middle grey", 0.25, 2)
     saturation: float = _option(1.0, "Post", "Saturation", "number", "0 is grey", 0, 2)
+    hue: float = _option(0.0, "Post", "Hue", "number", "Turns every colour, from red towards yellow", -180, 180, "°")
+    black_point: float = _option(0.0, "Post", "Black Point", "number", "The share of white that shows black", -0.1, 0.5)
+    gamma: float = _option(1.0, "Post", "Gamma", "number", "Over 1 lifts the mid-tones, and white stays", 0.25, 4)
     bloom: float = _option(0.25, "Post", "Bloom", "number", "Glow around whatever is brighter than white")
     dither: float = _option(1.0, "Post", "Dither", "number", "Noise that hides banding in 8-bit pictures", 0, 2)
     hdr: bool = _option(False, "Post", "HDR", "flag", "Write PNGs as 16-bit Rec.2100 PQ, for a 1,000-nit display")
@@ -233,7 +242,11 @@ class Options:
     frame: int = _option(1, "Animation", "Frame", "integer", "The frame that a still shows", 0, 100_000)
 
     quality: str = _choice(
-        "good", "Quality", "Quality", "Time against noise", **{name: f"{n} samples" for name, n in SAMPLES.items()}
+        "good",
+        "Quality",
+        "Quality",
+        "Time against noise",
+        **{name: f"Up to {n} samples" for name, n in SAMPLES.items()},
     )
     samples: int | None = _option(None, "Quality", "Samples", "integer", "Overrides the quality's", 1, MAX_SAMPLES)
     size: tuple[int, int] = _option(
@@ -271,15 +284,19 @@ class Options:
         return max(1, round(self.seconds * self.fps))
 
     @property
+    def quality_text(self) -> str:
+        return f"{self.samples} sample{'s' * (self.samples > 1)}" if self.samples else f"{self.quality} quality"
+
+    @property
     def presets(self) -> dict[str, Any]:
-        """What the stage, the motion and the quality choose for the options that are left to them."""
-        swept = {"held_light": "torch"} if self.motion == "sweep" else {}
-        return _USUAL | _OWN.get(self.stage, {}) | swept | {"samples": SAMPLES[self.quality]}
+        """What the stage and the quality choose for the options that are left to them."""
+        return _USUAL | _OWN.get(self.stage, {}) | {"samples": SAMPLES[self.quality]}
 
     def chosen(self, name: str) -> Any:
         """The option's value, or its preset where it has none."""
         value = getattr(self, name)
-        return self.presets[name] if value is None else value
+        value = self.presets[name] if value is None else value
+        return "torch" if (name, value, self.motion) == ("held_light", "none", "sweep") else value
 
     def changed(self, **values: Any) -> "Options":
         return replace(self, **values)

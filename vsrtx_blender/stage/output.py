@@ -79,6 +79,7 @@ def _ready(stage: Stage, frame: int | None) -> Iterator[None]:
 @contextmanager
 def _at_frame(stage: Stage, frame: int | None) -> Iterator[None]:
     stage.unshare()
+    stage.choose_sampling()
     scene = stage.scene
     with overriding(scene, frame_current=scene.frame_current if frame is None else frame):
         if scene.animation_data is not None and scene.animation_data.action is not None:

@@ -96,11 +96,12 @@ def fit_scenery(scene: bpy.types.Scene, bounds: Bounds) -> None:
 
 
 class SetBuilder:
-    def __init__(self, scene: Any, options: Options, azimuth: float, *, has_ground: bool) -> None:
+    def __init__(self, scene: Any, options: Options, azimuth: float, *, has_ground: bool, lux: float) -> None:
         self.scene = scene
         self.options = options
         self.azimuth = azimuth  # of the camera, which the lights are arranged around
         self.has_ground = has_ground
+        self.lux = lux  # of the studio's and the void's lights
         self.parts = scenery_of(scene)
         self.collection = self.parts.own(bpy.data.collections.new("Stage"), SCENERY)
         scene.collection.children.link(self.collection)
@@ -137,8 +138,8 @@ class SetBuilder:
     @contextmanager
     def world(self) -> Iterator[SceneryNodes]:
         world: Any = self.parts.own(bpy.data.worlds.new("Stage World"))
-        world.cycles.sampling_method = "MANUAL"
-        world.cycles.sample_map_resolution = 64  # redone for every render, and no world here has a small, bright spot
+        # No world here has a small, bright spot, so bounces find it well enough and the lamps get every shadow ray.
+        world.cycles.sampling_method = "NONE"
         self.scene.world = world
         with SceneryNodes(world, self.options.fps) as shader:
             yield shader

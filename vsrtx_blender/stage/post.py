@@ -4,18 +4,20 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
-from ..contract.colour import REC2020_TO_REC709
+from ..contract.colour import REC709_TO_XYZ
 from ..problems import VsrtxError
-from ..scene.working_space import is_rec2020
 from ..shading.builder import Graph, Socket
 from ..shading.colour_config import choose
+from ..shading.tone_map import neutral
+from ..shading.working_space import from_rec709
 from .capture import set_format
 from .options import Options
 from .parts import Parts, is_part
 
 _VIEWS = {
-    "neutral": "Khronos PBR Neutral",
+    "neutral": "Standard",  # the compositor does the rest, so that a viewport without it is right but for highlights
     "agx": "AgX",
     "aces": "ACES 2.0",
     "filmic": "Filmic",
@@ -25,8 +27,8 @@ _HDR_VIEWS = {"aces": "ACES 2.0 - HDR 1000 nits", "standard": "Standard"}
 _OTHER_HDR_VIEW = "AgX - HDR 1000 nits"  # Blender has no HDR form of the rest
 _HAS_EFFECTS = bpy.app.version >= (5, 3)  # a stack of them, in place of one compositor tree
 _DISPLAY_KELVIN = 6500
-_MIDDLE_GREY, _SHEEN = 0.18, 0.04
-_SQUEEZE = 12.0  # above white, a channel gains 1 for each time that it is multiplied by this
+_MIDDLE_GREY = 0.18
+_BRIGHTEST = 1e8  # times white; a viewport's half floats turn the sun into infinity
 _BLOOMS_FROM, _BLOOMS_UP_TO = 1.5, 30.0  # times white; the cap keeps a flame from fogging the whole picture
 
 
@@ -62,16 +64,21 @@ def _set_compositor(scene: Any, options: Options, white_nits: float) -> None:
     tree: Any = bpy.data.node_groups.new("Stage Post", "CompositorNodeTree")
     parts.own(tree)
     scene.render.compositor_device = "CPU"  # the GPU's needs a display, and its half floats stop at 65,504 nits
+    scene.render.compositor_precision = "FULL"
     with Graph(tree) as graph:
-        picture = _render(graph, scene) / white_nits
+        picture = (_render(graph, scene) / white_nits).at_most(_BRIGHTEST)
         if options.chosen("white_point") != _DISPLAY_KELVIN:
             picture = _balanced(graph, picture, options.chosen("white_point"))
         if options.bloom:
             picture = _bloomed(graph, picture, options.bloom)
         if options.contrast != 1 or options.saturation != 1:
             picture = _graded(graph, picture, options)
+        if options.hue:
+            picture = _turned(graph, picture, options.hue)
+        if options.black_point or options.gamma != 1:
+            picture = ((picture - options.black_point) / (1 - options.black_point)).at_least(0) ** (1 / options.gamma)
         if options.tone_map == "neutral" and not options.hdr:
-            picture = _for_neutral(graph, picture)
+            picture = neutral(graph, picture, from_rec709())
         graph.output("Image", "Color", "The picture, still in nits", picture * white_nits)
     if _HAS_EFFECTS:
         effects = scene.compositor_effects  # the artist's own stay
@@ -106,22 +113,15 @@ def _bloomed(graph: Graph, picture: Socket, strength: float) -> Socket:
     return picture + graph.node("CompositorNodeGlare", settings)["Glare"] * strength
 
 
-def _for_neutral(graph: Graph, picture: Socket) -> Socket:
-    """Mends both ends of Khronos PBR Neutral, which is exact in between. White is 1 here.
-
-    It takes a 4% sheen off everything, which the contract's dark surfaces lack, so that is added first. And it fades
-    fire through pink; squeezing each channel on its own sends fire through yellow, as an eye sees it.
-    """
-    to_display = REC2020_TO_REC709 if is_rec2020() else np.eye(3)
-    channels = [picture.dot(row.tolist()) for row in to_display]
-    red, green, blue = (each.at_most(1) + graph.math("LOGARITHM", each.at_least(1), _SQUEEZE) for each in channels)
-    least = red.at_most(green).at_most(blue).at_least(0).at_most(_SHEEN)
-    mended = graph.combine(red, green, blue) + ((least * (4 * _SHEEN)).apply("SQRT") - least)
-    return graph.combine(*(mended.dot(row.tolist()) for row in np.linalg.inv(to_display)))
-
-
 def _graded(graph: Graph, picture: Socket, options: Options) -> Socket:
     """Contrast works on luminance alone, so that it leaves hue and saturation as they are."""
     luminance = graph.node("CompositorNodeRGBToBW", {0: picture})[0]
     gain = (luminance / _MIDDLE_GREY).at_least(1e-6) ** (options.contrast - 1)
     return (picture * options.saturation + luminance * (1 - options.saturation)).at_least(0) * gain
+
+
+def _turned(graph: Graph, picture: Socket, degrees: float) -> Socket:
+    """About the grey axis, from red towards yellow, at the same luminance."""
+    turn = np.array(Matrix.Rotation(np.radians(degrees), 3, (1, 1, 1)))
+    turn += REC709_TO_XYZ[1] - REC709_TO_XYZ[1] @ turn
+    return graph.combine(*(picture.dot(row.tolist()) for row in from_rec709() @ turn @ np.linalg.inv(from_rec709())))

@@ -7,17 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..contract import blackbody
-from ..contract.colour import (
-    LUMINANCE_WEIGHTS,
-    REC709_TO_REC2020,
-    REC709_TO_XYZ,
-    REC2020_TO_REC709,
-    Floats,
-    Rgb,
-    as_rgb,
-)
-from ..scene.working_space import is_rec2020
+from ..contract.colour import REC709_TO_XYZ, Floats, Rgb, as_rgb
 from ..shading.builder import Graph, Inputs, Node, Operand, Socket
+from ..shading.working_space import emitted, from_rec709
 
 SUBJECT_SIZE = "Subject Size"  # names of Value nodes that the stage keeps up to date
 METERED_WHITE = "Metered White"
@@ -25,17 +17,16 @@ METERED_WHITE = "Metered White"
 
 def working(rec709: ArrayLike) -> Rgb:
     """A linear Rec.709 colour in whichever space the file works in."""
-    return as_rgb(REC709_TO_REC2020 @ np.asarray(rec709) if is_rec2020() else rec709)
+    return as_rgb(from_rec709() @ np.asarray(rec709))
 
 
 def kelvin(temperature: float) -> Rgb:
-    colour = np.asarray(blackbody.colour(temperature))
-    return as_rgb(colour if is_rec2020() else np.maximum(REC2020_TO_REC709 @ colour, 0))
+    return emitted(blackbody.colour(temperature))
 
 
 def brightness(colour: ArrayLike) -> Floats:
     """The luminance of colours in the file's working space."""
-    return np.asarray(np.asarray(colour) @ (LUMINANCE_WEIGHTS if is_rec2020() else REC709_TO_XYZ[1]))
+    return np.asarray(np.asarray(colour) @ (REC709_TO_XYZ[1] @ np.linalg.inv(from_rec709())))
 
 
 class SceneryNodes(Graph):
@@ -50,8 +41,14 @@ class SceneryNodes(Graph):
     def __enter__(self) -> "SceneryNodes":
         return self
 
-    def finish(self, surface: Socket | None = None, volume: Socket | None = None) -> None:
+    def finish(
+        self, surface: Socket | None = None, volume: Socket | None = None, preview: Socket | None = None
+    ) -> None:
+        """`preview` is for Material Preview, which takes 1 for white, in place of a surface that emits in nits."""
         self._output.feed({"Surface": surface, "Volume": volume})
+        if preview is not None:
+            self._output.raw.target = "CYCLES"
+            self.node("ShaderNodeOutputMaterial", {"Surface": preview}, target="EEVEE")
 
     def place(self) -> Socket:
         """In a material, the point in stage units; in a world, the direction."""

@@ -10,8 +10,9 @@ import bpy
 import numpy as np
 
 from ..problems import Problem, VsrtxError
-from . import exposure
+from . import contents, exposure
 from .camera import set_camera
+from .cats_eye import set_cats_eye
 from .device import can_denoise, find_device
 from .environment.fog import add_fog
 from .environment.water import add_water, surface_height
@@ -20,16 +21,16 @@ from .held_light import add_held_light
 from .options import OPTIONS, Options
 from .parts import SCENERY, Parts, SetBuilder, fit_scenery, is_part, scenery_of, set_values
 from .post import set_post
-from .quality import set_quality
+from .quality import set_quality, set_sampling
 from .scenery_nodes import METERED_WHITE
 from .sets import SETS
 from .subject import SHOWN, set_subject, staged_objects, subject_of
 
 _STORED, _FORMAT = "vsrtx_stage", 1
-_PART_KINDS = ("scenery", "subject", "camera", "post")
+_PART_KINDS = ("scenery", "subject", "mask", "camera", "post")
 _NOT_LIGHT_OPTIONS = {
     *(name for name, option in OPTIONS.items() if option.group in ("Post", "Quality")),
-    *("compensation", "adaptation", "zoom", "fov", "f_stop", "motion_blur", "frame"),
+    *("compensation", "adaptation", "zoom", "fov", "f_stop", "cats_eye", "motion_blur", "frame"),
 }
 _READINGS_OF_A_SWEEP = 9
 
@@ -76,6 +77,11 @@ class Stage:
         return geometric_mean(self._stored["readings"])
 
     @property
+    def studio_lux(self) -> float:
+        """What the studio's or the void's lights are set to."""
+        return float(self._stored.get("studio_lux") or self.options.chosen("studio_lux"))
+
+    @property
     def view(self) -> Viewpoint:
         return viewpoint(self._bounds, self.options)
 
@@ -91,6 +97,7 @@ class Stage:
         options = self.options
         self.unshare()
         self._fit(set_subject(self.scene, list(objects), options), options)
+        self.choose_sampling()
 
     def update(self, options: Options, objects: Iterable[bpy.types.Object] | None = None) -> None:
         """Rebuilds and meters only if the light may have changed, or if `objects` are given."""
@@ -111,6 +118,14 @@ class Stage:
         self._set_picture(options, self._readings(options))
         return self.lux
 
+    def choose_sampling(self) -> None:
+        """Suits the samples to what is in the shot now. It changes only what differs, so a viewport goes on."""
+        options = self.options
+        indoors = options.camera_position is not None and self._bounds.holds(np.array(options.camera_position))
+        # Besides the subject, whatever the artist has added to the scene.
+        objects = {*self.objects, *(thing for thing in self.scene.objects if not is_part(thing))}
+        set_sampling(self.scene, options, plain=contents.is_plain(objects) and not indoors)
+
     def locked(self) -> Options:
         """The options with this camera and this exposure fixed, for shots that are to be compared with this one."""
         options, view = self.options, self.view
@@ -119,6 +134,7 @@ class Stage:
             camera_target=as_point(view.target),
             fov=options.chosen("fov"),
             lux=self.lux,
+            studio_lux=self.studio_lux,
         )
 
     def remove(self) -> None:
@@ -154,8 +170,9 @@ class Stage:
         bounds = set_subject(scene, objects, options)
         view = viewpoint(bounds, options)
         self._clear_scenery()
+        self._store(studio_lux=(lux := contents.studio_lux(objects, options)))
         builder = SetBuilder(
-            scene, options, view.azimuth, has_ground=options.ground and not is_from_below(bounds, options)
+            scene, options, view.azimuth, has_ground=options.ground and not is_from_below(bounds, options), lux=lux
         )
         SETS[options.stage](builder)
         add_fog(builder)
@@ -176,6 +193,7 @@ class Stage:
         self._store(corners=bounds.corners.tolist(), faces_south=bounds.faces_south)
         fit_scenery(self.scene, bounds)
         set_camera(self.scene, options, viewpoint(bounds, options), bounds)
+        set_cats_eye(self.scene, options)
 
     def _readings(self, options: Options) -> list[float]:
         if options.lux is not None:
@@ -211,6 +229,7 @@ class Stage:
         exposure.set_exposure(self.scene, readings, options)
         set_values(self.scene, METERED_WHITE, white)
         set_quality(self.scene, options, white)
+        self.choose_sampling()
         set_post(self.scene, options, white)
         self.scene.frame_current = options.frame
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -10,11 +11,13 @@ import numpy as np
 from ..problems import VsrtxError
 from ..scene.loading import FACES_SOUTH
 from .environment.wind import swaying
+from .flames import add_flames
 from .framing import Bounds, as_point
 from .options import Options
 from .parts import Parts
 
 _LISTED, SHOWN = "Listed", "Shown"
+_MOST_TIPS = 64  # of flames above the subject, for the camera to take in
 _SOLID_TYPES = {"MESH", "CURVE", "SURFACE", "META", "FONT", "VOLUME", "CURVES", "POINTCLOUD"}
 
 
@@ -58,6 +61,14 @@ def set_subject(scene: Any, objects: Sequence[bpy.types.Object], options: Option
     listed.name = "Subject"
     meshes: list[Any] = [thing.data for thing in objects if thing.type == "MESH"]
     bounds = Bounds(measure(scene).corners, bool(meshes) and all(FACES_SOUTH in mesh for mesh in meshes))
+    flames, tips = add_flames(parts, objects, options)
+    if flames:
+        scene.collection.children.unlink(shown)
+        shown = parts.own(_collection(parts, "Burning", [*shown.objects, *flames]), SHOWN)
+        scene.collection.children.link(shown)
+        bounds = replace(
+            bounds, corners=np.concatenate([bounds.corners, tips[tips[:, 2] > bounds.high[2]][:_MOST_TIPS]])
+        )
     if options.motion == "turntable":
         scene.collection.children.unlink(shown)
         turning = _collection(parts, SHOWN, [_turntable(parts, shown, bounds, options)])

@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
+import bpy
 import numpy as np
 
 from ...contract.colour import REC709_TO_XYZ, Floats
-from ...scene.working_space import is_rec2020
 from ..capture import panorama_scene, scene_values
 from ..scenery_nodes import SceneryNodes, brightness, working
 
@@ -18,7 +18,7 @@ _NITS_PER_SKY_UNIT = 683.0
 # Optical depth straight up, for red, green and blue: Rayleigh, then Mie, then ozone.
 _DEPTH = np.sum([(0.063, 0.103, 0.196), (0.039, 0.045, 0.056), (0.030, 0.026, 0.004)], axis=0)
 _NIGHT_EYES = np.array([0.62, 1.0, 1.75])  # moonlight looks blue, because rods see it
-_AIRGLOW_NITS = 0.0004
+_NIGHT_SKY, _AIRGLOW_NITS = 0.16, 0.0002
 _END_OF_TWILIGHT = -14.0
 
 
@@ -48,12 +48,14 @@ def sun_or_moon(hour: float) -> SunOrMoon:
 
 def clear_sky(light: SunOrMoon) -> Floats:
     """Nits. Rows rise from the horizon to the zenith; columns turn from the light to the side opposite it."""
-    lit = _scattered(light.elevation, is_rec2020())
+    lit = _scattered(light.elevation, bpy.data.colorspace.working_space)
     if not light.is_moon:
         return lit
-    night = (lit * (MOON_LUX / SUN_LUX) + _AIRGLOW_NITS) * working(_moonlight())
+    # Exposed for the moon, the true sky is the day's blue. An eye sees it dark, and with little colour.
+    grey = brightness(lit)[..., None]
+    night = ((grey + (lit - grey) * 0.3) * (_NIGHT_SKY * MOON_LUX / SUN_LUX) + _AIRGLOW_NITS) * working(_moonlight())
     if -light.elevation > _END_OF_TWILIGHT:
-        twilight = _scattered(-light.elevation, is_rec2020())[:, ::-1]
+        twilight = _scattered(-light.elevation, bpy.data.colorspace.working_space)[:, ::-1]
         faded = min(light.elevation / 6, 1) * 0.6  # the eye loses colour at dusk; the raw blue would swamp any material
         night = night + twilight + (brightness(twilight)[..., None] - twilight) * faded
     return np.asarray(night)
@@ -64,7 +66,7 @@ def _moonlight() -> Floats:
 
 
 @lru_cache(maxsize=32)
-def _scattered(sun_elevation: float, _working_space: bool) -> Floats:
+def _scattered(sun_elevation: float, _working_space: str) -> Floats:
     """Photographs Cycles' multiple-scattering sky, which would otherwise solve the atmosphere anew for every render."""
     with panorama_scene(SKY_COLUMNS, SKY_ROWS, samples=4) as scene:
         lens = scene.camera.data

@@ -31,15 +31,16 @@ def clouded(
     shade: Floats,
     lit: Floats,
     deck: Floats,
+    detail: int,
 ) -> Socket:
     """The last three are nits: of a cloud's shaded side, of white in the sun, and of a closed deck."""
     height = way.split()[2].at_least(0)
     at = way * (1.5, 1.5, 0) / (height + 0.22) + shader.seconds() * (0.012, 0.004, 0) + (3.1, 7.7, 0)
-    body = shader.noise(at, detail=5, dimensions=2, roughness=0.58)
+    body = shader.noise(at, detail=detail, dimensions=2, roughness=0.58)
     sunward = shader.noise(at + (sun * (0.12, 0.12, 0)).tolist(), detail=2, dimensions=2)
-    relief = shader.ramp(body - sunward, -0.1, 0.12)
+    relief = shader.ramp(body - sunward, -0.1, 0.12) if detail else 0.45
     silver_lining = shader.ramp(way.dot(sun.tolist()), 0.6, 1.0) ** 2 * 0.9 + 1
-    fair = (relief * 0.5 + 0.3) * silver_lining * lit.tolist() + shade.tolist()
+    fair = silver_lining * (relief * 0.5 + 0.3) * lit.tolist() + shade.tolist()
     nits = shader.mix(1 - sun_let_through(cover), fair, (1.55 - body * 1.1) * deck.tolist())
     return shader.mix(_density(shader, body, cover, 0.13) * shader.ramp(height, 0.0, 0.07), behind, nits)
 
@@ -56,7 +57,7 @@ def add_cloud_shadows(builder: SetBuilder, sun: Floats, cover: float) -> None:
             _density(shader, noise, cover, 0.08) * shader.ramp(reach, 1.2, 3.0) * shader.ramp(reach, _SHADOW_REACH, 40)
         )
         is_sunlight = shader.geometry("Incoming").dot(sun.tolist()).apply("ABSOLUTE") > 0.99
-        shader.finish(shader.mix(is_sunlight, shader.clear(), shader.clear(1 - 0.85 * shadow)))
+        shader.finish(shader.mix(is_sunlight * (reach > 1.2), shader.clear(), shader.clear(1 - 0.85 * shadow)))
     screen = builder.mesh("Cloud Shadows", sheet(_SHADOW_REACH, 0), material)
     screen.location, screen.display_type = as_point(sun * _SHADOW_DISTANCE), "BOUNDS"
     aim(screen, sun)

@@ -85,12 +85,16 @@ def _add_world(builder: SetBuilder, sky: Sky) -> None:
         beyond = _moon_and_stars(shader, way, sky) if sky.light.is_moon else _sun(way, sky)
         # The lamp gives the light, so the disc is for the camera alone.
         shows = shader.ray("Camera") * shader.ramp(height, -0.01, 0.02) * sun_let_through(sky.cover) ** 4
-        nits = air + beyond * shows
-        if sky.cover:
-            cloud = sky.mean_nits * 1.1, sky.light.lux / math.pi, sky.overcast_nits
-            nits = clouded(shader, way, nits, sky.towards, sky.cover, *cloud)
         land = (sky.overcast_nits * _GROUND_ALBEDO * (1 + 2 * sun_let_through(sky.cover))).tolist()
-        shader.finish(shader.emission(shader.mix(shader.ramp(height, -0.01, -0.3), nits, land)))
+
+        def under_clouds(nits: Socket, detail: int) -> Socket:
+            if sky.cover:
+                cloud = sky.mean_nits * 1.1, sky.light.lux / math.pi, sky.overcast_nits
+                nits = clouded(shader, way, nits, sky.towards, sky.cover, *cloud, detail)
+            return shader.emission(shader.mix(shader.ramp(height, -0.01, -0.3), nits, land))
+
+        # Scattered light needs no fine shapes.
+        shader.finish(shader.mix(shader.ray("Diffuse"), under_clouds(air + beyond * shows, 5), under_clouds(air, 0)))
 
 
 def _darkness(sky: Sky) -> float:

@@ -16,6 +16,8 @@ _LONGEST_WAVE, _OCTAVES, _SLOPE = 3.1, 7, 0.035
 _GRAVITY = 9.81
 _REACH, _DEPTH = 300.0, 40.0  # stage units
 _CAUSTIC_CELLS = 2.2  # per metre
+_DROP_CELLS = 1.6  # per metre
+_RING_SECONDS, _RING_REACH, _RING_SLOPE = 0.8, 0.45, 0.5  # the reach is in cells
 _MEAN_OF_THE_NET = 0.22
 
 
@@ -34,6 +36,8 @@ def add_water(builder: SetBuilder, bounds: Bounds) -> None:
         metre = shader.metre(options.ground)
         place, seconds = shader.geometry("Position") / metre, shader.seconds()
         slope = _slope(shader, place, seconds) * options.waves
+        if options.rain:
+            slope = slope + _rain_slope(shader, place, seconds, options.rain)
         normal = ((0.0, 0.0, 1.0) - slope).apply("NORMALIZE") * (1 - 2 * shader.geometry("Backfacing"))
         bent = shader.node("ShaderNodeBsdfGlass", {"IOR": WATER_IOR, "Roughness": 0.0, "Normal": normal, "Color": 1.0})[
             0
@@ -65,6 +69,22 @@ def _slope(shader: SceneryNodes, place: Socket, seconds: Socket) -> Socket:
         phase = place.dot((heading * number).tolist()) - seconds * (math.sqrt(_GRAVITY * number) / 2)
         slopes.append((phase + wander * (-1) ** octave).apply("COSINE") * (heading * _SLOPE).tolist())
     return sum(slopes[1:], slopes[0])
+
+
+def _rain_slope(shader: SceneryNodes, place: Socket, seconds: Socket, rain: float) -> Socket:
+    """Rings that spread and fade. In each of two layers of cells, a drop may land on a cell's middle once a period."""
+    slopes = []
+    for layer in range(2):
+        at = place * (_DROP_CELLS, _DROP_CELLS, 0) + 17.3 * layer
+        cell = shader.cells(at, 2)
+        time = seconds / _RING_SECONDS + cell["Color"].split()[0]
+        age, reach = time.apply("FRACT"), cell["Distance"]
+        lands = shader.random(cell["Position"] + time.apply("FLOOR"))["Value"] < rain
+        behind_front = reach - age * _RING_REACH
+        ring = (behind_front * 45).apply("SINE") * shader.ramp(behind_front.apply("ABSOLUTE"), 0.13, 0.0)
+        outwards = ((at - cell["Position"]) * (1, 1, 0)).apply("NORMALIZE")
+        slopes.append(outwards * (ring * lands * (1 - age) * _RING_SLOPE))
+    return slopes[0] + slopes[1]
 
 
 def _caustics(shader: SceneryNodes, place: Socket, slope: Socket, seconds: Socket) -> Socket:

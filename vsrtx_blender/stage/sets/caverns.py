@@ -75,5 +75,5 @@ def _lava(builder: SetBuilder) -> Any:
         flow = shader.snapped(TEXELS) * (1.7, 1.7, 0.6) + shader.seconds() * (0.05, 0.0, 0.3)
         heat = (shader.ramp(shader.noise(flow, roughness=0.6), 0.3, 0.72) * 6).apply("ROUND") / 6
         glow = shader.mix(heat**2, working((1.0, 0.05, 0.0)), working((1.0, 0.36, 0.0))) * (heat**2 * 0.9 + 0.1)
-        shader.finish(shader.emission(glow, _LAVA_NITS))
+        shader.finish(shader.emission(glow, _LAVA_NITS), preview=shader.emission(glow))
     return lava

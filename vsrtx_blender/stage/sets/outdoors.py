@@ -1,18 +1,22 @@
 """The stages under the open sky: a meadow, and a lake bed."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from ...contract.colour import Rgb
 from ...shading.builder import Socket
 from ..environment.sky import Sky, add_sky
 from ..parts import SetBuilder
-from ..scenery_nodes import SceneryNodes
+from ..scenery_nodes import SceneryNodes, working
 from ..solids import rolling, sheet
-from .terrain import TEXELS, Grid, speckled
+from .terrain import TEXELS, Grid, speckled, tone
 
 _HAZE_DISTANCE = 520.0  # stage units that hide all but 1/e
+_CLEAR_DISTANCE, _PAVED = 3.0, 1.25
+_GRASS = (0.055, 0.10, 0.035), (0.14, 0.20, 0.06)  # dark and light, in Rec.709
+_SOIL = (0.06, 0.04, 0.022), (0.15, 0.10, 0.06)
+_STONE = (0.15, 0.145, 0.135), (0.26, 0.25, 0.23)
 # Right, away and height. They keep clear of the subject's outline.
 _TREES = ((-9.5, 19, 2.5), (-15, 27, 3.0), (13.5, 22, 2.5), (19, 30, 3.5), (-21, 20, 3.0), (25, 17, 3.0), (15, 3, 3.0))
 
@@ -21,9 +25,9 @@ def build_meadow(builder: SetBuilder, turn: float) -> None:
     sky = add_sky(builder, turn)
     if not builder.has_ground:
         return
-    turf = _hazy(builder, sky, "Turf", _turf)
-    bark = _hazy(builder, sky, "Bark", lambda shader: speckled(shader, (0.04, 0.025, 0.015), (0.11, 0.07, 0.04)))
-    leaves = _hazy(builder, sky, "Leaves", lambda shader: speckled(shader, (0.03, 0.07, 0.025), (0.11, 0.20, 0.06)))
+    turf = _hazy(builder, sky, "Turf", _GRASS, is_turf=True)
+    bark = _hazy(builder, sky, "Bark", ((0.04, 0.025, 0.015), (0.11, 0.07, 0.04)))
+    leaves = _hazy(builder, sky, "Leaves", ((0.03, 0.07, 0.025), (0.11, 0.20, 0.06)))
 
     near = Grid(builder, cell=0.5, reach=32, bottom=-3.5, top=4)
     right, away, up = near.axes
@@ -55,23 +59,30 @@ def _off_the_sun(builder: SetBuilder, sky: Sky, right: Any, away: Any) -> Any:
 
 
 def _turf(shader: SceneryNodes) -> Socket:
-    """Grey stone around the subject, so that no green is bounced onto it."""
+    """Grey stone around the subject, so that no green is bounced onto it. Cycles skips the shaders that a mix hides."""
     texel = shader.snapped(TEXELS)
-    grass = speckled(shader, (0.055, 0.10, 0.035), (0.14, 0.20, 0.06))
-    soil = speckled(shader, (0.06, 0.04, 0.022), (0.15, 0.10, 0.06))
     slabs = shader.cells(texel * 1.7, 2, "DISTANCE_TO_EDGE")["Distance"] > 0.05
-    stone = speckled(shader, (0.15, 0.145, 0.135), (0.26, 0.25, 0.23))
-    paved = (texel.apply("LENGTH") + shader.noise(texel * 2.2, detail=1) * 1.4) < 1.95
+    stone = shader.diffuse(speckled(shader, *_STONE) * (slabs * 0.45 + 0.55))
     on_top = shader.geometry("True Normal").split()[2] > 0.5
     fringe = ((texel.split()[2] * 2).apply("FRACT") + shader.random(texel)["Value"] * 0.3) > 0.75
-    return shader.mix(paved, shader.mix(on_top.at_least(fringe), soil, grass), stone * (slabs * 0.45 + 0.55))
+    is_grass = on_top.at_least(fringe)
+    ends = (shader.mix(is_grass, working(soil), working(grass)) for soil, grass in zip(_SOIL, _GRASS, strict=True))
+    land = shader.diffuse(shader.mix(tone(shader), *ends))
+    reach = texel.apply("LENGTH")
+    return shader.mix(reach + shader.noise(texel * 2.2, detail=1, dimensions=2) * 1.4 < _PAVED + 0.7, land, stone)
 
 
-def _hazy(builder: SetBuilder, sky: Sky, name: str, colour: Callable[[SceneryNodes], Socket]) -> Any:
+def _hazy(builder: SetBuilder, sky: Sky, name: str, tones: tuple[Rgb, Rgb], is_turf: bool = False) -> Any:
     with builder.material(name) as (material, shader):
-        haze = 1 - (shader.place().apply("LENGTH") * (-1 / _HAZE_DISTANCE)).apply("EXPONENT")
+        reach = shader.place().apply("LENGTH")
+        surface = _turf(shader) if is_turf else shader.diffuse(speckled(shader, *tones))
+        haze = 1 - (reach * (-1 / _HAZE_DISTANCE)).apply("EXPONENT")
         air = sky.air(shader, (shader.place().apply("NORMALIZE") * (1, 1, 0) + (0, 0, 0.1)).apply("NORMALIZE"))
-        shader.finish(shader.mix(haze, shader.diffuse(colour(shader)), shader.emission(air)))
+        seen = shader.mix(haze * (reach > _CLEAR_DISTANCE), surface, shader.emission(air))
+        # Light that has been scattered once needs only the mean colour.
+        mean, paving = (working(np.mean(each, axis=0)) for each in (tones, _STONE))
+        bounced = shader.diffuse(shader.mix((reach < _PAVED) * is_turf, mean, paving))
+        shader.finish(shader.mix(shader.ray("Diffuse"), seen, bounced), preview=surface)
     return material
 
 

@@ -50,8 +50,13 @@ class Grid:
         self.builder.mesh(name, quads, *(material for _, material in layers), slots=numbers - 1)
 
 
-def speckled(shader: SceneryNodes, dark: Rgb, light: Rgb, patches: float = 1.6) -> Socket:
-    """Five tones between two Rec.709 colours, flat across each texel."""
+def tone(shader: SceneryNodes) -> Socket:
+    """Five steps from about 0 to 1, flat across each texel. The patches lean, so that walls get them too."""
     texel = shader.snapped(TEXELS)
-    tone = (shader.noise(texel * patches, detail=1) - 0.5) * 1.3 + shader.random(texel)["Value"] * 0.5 + 0.25
-    return shader.mix((tone * 4).apply("ROUND") / 4, working(dark), working(light))
+    patches = shader.noise((texel + texel.split()[2]) * 1.6, detail=1, dimensions=2)
+    return (((patches - 0.5) * 1.1 + shader.random(texel)["Value"] * 0.5 + 0.25) * 4).apply("ROUND") / 4
+
+
+def speckled(shader: SceneryNodes, dark: Rgb, light: Rgb) -> Socket:
+    """Between two Rec.709 colours."""
+    return shader.mix(tone(shader), working(dark), working(light))

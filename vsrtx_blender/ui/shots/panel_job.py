@@ -115,8 +115,6 @@ def _options(context: Context, panel: Any, subjects: int) -> Options:
         options = options.changed(size=tuple(panel.tile_size))
     if panel.result in VIDEOS:
         options = options.changed(motion=panel.result)
-    if options.motion == "sweep" and options.held_light == "none":
-        options = options.changed(held_light="torch")
     return (
         shaped_like(options, str(_path(panel.screenshot)), options.size[0]) if panel.sides == "screenshot" else options
     )

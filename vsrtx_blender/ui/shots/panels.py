@@ -67,7 +67,7 @@ def _draw_start(context: Context, layout: Layout, panel: Any) -> None:
     facts = [
         "" if panel.sides == "stages" else options.stage.title(),
         f"{options.size[0]} x {options.size[1]}" if panel.subjects == "together" else "",
-        f"{options.chosen('samples')} samples",
+        options.quality_text,
         f"{options.frames} frames" if panel.result in VIDEOS else "",
     ]
     hint = layout.column()

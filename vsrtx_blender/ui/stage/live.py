@@ -1,5 +1,6 @@
 """Keeps an open stage in step with its panel."""
 
+from contextlib import suppress
 from typing import Any
 
 import bpy
@@ -64,12 +65,22 @@ def _after_undo(*_: object) -> None:
         update_stages_soon()
 
 
+@persistent  # type: ignore[untyped-decorator]
+def _after_update(scene: Any, depsgraph: Any) -> None:
+    """An edit may have made the subject glass, or a lamp."""
+    if depsgraph.id_type_updated("MATERIAL") and depsgraph.mode == "VIEWPORT" and Stage.is_stage(scene):
+        with suppress(VsrtxError):  # a stage from a later VSRTX stays as it is
+            Stage(scene).choose_sampling()
+
+
 def register() -> None:
+    bpy.app.handlers.depsgraph_update_post.append(_after_update)
     bpy.app.handlers.undo_post.append(_after_undo)
     bpy.app.handlers.redo_post.append(_after_undo)
 
 
 def unregister() -> None:
     _cancel()
+    bpy.app.handlers.depsgraph_update_post.remove(_after_update)
     bpy.app.handlers.undo_post.remove(_after_undo)
     bpy.app.handlers.redo_post.remove(_after_undo)

@@ -17,6 +17,7 @@ from ...stage.options import STAGES
 from ...stage.parts import is_part, scenery_of
 from ...stage.post import with_a_known_tone_map
 from ...stage.staging import Stage
+from ...stage.viewport import SHADING
 from .. import session
 from ..base import Action, Context
 from .live import update_stage, wanted
@@ -113,9 +114,7 @@ def link_to_home_scene(scene: Any, objects: list[Any]) -> None:
 def _viewport_settings(space: Any) -> list[tuple[Any, str, Any]]:
     return [
         (space.shading, "type", "RENDERED"),
-        (space.shading, "use_scene_world_render", True),
-        (space.shading, "use_scene_lights_render", True),
-        (space.shading, "use_compositor", "ALWAYS"),
+        *((space.shading, name, value) for name, value in SHADING.items()),
         (space.overlay, "show_overlays", False),
         (space.region_3d, "view_perspective", "CAMERA"),
         (space.region_3d, "view_rotation", space.region_3d.view_rotation.copy()),  # kept only to be put back

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...stage.device import can_denoise, find_device
 from ...stage.exposure import lux_text
-from ...stage.options import OPTIONS, STAGES, Options
+from ...stage.options import DIMMABLE, OPTIONS, STAGES, Options
 from ...stage.staging import Stage
 from ..base import Context, Layout, Sidebar, paragraph
 from .properties import OPTIONAL
@@ -21,13 +21,15 @@ _BUTTONS = {
 def _matters(name: str, options: Options) -> bool:
     match name:
         case "studio_lux":
-            return options.stage == "studio"
+            return options.stage in DIMMABLE
         case "hour" | "sun_azimuth" | "weather":
             return options.stage not in _UNDER_A_ROOF
-        case "water_level" | "waves" | "murk":
+        case "water_level" | "waves" | "rain" | "murk":
             return bool(options.chosen("water"))
         case "held_lumens" | "held_position":
             return bool(options.chosen("held_light") != "none")
+        case "cats_eye":
+            return options.f_stop > 0
         case "azimuth" | "elevation" | "zoom":
             return options.camera_position is None
     return True

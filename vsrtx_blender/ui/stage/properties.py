@@ -9,13 +9,14 @@ from bpy import props
 from ...problems import VsrtxError
 from ...stage.framing import as_point
 from ...stage.held_light import held_at
-from ...stage.options import OPTIONS, Option, Options
+from ...stage.options import OPTIONS, STUDIO_LUX, Option, Options
 from ...stage.staging import Stage
 from .live import update_stages_soon
 from .stored_options import on_stage, options_of, set_options
 
 # Options with no preset get a tick box, `use_<name>`, and start from these where no stage is open to ask.
 _STARTS = {
+    "studio_lux": STUDIO_LUX,
     "sun_azimuth": 180.0,
     "water_level": 0.5,
     "held_position": (0.5, 1.2, 1.5),
@@ -37,6 +38,8 @@ def _shown(scene: Any, name: str) -> Any:
 
 def _as_staged(stage: Stage, name: str) -> Any:
     match name:
+        case "studio_lux":
+            return stage.studio_lux
         case "lux":
             return stage.lux
         case "camera_position":

@@ -25,7 +25,7 @@ def on_stage(options: Options, stage: str) -> Options:
     return options if stage == options.stage else options.changed(stage=stage, **dict.fromkeys(_LEFT_TO_THE_STAGE))
 
 
-_LEFT_TO_THE_STAGE = {*Options().presets, "sun_azimuth", "lux"} - {"samples"}
+_LEFT_TO_THE_STAGE = {*Options().presets, "sun_azimuth", "lux"} - {"samples", "studio_lux"}
 
 
 @lru_cache(maxsize=8)

@@ -10,6 +10,7 @@ from ...authoring.texels.channels import CHANNELS
 from ...scene import channel_images
 from ...scene.editing import EditableTexture
 from ...stage.staging import Stage
+from ...stage.viewport import match_render
 from .. import workspaces
 from ..base import Context, redraw
 from ..workspaces import NEXT_REDRAW, WORKBENCH, in_steps, region_of
@@ -83,8 +84,8 @@ def resume() -> None:
 
 def _start_rendering(context: Context) -> Iterator[float]:
     for area in _areas(context, "VIEW_3D"):
-        shading = area.spaces.active.shading
-        shading.type, shading.use_scene_world_render, shading.use_scene_lights_render = "RENDERED", True, True
+        match_render(area.spaces.active)
+        area.spaces.active.shading.type = "RENDERED"
     follow_options(context)
     redraw(context)
     yield 10 * NEXT_REDRAW
