@@ -65,6 +65,21 @@ def test_paint_is_not_relief(marks):
     assert degrees(drafted(pixels, "concrete").n).max() < 5
 
 
+def test_two_colours_of_paint_and_blended_stripes_are_flat_too():
+    two = picture((40, 150, 40))
+    diamonds = np.abs(X % 16 - 8) + np.abs(Y % 16 - 8) < 5  # a black rectangle would be an opening
+    two[diamonds & (Y < 16), :3], two[diamonds & (Y >= 16), :3] = 245, 10
+    stripes = picture((250, 200, 20), ((X + Y) % 8 < 3, (5, 5, 5)), ((X + Y) % 8 == 3, (120, 95, 10)), grain=0)
+    assert degrees(drafted(two, "concrete").n).max() < 5
+    assert drafted(stripes, "concrete").n is None
+
+
+def test_soft_stains_are_no_joints():
+    pixels = picture(GREY, grain=0)
+    pixels[..., :3] = (130 + 5 * np.cos(Y * np.pi / 3))[..., None]
+    assert degrees(drafted(pixels, "concrete").n).max() < 8
+
+
 def test_bands_on_wood_are_raised_iron():
     bands = Y % 16 < 3
     made = drafted(picture(BROWN, (bands, (130, 130, 135))), "barrel")

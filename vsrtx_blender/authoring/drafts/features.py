@@ -16,6 +16,8 @@ _MOST_RIVETS = 0.04  # of the texels
 _CLEAR_RIDGES = 80
 _TWO_TONES = 86  # percent of the variance of lightness
 _PAINT_STEP = 32  # bytes of lightness
+_STARK = 140  # bytes of lightness
+_CRISP = 5  # bytes of lightness, on average
 _SOLID = 0.08  # of a patch's texels that are not on its edge; lines have none
 
 
@@ -131,24 +133,39 @@ class Features:
     @cached_property
     def paint(self) -> dict[str, Any] | None:
         """A `where` for a pattern that is only a change of colour: flat, stark, with no shadow, and not joints."""
-        picture = self.picture
-        cut, explained = best_cut(np.bincount(picture.lightness[picture.visible]))
-        if explained < _TWO_TONES or self.contrast < _PAINT_STEP or self.opening:
+        picture, (ground, *others) = self.picture, self.patches
+        if self.contrast < _PAINT_STEP or self.opening:
             return None
+        cut, explained = best_cut(np.bincount(picture.lightness[picture.visible]))
         light = (picture.lightness > cut) & picture.visible
         dark = picture.visible & ~light
         is_light = 2 * np.count_nonzero(light) < self.shown
-        marks, ground = (light, dark) if is_light else (dark, light)
-        count, beside = np.count_nonzero(marks), picture.lightness[windowed(np.logical_or, marks, 1) & ground]
-        if count < 0.06 * self.shown or not beside.size or picture.lightness[marks].std() > 0.06 * self.contrast:
-            return None
-        if abs(beside.mean() - picture.lightness[ground].mean()) > 0.07 * self.contrast:
-            return None
+        marks = light if is_light else dark
+        # Stripes as stark as a hazard's are paint even where their edges are blended.
+        stark = bool(others) and self.contrast >= _STARK and np.count_nonzero(marks) > 0.3 * self.shown
+        if (stark and explained >= _TWO_TONES - 8) or (explained >= _TWO_TONES and self._is_paint([marks])):
+            border = between(float(picture.tone[dark].max()), float(picture.tone[light].min()))
+            return {"tone": [border, 1] if is_light else [0, border]}
+        apart = len(others) > 1 and all(abs(patch.lightness - ground.lightness) >= _PAINT_STEP for patch in others)
+        return {"not": {"group": 1}} if apart and self._is_paint([patch.mask for patch in others]) else None
+
+    def is_crisp(self, mask: Mask) -> bool:
+        """Whether lightness jumps at its edges, as it does at a drawn line and not at a stain."""
+        lightness = ground_lightness(self.picture)
+        jumps = [np.abs(lightness - neighbour(lightness, axis, 1))[mask != neighbour(mask, axis, 1)] for axis in (0, 1)]
+        return sum(int(one.sum()) for one in jumps) >= _CRISP * sum(map(len, jumps))
+
+    def _is_paint(self, colours: list[Mask]) -> bool:
+        picture, marks = self.picture, np.logical_or.reduce(colours)
+        ground, count = picture.visible & ~marks, np.count_nonzero(marks)
+        beside = picture.lightness[windowed(np.logical_or, marks, 1) & ground]
+        if count < 0.06 * self.shown or max(picture.lightness[mask].std() for mask in colours) > 0.06 * self.contrast:
+            return False
+        if not beside.size or abs(beside.mean() - picture.lightness[ground].mean()) > 0.07 * self.contrast:
+            return False
         found = joints(picture)
-        if found.clarity >= CLEAR and np.count_nonzero(found.mask & marks) > 0.6 * count and _solidity(marks) < _SOLID:
-            return None
-        border = between(float(picture.tone[dark].max()), float(picture.tone[light].min()))
-        return {"tone": [border, 1] if is_light else [0, border]}
+        lines = found.clarity >= CLEAR and np.count_nonzero(found.mask & marks) > 0.6 * count
+        return not lines or _solidity(marks) >= _SOLID
 
 
 def _solidity(mask: Mask) -> float:

@@ -35,7 +35,7 @@ DEPTHS: dict[Relief, Depths] = {
     "soft": Depths(0.6, 0.5, 0, 101, 0.35, 0.6),
     "rough": Depths(0.9, 0.6, 0.7, CLEAR, 0.7, 0.7),
     "ore": Depths(0.7, 0.6, 0, 101, 0.4, 0.6),
-    "built": Depths(0.6, 0.3, 0.7, CLEAR, 0.7, 0.4),
+    "built": Depths(0.6, 0.3, 0.7, CLEAR + 12, 0.7, 0.4),
     "masonry": Depths(0.9, 0.35, 0.9, CLEAR * 3 // 4, 0.7, 0.4),
 }
 
@@ -95,6 +95,8 @@ def _lines(features: Features, relief: Relief, kind: str | None) -> tuple[StepJs
     found = joints(features.picture, kind or "")
     if kind:
         return {"joints": kind} if found.mask.any() else None, found.clarity
+    if found.clarity >= depths.clarity and found.kind != "colour" and not features.is_crisp(found.mask):
+        return None, 0
     if relief == "masonry":
         return {"joints": True} if found.clarity >= depths.clarity else None, found.clarity
     # Elsewhere a light line is likelier to be a ridge than mortar, and what lies beside it is no joint.

@@ -51,7 +51,7 @@ _TABLE: dict[Rank, dict[tuple[str, Relief], str]] = {
         " plant crop herb weed seaweed kelp seagrass tallgrass lily waterlily cactus frond",
         ("food", "soft"): "bread dough pie cake meat cheese sausage soup stew meal porridge jam candy pasta dumpling",
         ("leather", "soft"): "leather hide rawhide jerkin backpack",
-        ("glaze", "none"): "glass pane potion",
+        ("glaze", "none"): "glass pane potion display screen gauge dial",
         ("paper", "none"): "paper parchment card playingcard scroll painting poster label",
         ("wax", "soft"): "candle",
     },
