@@ -14,6 +14,7 @@ from PIL import Image
 from tests.mods import Mod
 from tests.packs.packing import MATTE, change, codes, contents, export, material
 from tests.projects import A, B, bricks, map_in, put, start
+from vsrtx_blender.authoring.project.project import Project
 from vsrtx_blender.cli import main
 from vsrtx_blender.packs.projects import build_project, open_project
 from vsrtx_blender.packs.writing import PackOptions
@@ -282,3 +283,10 @@ def test_a_member_in_no_project_is_not_built_without_its_family(project, mod, tm
 def test_a_project_started_in_a_mod_is_for_that_mod(project, mod, monkeypatch):
     monkeypatch.chdir(mod.path)
     assert main(["init"]) == 0 and open_project(mod.path).project.settings.sources == (".",)
+
+
+def test_windows_paths_may_be_pasted_with_single_backslashes(project):
+    text = r'{name: "Caf\u00e9 \"A\"", sources: ["..\textures", "..\\b"], output: ".\pack"}'
+    (project / "vsrtx-project.json").write_text(text)
+    settings = Project(project).settings
+    assert (settings.name, settings.sources, settings.output) == ('Café "A"', ("../textures", "../b"), "./pack")

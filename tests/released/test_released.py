@@ -77,3 +77,18 @@ def test_its_node_groups_are_replaced_when_it_is_opened(addon, release):
     assert (
         brick.materials[0].node_tree.nodes["VSRTX Surface"].inputs["Normal"].links[0].from_node.name == "VSRTX Normal"
     )
+
+
+@pytest.mark.parametrize("writer", ["build", "export"])
+def test_a_mod_that_0_1_repainted_in_place_keeps_its_maps(blender, tmp_path, writer):
+    old = shutil.copytree(Path(__file__).with_name("0.1.0"), tmp_path / "old")
+    mod = shutil.copytree(old / "pack", old / "mod", dirs_exist_ok=True, ignore=shutil.ignore_patterns("modinfo.json"))
+    records = mod / "vsrtx-pack.json"
+    records.write_text(records.read_text().replace('"repaints": true, ', ""))  # it kept no original
+    before = contents(mod)[0]
+    if writer == "build":
+        assert main(["build", str(old / "recipes"), "-a", str(mod), "-o", str(mod)]) == 0
+    else:
+        blender.ops.wm.open_mainfile(filepath=str(old / "work.blend"))
+        assert not has_errors(api.export_pack(api.open_assets([mod]), mod))
+    assert contents(mod)[0] == before

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from tests.projects import A, B, bricks, map_in, put, start
 from vsrtx_blender import api
 from vsrtx_blender.cli import main
 from vsrtx_blender.packs.projects import open_project
-from vsrtx_blender.scene import bindings, project_link
+from vsrtx_blender.scene import bindings, exporting, project_link
 from vsrtx_blender.scene.conflicts import conflicts
 
 HAND_WRITTEN = """{
@@ -313,3 +314,36 @@ def test_like_follows_a_repaint_of_the_other_picture(project, mod):
     assert b.get_map("m")[3, 0, 0] == 255
     mod.texture("block/a", bricks(200).transpose(1, 0, 2).copy())
     assert b.get_map("m")[[3, 0], [0, 3], 0].tolist() == [0, 255]
+
+
+def test_a_new_recipe_that_is_deleted_at_once_is_gone(project):
+    assets = api.open_project(project)
+    edit(assets, B).apply(roughness=1)
+    edit(assets).apply(roughness=1)
+    (project / "test/block/a.json").unlink()
+    assert not codes(api.export_pack(assets, project / "pack")) and map_in(project / "pack", "a_m") is None
+
+
+def test_a_project_that_is_moved_while_open_is_not_started_again_in_its_old_place(project, tmp_path):
+    assets = api.open_project(project)
+    (block,), a = api.load(assets, "test:a").objects, edit(assets)
+    a.apply(roughness=0.2)
+    project.rename(tmp_path / "moved")
+    for action in (project_link.current().follow, lambda: a.apply(metalness=1)):
+        with pytest.raises(api.VsrtxError, match="not there"):
+            action()
+    project_link.detach()
+    assert roughness_on(block) == 51 and not project.exists()
+
+
+@pytest.mark.parametrize("by", ["a member's change", "saving as a project"])
+def test_a_draft_that_was_changed_by_hand_is_kept_when_a_recipe_takes_its_file(project, mod, by):
+    draft = put(project, "test/block/a", A, {"roughness": 0.123}, draft=True).read_bytes()
+    if by == "saving as a project":
+        edit(api.open_assets([mod.path])).apply(roughness=1)
+        exporting.save_as_project(open_project(project))
+    else:
+        put(project, "all", "test:block/*", {"finish": "stone"})
+        edit(api.open_project(project)).apply(roughness=1)
+    (notice,) = project_link.current().notices
+    assert Path(notice.file).read_bytes() == draft and steps_in(project) == [{"roughness": 1}]

@@ -153,3 +153,9 @@ def test_the_steps_panel_draws_whatever_a_recipe_may_hold(folder):
         watcher.follow()
         assert "label" in panel("steps").properties
     assert "Height 1 on dark tones" in panel("steps").labels
+
+
+def test_a_new_project_takes_in_what_was_tried_before_it(folder):
+    OPS.apply_finish(finish="wood")
+    OPS.new_project(directory=str(folder))
+    assert steps(folder) == [{"finish": "wood"}] and not panel("conflicts").operators

@@ -145,6 +145,8 @@ class EditableTexture:
         if canvas.is_blank:
             return
         if link := project_link.current():
+            if link.project.own_file(self.name) not in link.project.index.chain(self.name):  # a family outranks it
+                link.keep_changed_draft(self.name)
             link.record([link.project.save(canvas.recipe)])
             link.write_view(canvas.edit, self.stored_source())
         else:

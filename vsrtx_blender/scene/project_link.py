@@ -11,6 +11,7 @@ from typing import Any
 
 import bpy
 
+from ..authoring.drafts.drafting import is_untouched
 from ..authoring.project.kept import keep
 from ..authoring.project.project import Project, Write
 from ..authoring.project.recipe_index import file_name_for
@@ -121,6 +122,13 @@ class Link:
         revision = self.project.revision(edit.texture) if is_saved else ""
         store.write_edit(edit, source_key, json.dumps({"project": revision}))
 
+    def keep_changed_draft(self, texture: str) -> None:
+        """Before a recipe that did not start from it takes its file."""
+        own = self.project.own_file(texture)
+        if own and own.draft and not own.fault and not is_untouched(self.project.recipe(own)):
+            message = f"is the draft of {texture}, which a recipe has replaced."
+            self.tell([Problem("warning", "kept", str(self.project.keep_copy(own.name)), message, texture)])
+
     def record(self, writes: Sequence[Write]) -> None:
         """Makes changes to the files one action, which undo takes back. Call `follow` to show them."""
         if writes := [write for write in writes if write.before != write.after]:
@@ -204,7 +212,7 @@ def attach(assets: ProjectAssets, *, move_in: bool = False) -> Link:
 
 def detach() -> None:
     """What the file shows of a project that is lost becomes its own work, since it may be all that is left."""
-    is_lost = current_or_none() is None
+    is_lost = (link := current_or_none()) is None or not link.project.folder.is_dir()
     for texture in store.edited_textures():
         key, edit = store.edit_origin(texture)[0], store.read_edit(texture)
         store.remove_edit(texture)
@@ -249,6 +257,7 @@ def _hand_in(link: Link, texture: str, move_in: bool) -> None:
     except VsrtxError:
         is_free = is_same = False
     if move_in and is_free and recipe.steps:
+        link.keep_changed_draft(texture)
         project.save(recipe)
     elif not is_same and recipe.steps:
         store.move_edit(texture, store.EDITS, store.SET_ASIDE)

@@ -293,6 +293,9 @@ class Project:
         return self.evaluate(texture, source_of, source) if source.found else evaluate([], source)
 
     def _read_top_files(self) -> None:
+        if not self.folder.is_dir():  # its recipes are out of reach, not gone
+            message = "is the open project, but is not there any more. Put it back, or use Open Project to find it."
+            raise VsrtxError(message, file=str(self.folder), code="no-project")
         for name in self._changed_top_files():
             file = self.folder / name
             if name == PROJECT_FILE:

@@ -118,10 +118,10 @@ class RecipeIndex:
     def has_written(self, name: str) -> None:
         """Our own change to a large folder, which was listed just before, is no reason to list it again."""
         folder, slash, file = name.rpartition("/")
-        _, names = self._folders.get(folder + slash, (None, set()))
+        _, names = self._folders.setdefault(folder + slash, (None, set()))
         self.look_at(name)
+        (names.add if name in self.files else names.discard)(file)  # or a scan would not miss it, if it went at once
         if len(names) > _LARGE_FOLDER:
-            (names.add if name in self.files else names.discard)(file)
             self._folders[folder + slash] = stamp_of(self.path(folder)), names
 
     def look_at(self, name: str, gone: bool = False) -> None:

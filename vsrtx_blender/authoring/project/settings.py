@@ -1,6 +1,7 @@
 """vsrtx-project.json: a project's name, sources and output. It holds no absolute path."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,6 +13,8 @@ from ..recipes import documents
 
 PROJECT_FILE = "vsrtx-project.json"
 FORMAT = 1
+
+_BACKSLASH = re.compile(rb"""(\\["'/]|\\u[0-9a-fA-F]{4})|\\{1,2}""")  # the group is an escape, the rest a separator
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,10 @@ class ProjectSettings:
 
 def read_settings(file: Path) -> ProjectSettings:
     with json_values.within(file=str(file)):
-        document = documents.loads(documents.read_bytes(file), str(file))
+        # A path pasted on Windows has single backslashes, which JSON5 would drop without a word.
+        document = documents.loads(
+            _BACKSLASH.sub(lambda found: found[1] or b"/", documents.read_bytes(file)), str(file)
+        )
         given = json_values.fields("the file", document, ("project", *asdict(ProjectSettings())), [])
         if json_values.whole("project", given.get("project", FORMAT), 1, 1_000_000) > FORMAT:
             raise VsrtxError("was written by a newer VSRTX. Update yours.", code="newer-format")
@@ -36,8 +42,8 @@ def read_settings(file: Path) -> ProjectSettings:
         name, modid, version, output = (
             _text(key, given.get(key, "")) for key in ("name", "modid", "version", "output")
         )
-        paths = tuple(_text("sources", source).replace("\\", "/") for source in sources)
-        return ProjectSettings(name, modid, version, paths, output.replace("\\", "/"))
+        paths = tuple(_text("sources", source) for source in sources)
+        return ProjectSettings(name, modid, version, paths, output)
 
 
 def _text(name: str, value: Any) -> str:

@@ -10,6 +10,7 @@ from ...authoring.recipes.recipe import Recipe
 from ...contract.material import Edit, Material
 from ...contract.scalars import Scalars
 from ...files import digest
+from ...game.formats.png import fingerprint
 from ...problems import Problem
 from ..sources import Sources
 from ..storage.records import EXPORT, Record
@@ -62,6 +63,8 @@ class ExportWork:
             message = "is not among what is loaded, so it was made for its picture as you last saw it. Load its mod."
             self._problems.append(Problem("warning", "mod-not-loaded", texture, message, texture))
             source = stored
+        elif sources.itself and stored and recipe and recipe.results.get(texture) == fingerprint(source.base):
+            source = stored  # the original picture is left only in the .blend
         head = evaluate([], sources.material(recipe.like)) if recipe and recipe.like else None
         result = evaluate([recipe] if recipe else [], source, head)
         self._revisions[texture] = revision_of(result.edit)

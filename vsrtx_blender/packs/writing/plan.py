@@ -162,6 +162,9 @@ class PackPlan:
             problems += [problem for problem in result.material.problems if problem.code == "resized"]
         wanted = wanted_by(result, self._own_ids) if result else Wanted()
         problems = [] if wanted.is_built_already else problems
+        if wanted.is_built_already and self._holds_art and file_name(texture, "base") in self._files:
+            self.problems += wanted.problems  # version 0.1 kept no original, so these maps cannot be made again
+            return wanted.problems
         if has_errors(problems):
             self.problems += problems
             return None
@@ -294,6 +297,8 @@ class PackPlan:
         if not plan.made:
             return record
         made_for = result.recipes[-1].pictures.get(plan.texture) if "base" not in result.unchanged else None
+        if "base" in result.edit.maps and "base" not in files:  # the repaint is the mod's own picture by now
+            made_for = fingerprint(material.base)
         return replace(
             record,
             picture=made_for or result.edit.picture,

@@ -48,7 +48,7 @@ class Work(Protocol):
 class ProjectWork:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.writer = f"{RECIPES} of {project.settings.modid}" if project.settings.modid else RECIPES
+        self.writer = f"{RECIPES} of {project.settings.modid.lower()}" if project.settings.modid else RECIPES
         self.home: Path | None = project.folder
 
     def textures(self, sources: Sources, pack_id: str, problems: list[Problem]) -> list[str]:

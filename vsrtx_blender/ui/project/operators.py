@@ -81,7 +81,7 @@ class VSRTX_OT_new_project(_FolderAction):
 
     def run(self, context: Context) -> str:
         init_project(self.folder(), _sources(), name=self.name, installed=_installed())
-        project_link.attach(_opened(self.folder()))
+        project_link.attach(_opened(self.folder()), move_in=True)
         return _outcome(f"Started {self.folder().name}")
 
 

@@ -63,7 +63,7 @@ class VSRTX_PT_project(Sidebar):
             row.operator("vsrtx.open_project", text="", icon="FILEBROWSER")
             return
         if project_link.is_linked():
-            paragraph(context, layout, "This file's project is not where it was, so it cannot be edited.", "ERROR")
+            paragraph(context, layout, "This file's project has moved, or its vsrtx-project.json is broken.", "ERROR")
             layout.operator("vsrtx.close_project", text="Work Without It")
         elif own_recipes.count():
             layout.operator("vsrtx.save_as_project", text="Save as Project…", icon="FILE_TICK")
