@@ -158,7 +158,7 @@ class Run:
         for artist in self.artists:
             artist.git("add", "-A")
             artist.git("commit", "-m", "Work")
-        shown = self.shown(other)
+        shown = self.shown(other) & other.work  # a draft that is `like` another also shows its pieces
         self.me.git("pull", "--no-rebase", "--no-edit", other.project, "main")
         self.me.git("add", "-A")  # which keeps a file that one side changed and the other removed
         self.assets = api.open_project(self.me.project)
