@@ -98,6 +98,7 @@ def write_whole_game(folder: Path) -> Path:
     for index in range(2_900):
         tones = np.random.default_rng(index).integers(0, 6, (16, 16)).repeat(2, 0).repeat(2, 1) * 20 + 60
         pixels = np.dstack([tones, tones, tones, np.full_like(tones, 255)]).astype(np.uint8)
+        pixels[:4, :4, 3] *= np.uint8(index % 3 > 0)  # Holes make the validator ask who draws it.
         files[f"textures/block/t{index // 4}-{index % 4}.png"] = png.encode(pixels)
     for index in range(3_300):
         shape = large_shape(chance.choice([3, 6, 10, 20, 50]), index)

@@ -1,7 +1,7 @@
 """A type's `shape`: which shape files it draws, placed and filtered how."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -51,7 +51,9 @@ def shape_alternates(assets: Assets, fields: Fields, domain: str) -> list[Compos
 
 def _alternates(assets: Assets, fields: Fields, domain: str) -> list[CompositeShape]:
     main = _composite(fields, domain, CompositeShape())
-    listed = [main, *(_composite(alternate, domain, main) for alternate in fields.children("alternates"))]
+    inherited = ("alternate", domain, main.base, main.filter)
+    others = (each.once(inherited, partial(_composite, each, domain, main)) for each in fields.children("alternates"))
+    listed = [main, *others]
     return [found for shape in listed for found in _expanded(assets, shape)]
 
 
