@@ -79,8 +79,9 @@ def test_whether_a_type_is_enabled_is_read_before_there_are_cases(mod):
     assert list_targets(mod.open()) == [target]
 
 
-def test_a_zip_that_does_not_say_how_its_names_are_encoded(tmp_path):
-    name = "Grün".encode("cp437")
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_a_zip_that_does_not_say_how_its_names_are_encoded(tmp_path, encoding):
+    name = "Grün".encode(encoding)
     archive = tmp_path / "mod.zip"
     with zipfile.ZipFile(archive, "w") as written:
         written.writestr(f"Mod/Assets/Test/Textures/{'Q' * len(name)}.PNG", png.encode(GREY))

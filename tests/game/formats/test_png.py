@@ -63,10 +63,10 @@ def test_every_colour_type_and_depth(colour_type, depth, keyed, interlaced):
     assert picture.has_alpha == (keyed or colour_type >= GREY_ALPHA)
 
 
-def test_profiles_and_notes_change_nothing():
+def test_profiles_and_damaged_notes_change_nothing():
     samples = np.random.default_rng(0).integers(0, 256, (4, 4, 4))
-    profile = chunk(b"iCCP", b"big\0\0" + zlib.compress(bytes(500_000)))
-    extra = chunk(b"gAMA", struct.pack(">I", 100_000)) + profile + chunk(b"tEXt", b"a\0b")
+    profile = chunk(b"iCCP", b"big\0\0" + zlib.compress(bytes(5_000_000)))
+    extra = chunk(b"gAMA", struct.pack(">I", 100_000)) + profile + chunk(b"tEXt", b"a\0b")[:-1] + b"!"
     assert np.array_equal(png.decode(written(samples, RGBA, extra=extra), "p.png").pixels, samples)
 
 

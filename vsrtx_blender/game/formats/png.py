@@ -42,6 +42,7 @@ def decode(
     try:
         if (pixels := _as_we_write(data)) is not None:
             return Png(pixels, True)
+        data = _without_notes(data) if kind.format == "PNG" else data
         image = kind(io.BytesIO(data))
         if max(image.width, image.height * (image.width / limits.IMAGE_SIDE if strip else 1)) > limits.IMAGE_SIDE:
             message = f"is {image.width} x {image.height}, past the limit of {limits.IMAGE_SIDE} a side. Scale it down."
@@ -63,6 +64,16 @@ def _as_we_write(data: bytes) -> Pixels | None:
     ):
         return np.array(Image.frombytes("RGBA", (width, height), stream, "zip", "RGBA"))
     return None
+
+
+def _without_notes(data: bytes) -> bytes:
+    """Profiles and notes change no stored value, and Pillow refuses a file over a large or damaged one."""
+    kept, end = [SIGNATURE], len(SIGNATURE)
+    while (start := end) < len(data):
+        end += 12 + int.from_bytes(data[start : start + 4])
+        if data[start + 4 : start + 8] in (b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND"):
+            kept.append(data[start:end])
+    return b"".join(kept)
 
 
 def _keyed(image: Image.Image, data: bytes, depth: int) -> Pixels:

@@ -162,7 +162,11 @@ class Zip:
 
     def _read_directory(self) -> None:
         stamp = stamp_of(str(self._path))
-        archive = zipfile.ZipFile(io.BufferedReader(_ClosedBetweenReads(self._path)))
+        stream = io.BufferedReader(_ClosedBetweenReads(self._path))
+        try:
+            archive = zipfile.ZipFile(stream, metadata_encoding="utf-8")  # which macOS writes without saying so
+        except UnicodeDecodeError:
+            archive = zipfile.ZipFile(stream)
         listed = archive.infolist()
         if len(listed) > limits.ZIP_ENTRIES or sum(entry.file_size for entry in listed) > limits.ZIP_UNPACKED_BYTES:
             limit = f"{limits.ZIP_ENTRIES:,} files or {limits.ZIP_UNPACKED_BYTES // limits.MIB:,} MiB"
