@@ -290,3 +290,10 @@ def test_windows_paths_may_be_pasted_with_single_backslashes(project):
     (project / "vsrtx-project.json").write_text(text)
     settings = Project(project).settings
     assert (settings.name, settings.sources, settings.output) == ('Café "A"', ("../textures", "../b"), "./pack")
+
+
+def test_a_members_roughness_does_not_bake_what_its_family_left_unbaked(project):
+    put(project, "all", "test:block/*", SUNKEN, bake=False)
+    put(project, "a", A, {"roughness": 0.2}, inherit=True)
+    build(project)
+    assert np.array_equal(map_in(project / "pack", "a_n"), map_in(project / "pack", "b_n"))

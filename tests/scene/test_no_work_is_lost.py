@@ -121,8 +121,8 @@ class Run:
     def undo(self):
         if self.undoable:
             self.bpy.ops.ed.undo()
-            name, place = piece = self.undoable.pop()
-            if place not in marks(self.texture(name).get_map("m")):
+            piece = self.undoable.pop()
+            if piece and piece[1] not in marks(self.texture(piece[0]).get_map("m")):
                 self.me.work.discard(piece)
 
     def edit_outside(self):
@@ -136,6 +136,7 @@ class Run:
 
     def revert(self):
         self.texture(self.random.choice(NAMES)).revert()
+        self.bpy.ops.ed.undo_push()
         self.undoable = []
 
     def draft(self):
@@ -143,6 +144,8 @@ class Run:
 
     def save_blend(self):
         api.load(self.assets, f"test:{self.random.choice(NAMES)}")
+        self.bpy.ops.ed.undo_push()  # Blender crashes on an undo past objects that were saved but never pushed
+        self.undoable.append(None)
         self.me.blends.append(self.me.home / f"work{len(self.me.blends)}.blend")
         self.bpy.ops.wm.save_as_mainfile(filepath=str(self.me.blends[-1]), copy=True)
 
@@ -174,6 +177,7 @@ class Run:
     def settle(self, problems):
         for conflict in conflicts(self.assets, self.me.pack, problems):
             self.me.hear(self.random.choice([conflict.take_theirs, conflict.keep_mine or conflict.take_theirs])())
+            self.bpy.ops.ed.undo_push()
             self.undoable = []
 
     def paint_in_pack(self):

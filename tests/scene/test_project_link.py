@@ -347,3 +347,12 @@ def test_a_draft_that_was_changed_by_hand_is_kept_when_a_recipe_takes_its_file(p
         edit(api.open_project(project)).apply(roughness=1)
     (notice,) = project_link.current().notices
     assert Path(notice.file).read_bytes() == draft and steps_in(project) == [{"roughness": 1}]
+
+
+def test_a_recipe_that_git_brings_back_without_its_png_gets_it_again(project):
+    a, file = edit(api.open_project(project)), project / "test/block/a.json"
+    a.set_map("m", MATTE)
+    recipe = file.read_bytes()
+    a.revert()
+    file.write_bytes(recipe)
+    assert main(["build", str(project)]) == 0 and np.array_equal(map_in(project / "pack", "a_m"), MATTE)

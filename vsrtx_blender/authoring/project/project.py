@@ -12,7 +12,7 @@ from ...contract.maps import MAP_KINDS
 from ...contract.material import Material
 from ...files import digest, remove_file, write_atomically
 from ...game.formats.png import fingerprint
-from ...game.mods.watch import is_fresh, stamp_of
+from ...game.mods.watch import Stamp, is_fresh, stamp_of
 from ...limits import INHERITANCE_DEPTH
 from ...problems import Problem, VsrtxError
 from .. import json_values
@@ -93,8 +93,9 @@ class Project:
     def refresh(self) -> None:
         self._read_top_files()
         self.index.scan()
-        beside = ((file.name.rpartition("/")[0], file.pixel_files) for file in self.index.files.values())
-        stamps = (stamp_of(self.index.path(f"{folder}/{name}")) for folder, names in beside for name in names)
+        stamps = (
+            self._pixels_stamp(file.name, name) for file in self.index.files.values() for name in file.pixel_files
+        )
         self._pixels_version = hash(frozenset((stamp, is_fresh(stamp)) for stamp in stamps))
 
     def reread(self, texture: str) -> None:
@@ -259,6 +260,15 @@ class Project:
                 keep(self.folder, {name: earlier})
             write_atomically(unused, data)
             remove_file(file)
+
+    def _pixels_stamp(self, recipe: str, name: str) -> Stamp:
+        """Also brings back a PNG that was put away: a merge can keep a colleague's step and yet remove its PNG."""
+        path = self.index.path(f"{recipe.rpartition('/')[0]}/{name}")
+        if (stamp := stamp_of(path)) is None and is_generated(name):
+            with suppress(VsrtxError):
+                if data := _read(self.folder / OWN_FOLDER / _UNUSED_PIXELS / name):
+                    write_atomically(Path(path), data)
+        return stamp or stamp_of(path)
 
     def _free_name(self, texture: str) -> str:
         name = file_name_for(texture)

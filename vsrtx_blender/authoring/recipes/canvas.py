@@ -140,7 +140,7 @@ class Canvas:
         if not is_twin or "flatten" in step or (is_baked and not self.auto_bake):
             return self.apply(step, finishes=finishes)
         if "raise" in step:
-            step["raise"] = min(max(round(last["raise"] + step["raise"], 4), -HEIGHT_RANGE), HEIGHT_RANGE)
+            step["raise"] = min(max(round(float(last["raise"]) + step["raise"], 4), -HEIGHT_RANGE), HEIGHT_RANGE)
         return self.with_finish(step.get("finish"), finishes).with_step(len(self.steps) - 1, step)
 
     def with_finish(self, name: Any, finishes: Mapping[str, Finish] | None) -> "Canvas":
@@ -352,7 +352,9 @@ class Canvas:
             return {name: value for name, value in scalars.items() if name not in names}
 
         steps = [{"scalars": without(step["scalars"])} if step.keys() == {"scalars"} else step for step in self.steps]
-        canvas = self.with_steps(step for step in steps if step != {"scalars": {}})
+        canvas = self.with_steps(
+            step for step in steps if step.keys() != {"scalars"} or json_values.scalars(step["scalars"])
+        )
         canvas = canvas._with(replace(canvas.recipe, scalars=without(canvas.recipe.scalars)))
         left = [name for name in names if canvas.edit.scalars.get(name) is not None]
         return canvas._added({"unset": left}) if left else canvas

@@ -185,6 +185,8 @@ class _Run:
             layers, self.remarks = self.checkpoints[keys[done]] = self._known[keys[done]]
             self.layers = layers.fork()
         else:
+            if inherits and self.layers.is_baked is False:  # the family left them unbaked on purpose
+                self.layers.is_baked = None
             self.layers.set_scalars({name: value for name, value in recipe.scalars.items() if value is not None})
         for at in range(done, count + 1):
             if is_last and at > count - _CHECKPOINTS:

@@ -9,7 +9,8 @@ _NO_EFFECT = {"where", "name", "enabled"}
 
 def adjusted(canvas: Canvas, adjustment: str, amount: float) -> Canvas:
     if adjustment == "flatten":  # the contract's limit is on the total
-        amount = max(min(amount, MAX_FLATTEN - sum(step.get("flatten", 0) for step in canvas.steps)), 0)
+        used = sum(float(parsed.fields.get("flatten", 0)) for parsed in canvas.recipe.program if parsed.enabled)
+        amount = max(min(amount, MAX_FLATTEN - used), 0)
     return canvas.apply({adjustment: True if adjustment == "metal_gain" else round(amount, 4)})
 
 
