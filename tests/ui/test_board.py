@@ -226,7 +226,7 @@ def test_a_selection_takes_a_finish_or_a_pasted_recipe(either):
     OPS.copy_recipe()
     OPS.board_move(way="END")
     OPS.paste_recipe()
-    OPS.cancel_proposal()
+    OPS.board_cancel()
     assert canvas(NOISE).channel("metalness").all()
     OPS.paste_recipe()
     OPS.accept()

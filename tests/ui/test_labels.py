@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from vsrtx_blender.ui.labels import clipped, short_names
+from vsrtx_blender.ui.labels import clipped, short_names, two_lines
 
 
 def test_names_grow_only_as_far_as_tells_them_apart():
@@ -18,6 +18,13 @@ def test_names_that_differ_in_the_middle_show_the_middle():
         "brick",
         "a-ver…-name",
     ]
+
+
+def test_a_long_name_breaks_after_a_word():
+    lines = [
+        two_lines(name, lambda text: len(text) <= 9) for name in ("oak-log", "concrete-red-path", "ab-cdefghijklm")
+    ]
+    assert lines == [("oak-log", ""), ("concrete-", "red-path"), ("ab-cdefgh", "ijklm")]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -63,7 +63,7 @@ def bench(addon, mod, tmp_path, monkeypatch):
 
 def test_panels_draw_with_nothing_open_and_in_every_state(bench):
     assert "Open a block, and select it." in drawn(panels.VSRTX_PT_texture).labels
-    assert not any(drawn(panel).labels for panel in panels.PANELS[1:])
+    assert not any(drawn(panel).labels for panel in panels.PANELS[2:])
     bench.open()
     bench.ops.select_swatch(swatch=0)
     bench.ops.apply_finish(finish="Flame")

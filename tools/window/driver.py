@@ -27,6 +27,7 @@ class Window:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.actions = 0  # clicks, drags and keys so far
         self.display = (folder / "display").read_text()
 
     @property
@@ -62,6 +63,7 @@ class Window:
         self._input("mousemove", round(x) - 1, round(y), "sleep", 0.05, "mousemove", round(x), round(y))
 
     def click(self, x: float, y: float, button: int = 1, holding: str = "") -> None:
+        self.actions += 1
         self.move(x, y)
         if holding:
             self._input("keydown", holding, "click", button, "keyup", holding)
@@ -69,6 +71,7 @@ class Window:
             self._input("click", button)
 
     def drag(self, *points: tuple[float, float], button: int = 1) -> None:
+        self.actions += 1
         self.move(*points[0])
         self._input("mousedown", button)
         for x, y in points[1:]:
@@ -76,10 +79,12 @@ class Window:
         self._input("mouseup", button)
 
     def press(self, *keys: str) -> None:
+        self.actions += len(keys)
         for key in keys:
             self._input("key", key)
 
     def type(self, text: str) -> None:
+        self.actions += len(text)
         self._input("type", "--", text)
 
     def screenshot(self) -> Image.Image:

@@ -91,9 +91,16 @@ def preview(artist: Artist, samples: int, pixel_size: int) -> None:
 
 def choose_finish(artist: Artist, label: str) -> None:
     x, y = artist.find("Finish", FLAT)
-    artist.window.click(x + 40, y + 31)
+    artist.window.click(x + 100, y + 31)
     artist.click(label, FLAT, "WINDOW")
     artist.wait_for(f"options.options(bpy.context).finish == {plain_name(label)!r}", 5)
+
+
+def pick_swatch(artist: Artist, label: str) -> None:
+    x, y = artist.find("Finish", FLAT)
+    artist.window.click(x - 10, y + 42)
+    artist.click(label)
+    artist.wait_for(f"options.options(bpy.context).finish == {plain_name(label)!r}", 10)
 
 
 def channel(artist: Artist, name: str) -> png.Pixels:

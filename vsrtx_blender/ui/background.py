@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import bpy
 
 from ..problems import VsrtxError
-from . import session
+from . import session, workspaces
 from .base import is_painting, redraw
 
 _SLICE, _LONGEST_SLICE = 0.04, 0.2  # seconds
@@ -68,6 +68,8 @@ def _tick() -> float | None:
     """Where redrawing is slow, the slices are longer, so that the work still gets half of the time."""
     if bpy.app.is_job_running("RENDER") or is_painting(bpy.context):
         return _LONGEST_SLICE
+    if workspaces.is_changing():
+        return _SLICE
     if _jobs:
         name = min(_jobs, key=lambda name: (not _jobs[name].is_urgent, _jobs[name].is_quiet))
         job = _jobs[name] = _jobs.pop(name)  # they take turns

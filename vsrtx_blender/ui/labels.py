@@ -31,6 +31,14 @@ def clipped(labels: Iterable[str], fits: Callable[[str], bool]) -> dict[str, str
     return cut
 
 
+def two_lines(label: str, fits: Callable[[str], bool]) -> tuple[str, str]:
+    """As much as fits, up to the end of a word if the rest then fits too, and the rest."""
+    longest = next((end for end in range(min(len(label), 80), 0, -1) if fits(label[:end])), 1)
+    word = max(label.rfind(mark, 0, longest) for mark in "-_") + 1
+    end = word if word and longest < len(label) and fits(label[word:]) else longest
+    return label[:end], label[end:]
+
+
 def _shared_start(labels: list[str]) -> int:
     return len(list(takewhile(lambda letters: len(set(letters)) == 1, zip(*labels, strict=False))))
 

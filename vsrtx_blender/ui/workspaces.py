@@ -1,6 +1,7 @@
 """Making a workspace of our own. Blender changes screens between redraws, so each change is a step of a generator."""
 
 import contextlib
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,6 +14,9 @@ WORKBENCH, BOARD = "vsrtx_workbench", "vsrtx_board"  # each marks its workspace
 NEXT_REDRAW = 0.01
 
 _MOST_AREAS = 32
+_BETWEEN_STEPS = 0.15  # seconds
+
+_last_step = [0.0]
 
 _running: list[Any] = []  # timers
 
@@ -32,6 +36,7 @@ def in_steps(context: Context, steps: Iterator[float]) -> None:
     place = list(context.window_manager.windows).index(context.window)
 
     def advance() -> float | None:
+        _last_step[0] = time.monotonic()
         with bpy.context.temp_override(window=bpy.data.window_managers[0].windows[place]):
             try:
                 return next(steps, None)
@@ -52,6 +57,11 @@ def stop() -> None:
     for advance in filter(bpy.app.timers.is_registered, _running):
         bpy.app.timers.unregister(advance)
     _running.clear()
+
+
+def is_changing() -> bool:
+    """Other work between redraws would hold each step up."""
+    return time.monotonic() - _last_step[0] < _BETWEEN_STEPS
 
 
 def find(mark: str) -> Any:

@@ -150,7 +150,8 @@ class Board:
         def key(card: str) -> tuple[float, str, bool]:
             if wanted.order == "family":
                 family: Family = self.families.family_of(card)
-                return -len(family.members), family.head if family.members else "", card != family.head
+                size = len(self.stands_for(card)) if self._stands_for else len(family.textures)
+                return -size, family.head if family.members else "", card != family.head
             if wanted.order == "use":
                 return -sum(map(self.facts.uses, self.stands_for(card))), "", False
             return self.facts.certainty(card) if wanted.order == "certainty" else 0, "", False

@@ -77,17 +77,17 @@ class VSRTX_OT_switch_view(Action):
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
-        return navigation.outside_review(context)
+        is_ticking = workspaces.is_in(context, workspaces.BOARD) and (review := state.if_open()) and review.proposal
+        return "Apply to the ticked textures first, or cancel" if is_ticking else navigation.outside_review(context)
 
     def run(self, context: Context) -> None:
-        review = navigation.review_of(context)
-        board = review.board
+        board = navigation.review_of(context).board
         if workspace.is_open(context):
             if (held := focus.active(context)) and held.name not in board.stands_for(board.current):
                 board.go_to(held.name)
             placing.to_object_mode(context)
             navigation.enter(context)
-        elif board.current and not review.proposal:
+        elif board.current:
             go_to_bench(context, board.current)
 
 

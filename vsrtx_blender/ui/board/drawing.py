@@ -47,7 +47,7 @@ def grid_of(context: Context, area: Any, pictures: int) -> Grid:
             top = min(top, region.y)
     footer, gap = round(_FOOTER * scale), round(_GAP * scale)
     room = (0, footer, right - main.x - gap // 2, top - main.y - footer)
-    return Grid(room, round(options(context).size * scale), gap, round(2 * _LINE * scale + gap / 3), 0, pictures)
+    return Grid(room, round(options(context).size * scale), gap, round(3 * _LINE * scale + gap / 3), 0, pictures)
 
 
 def draw() -> None:
@@ -73,7 +73,7 @@ def forget() -> None:
 
 def _draw_cards(review: state.Review, grid: Grid, is_lit: bool) -> None:
     board, proposal = review.showing, review.proposal
-    places, line, rim = grid.places(len(board.shown)), (grid.caption - grid.gap / 3) / 2, grid.gap // 4
+    places, line, rim = grid.places(len(board.shown)), (grid.caption - grid.gap / 3) / 3, grid.gap // 4
     captions = _captions(tuple(board.shown[place] for place in places), grid.width, _width("m"))
     marked = proposal.ticked if proposal else board.selected
     if not places:
@@ -92,11 +92,13 @@ def _draw_cards(review: state.Review, grid: Grid, is_lit: bool) -> None:
                 texture, x = _texture(card, side - bool(follower) * 2, is_lit), left + number * side
                 corner = (x + (side - texture.width) // 2, bottom + (side - texture.height) // 2)
                 _fill((*corner, texture.width, texture.height), texture=texture)
-        _write(captions[name][0], left, bottom - line + 1, _TEXT)
+        lines, folder = captions[name]
+        for row, text in enumerate(lines, 1):
+            _write(text, left, bottom - row * line + 1, _TEXT)
         ink = _STATUS_COLOURS["draft"] if follower and follower.is_doubtful else _SOFT if name in marked else _DIM
-        _write(_fitting(follower.note, width) if follower else captions[name][1], left, bottom - 2 * line + 1, ink)
+        _write(_fitting(follower.note, width) if follower else folder, left, bottom - (len(lines) + 1) * line + 1, ink)
         if follower:
-            _badge("✓" if name in marked else "   ", left, top, line, _TEXT if name in marked else _PANE, _DARK)
+            _badge("✓", left, top, line, _TEXT if name in marked else _DIM, _DARK if name in marked else _DIM)
             continue
         if (status := board.status(name)) != "todo":
             _badge(STATUSES[status], left, top, line, _STATUS_COLOURS[status], _DARK)
@@ -135,13 +137,20 @@ def _fitting(text: str, width: int) -> str:
 
 
 @functools.lru_cache(maxsize=4)
-def _captions(names: tuple[str, ...], width: int, _letter: float) -> dict[str, tuple[str, str]]:
-    """Each one's name, and under it the end of its folder."""
-    folders = {name: name.replace(":", "/", 1).rpartition("/") for name in names}
-    short = labels.short_names({folder for folder, _, _ in folders.values()})
-    lines = {name: (own, short[folder]) for name, (folder, _, own) in folders.items()}
-    cut = [labels.clipped({line[row] for line in lines.values()}, lambda text: _width(text) <= width) for row in (0, 1)]
-    return {name: (cut[0][own], cut[1][folder]) for name, (own, folder) in lines.items()}
+def _captions(names: tuple[str, ...], width: int, _letter: float) -> dict[str, tuple[list[str], str]]:
+    """Each one's name, on one line or two, and the end of its folder."""
+
+    def fits(text: str) -> bool:
+        return _width(text) <= width
+
+    parts = {name: name.replace(":", "/", 1).rpartition("/") for name in names}
+    short = labels.short_names({folder for folder, _, _ in parts.values()})
+    folders = labels.clipped(short.values(), fits)
+    owns = labels.clipped({own for _, _, own in parts.values()}, lambda text: fits(labels.two_lines(text, fits)[1]))
+    return {
+        name: (list(filter(None, labels.two_lines(owns[own], fits))), folders[short[folder]])
+        for name, (folder, _, own) in parts.items()
+    }
 
 
 @functools.lru_cache(maxsize=600)

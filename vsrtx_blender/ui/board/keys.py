@@ -21,8 +21,7 @@ _REPEATING = tuple(
 _KEYS = (
     press("A", "vsrtx.board_select", everything=True),
     press("A", "vsrtx.board_select", "alt"),
-    press("ESC", "vsrtx.cancel_proposal"),
-    press("ESC", "vsrtx.board_select"),
+    press("ESC", "vsrtx.board_cancel"),
     press("C", "vsrtx.copy_recipe", "ctrl"),
     press("V", "vsrtx.paste_recipe", "ctrl"),
     press("F", "vsrtx.board_family"),

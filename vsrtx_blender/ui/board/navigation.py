@@ -60,7 +60,7 @@ class VSRTX_OT_open_board(Action):
         enter(context)
 
 
-class _Move(Action):
+class OnBoard(Action):
     bl_options = {"INTERNAL"}
 
     @classmethod
@@ -68,7 +68,7 @@ class _Move(Action):
         return "" if workspaces.is_in(context, workspaces.BOARD) and state.if_open() else "Open the board"
 
 
-class VSRTX_OT_board_move(_Move):
+class VSRTX_OT_board_move(OnBoard):
     """Move the cursor"""
 
     bl_idname = "vsrtx.board_move"
@@ -91,7 +91,7 @@ class VSRTX_OT_board_move(_Move):
         board.go(board.cursor + step, extend=self.extend)
 
 
-class VSRTX_OT_board_scroll(_Move):
+class VSRTX_OT_board_scroll(OnBoard):
     """Scroll the board, or change the size of its pictures"""
 
     bl_idname = "vsrtx.board_scroll"
@@ -119,7 +119,7 @@ class VSRTX_OT_board_scroll(_Move):
             state.current().scroll(self.rows)
 
 
-class VSRTX_OT_board_click(_Move):
+class VSRTX_OT_board_click(OnBoard):
     """Go to a card. Shift selects up to it, Ctrl adds it, and dragging selects a run or moves the scroll bar"""
 
     bl_idname = "vsrtx.board_click"
@@ -160,7 +160,7 @@ class VSRTX_OT_board_click(_Move):
         return review.grid.place_at(event.mouse_region_x, event.mouse_region_y, len(review.showing.shown))
 
 
-class VSRTX_OT_board_select(_Move):
+class VSRTX_OT_board_select(OnBoard):
     """Select or tick every card, or none"""
 
     bl_idname = "vsrtx.board_select"
@@ -178,7 +178,7 @@ class VSRTX_OT_board_select(_Move):
         chosen.update(review.showing.shown if self.everything else ())
 
 
-class VSRTX_OT_board_family(_Move):
+class VSRTX_OT_board_family(OnBoard):
     """Show this texture's family alone, or go back to everything (F)"""
 
     bl_idname = "vsrtx.board_family"
@@ -188,7 +188,7 @@ class VSRTX_OT_board_family(_Move):
         options(context).family = "" if options(context).family else state.current().board.current
 
 
-class VSRTX_OT_board_light(_Move):
+class VSRTX_OT_board_light(OnBoard):
     """Switch between the lit maps and the pictures as painted (V)"""
 
     bl_idname = "vsrtx.board_light"

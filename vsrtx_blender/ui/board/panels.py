@@ -64,7 +64,7 @@ class VSRTX_PT_board(_OnBoard):
         found = session.problems_by_texture().get(texture)
         note = lines.column(align=True)
         note.active, note.alert = bool(found), bool(found)
-        _draw_lines(context, note, for_window(found[0].message) if found else card.note if card else "", 2)
+        _draw_lines(context, note, for_window(found[0].message) if found else card.note if card else "", 3)
         _draw_actions(context, layout, len(board.targets()))
 
 
@@ -101,13 +101,13 @@ def _draw_actions(context: Context, layout: Layout, count: int) -> None:
 def _draw_proposal(context: Context, layout: Layout, lines: Layout, proposal: state.Proposal) -> None:
     said = "The ticked ones will follow it, later changes too."
     said = said if project_link.opened() else "The ticked ones get a copy. In a project they would follow it."
-    _draw_lines(context, lines, said, 3)
+    _draw_lines(context, lines, said, 4)
     column = layout.column(align=True)
     _big(column).operator("vsrtx.accept", text=f"Apply to {len(proposal.ticked):,}", icon="CHECKMARK")
     row = column.row(align=True)
     row.operator("vsrtx.board_select", text="All").everything = True
     row.operator("vsrtx.board_select", text="None")
-    row.operator("vsrtx.cancel_proposal")
+    row.operator("vsrtx.board_cancel")
 
 
 def _big(column: Layout) -> Layout:

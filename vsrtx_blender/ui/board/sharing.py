@@ -8,7 +8,7 @@ from ...authoring.project.following import follower
 from ...problems import VsrtxError
 from ...scene import project_link
 from .. import background, session
-from ..base import Action, Context, counted
+from ..base import Context, counted
 from ..browser import placing
 from ..workbench import workspace
 from . import navigation, state
@@ -94,20 +94,17 @@ class VSRTX_OT_paste_recipe(ReviewAction):
         return propose(context, review, state.copied(), siblings, all_ticked=True)
 
 
-class VSRTX_OT_cancel_proposal(Action):
-    """Leave these textures as they are (Esc)"""
+class VSRTX_OT_board_cancel(navigation.OnBoard):
+    """Leave these textures as they are, or else select none (Esc)"""
 
-    bl_idname = "vsrtx.cancel_proposal"
+    bl_idname = "vsrtx.board_cancel"
     bl_label = "Cancel"
-    bl_options = {"INTERNAL"}
-
-    @classmethod
-    def obstacle(cls, context: Context) -> str:
-        review = state.if_open()
-        return navigation.outside_review(context) or ("" if review and review.proposal else "Nothing is proposed")
 
     def run(self, context: Context) -> None:
-        close_proposal(context, state.current())
+        if (review := state.current()).proposal:
+            close_proposal(context, review)
+        else:
+            review.board.selected.clear()
 
 
-CLASSES = (VSRTX_OT_apply_to_family, VSRTX_OT_copy_recipe, VSRTX_OT_paste_recipe, VSRTX_OT_cancel_proposal)
+CLASSES = (VSRTX_OT_apply_to_family, VSRTX_OT_copy_recipe, VSRTX_OT_paste_recipe, VSRTX_OT_board_cancel)

@@ -40,7 +40,7 @@ class Review:
         self.assets, self.survey, self.recipes = assets, assets.derived(Survey), assets.derived(RecipeStore)
         self.board = Board(filter(takes_maps, all_textures(assets)), self)
         self.cards = Cards(self.recipes, self.survey)
-        self.grid = Grid((0, 0, 1000, 700), 96, 12, 32)
+        self.grid = Grid((0, 0, 1000, 700), 96, 12, 46)
         self.proposal: Proposal | None = None
         self.candidates: list[Recipe] = []  # of the texture that was last asked about
         self.is_started = False

@@ -44,12 +44,11 @@ class VSRTX_UL_targets(bpy.types.UIList):
         icon, slot = 0, f"{self.list_id} {index % _PICTURE_SLOTS}"
         if (picture := listing.answer(_picture, item.name)) is not None:
             icon = icons.icon(slot, (item.name, id(picture)), partial(np.asarray, picture))
-        frame = row.row()
-        frame.ui_units_x = 2
-        frame.template_icon(icon, scale=2)
-        column = row.column(align=True)
+        split = row.split(factor=0.2, align=True)
+        split.template_icon(icon, scale=2)
+        column = split.column(align=True)
         for line, is_name in ((text, True), (below, False)):
-            left = column.split(factor=1).row()
+            left = column.row()
             left.alignment, left.active = "LEFT", is_name
             button = left.operator("vsrtx.open", text=line, emboss=False, translate=False)
             button.target, button.rig = item.name, context.scene.vsrtx.browser.rig

@@ -29,6 +29,24 @@ def _draw_obstacle(context: Context, layout: Layout) -> bool:
     return bool(reason)
 
 
+class VSRTX_PT_start(Sidebar):
+    """On top, where no list can push it off the screen."""
+
+    bl_label = "Start"
+    bl_options = {"HIDE_HEADER"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return not workspace.is_lit(context)
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        row = layout.split(factor=0.6, align=True)
+        row.scale_y = 1.4
+        row.operator("vsrtx.open_workbench", icon="TPAINT_HLT")
+        row.operator("vsrtx.open_board", text="Board", icon="IMGDISPLAY")
+
+
 class _Beside(Sidebar):
     """In the workbench these panels come first, where a long Open panel cannot push them off the screen."""
 
@@ -224,6 +242,7 @@ class VSRTX_PT_outside(_Bench):
 
 
 PANELS = (
+    VSRTX_PT_start,
     VSRTX_PT_texture,
     VSRTX_PT_steps,
     VSRTX_PT_scalars,

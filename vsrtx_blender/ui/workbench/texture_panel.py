@@ -16,11 +16,6 @@ _BUTTONS = 7  # for textures, in one row
 
 def draw(context: Context, layout: Layout) -> None:
     in_workbench, held, obstacle = workspace.is_open(context), focus.active(context), focus.obstacle(context)
-    if not workspace.is_lit(context):
-        row = layout.row(align=True)
-        row.scale_y = 1.4
-        row.operator("vsrtx.open_workbench", icon="TPAINT_HLT")
-        row.operator("vsrtx.open_board", text="Board", icon="IMGDISPLAY")
     if in_workbench:
         _draw_review(layout)
     if held:
