@@ -34,8 +34,9 @@ bpy.data.objects.remove(bpy.data.objects["Cube"])
 show_sidebar()
 """
 _PREVIEW = """
-from vsrtx_blender.ui.stage import live, wishes
-wishes.set_options(bpy.context.scene, wishes.options_of(bpy.context.scene).changed(samples={samples}))
+from vsrtx_blender.ui.stage import live, stored_options
+before = stored_options.options_of(bpy.context.scene)
+stored_options.set_options(bpy.context.scene, before.changed(samples={samples}))
 live.update_stage(bpy.context.scene)
 bpy.context.scene.render.preview_pixel_size = "{pixel_size}"
 bpy.ops.ed.undo_push(message="Preview Quality")
