@@ -64,7 +64,7 @@ def _install_packages() -> None:
     """At the versions of uv.lock. It takes a moment when they are there."""
     uv = find_uv()
     export = [uv, "export", "--quiet", "--frozen", "--no-dev", "--no-emit-project", "--no-hashes"]
-    locked = subprocess.check_output([*export, "--python", sys.executable], cwd=ROOT)
+    locked = subprocess.check_output(export, cwd=ROOT)
     install = [uv, "pip", "install", "--quiet", "--python", sys.executable, "--target", str(_PACKAGES)]
     platform = ["--python-platform", "windows", "--python-version", _VERSION, "--only-binary", ":all:"]
     subprocess.run([*install, *platform, "-r", "-", *_FOR_TESTS], input=locked, check=True)

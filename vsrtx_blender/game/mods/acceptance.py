@@ -139,7 +139,8 @@ def _is_text(value: Any) -> bool:
 
 
 def _wrong(info: Fields, key: str, wanted: str) -> str:
-    given = f'has {info.raw(key)!r:.60} as its "{key}"' if info.has(key) else f'gives no "{key}"'
+    value = f"{info.raw(key)!r:.60}" if info.has(key) else "null"
+    given = f'has {value} as its "{key}"' if info.sets(key) else f'gives no "{key}"'
     return f"{given}, so the game skips the mod. Write {wanted}."
 
 
