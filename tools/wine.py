@@ -5,6 +5,7 @@ With no arguments it runs the tests that handle files. `--python ARGUMENTS` runs
 """
 
 import os
+import select
 import shutil
 import subprocess
 import sys
@@ -90,7 +91,13 @@ def run_python(arguments: list[str]) -> int:
         command, env=_environment(), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     ) as process:
         assert process.stdout
-        while text := os.read(process.stdout.fileno(), 4096):
+        # Wine's services inherit the pipe and may outlive Python, so its end is no sign.
+        while True:
+            has_ended = process.poll() is not None
+            is_ready = select.select([process.stdout], [], [], 0.2)[0]
+            text = os.read(process.stdout.fileno(), 4096) if is_ready else b""
+            if has_ended and not text:
+                break
             sys.stdout.buffer.write(text)
             sys.stdout.flush()
     return process.returncode
