@@ -46,9 +46,9 @@ import bpy
 
 address, first_zip, release, route = sys.argv[1:]
 blender = bpy.context.preferences
-blender.system.use_online_access = True
 for other in [repo for repo in blender.extensions.repos if repo.use_remote_url]:
     blender.extensions.repos.remove(other)
+blender.system.use_online_access = True
 blender.extensions.repos.new(name="Site", module="site", remote_url=address)
 site = [repo.module for repo in blender.extensions.repos if repo.enabled].index("site")
 

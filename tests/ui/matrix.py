@@ -20,12 +20,13 @@ import numpy as np
 import vsrtx_blender
 from tests.mods import Mod, solid
 from tests.ui.layout import drawn
-from tests.ui.states import STATES, activate_block
+from tests.ui.states import STAGED, STATES, activate_block
 from vsrtx_blender import ui
 from vsrtx_blender.scene.working_copy import store
 from vsrtx_blender.stage.staging import Stage
 from vsrtx_blender.ui import background, preferences
 from vsrtx_blender.ui.stage.stored_options import options_of, set_options
+from vsrtx_blender.ui.workbench import focus
 
 ARGUMENTS = {
     "add_mod": {"filepath": "mod"},
@@ -37,13 +38,14 @@ ARGUMENTS = {
     "new_project": {"directory": "work/second"},
     "open": {"target": "test:rock"},
     "open_mod": {"filepath": "mod"},
+    "open_texture": {"texture": "test:block/rock"},
     "open_project": {"directory": "work/project"},
     "save_stage": {"filepath": "work/stage.blend"},
     "send_channels": {"directory": "work/channels"},
     "switch_variant": {"target": "test:card-b"},
     "tile": {"pattern": "WALL"},
 }
-SLOW = {"render_shots", "save_stage", "meter_stage"}  # they render, or start a second Blender
+SLOW = {"render_shots", "save_stage", "meter_stage", "stage settings"}  # they render, or start a second Blender
 
 
 def registered(kind):
@@ -54,8 +56,8 @@ def operator_names():
     return [cls.bl_idname.removeprefix("vsrtx.") for cls in registered(bpy.types.Operator)]
 
 
-def quick_operator_names():
-    return [name for name in operator_names() if name not in SLOW]
+def action_names(slow=False):
+    return [name for name in (*_BESIDE_OPERATORS, *operator_names()) if slow or name not in SLOW]
 
 
 @contextlib.contextmanager
@@ -101,10 +103,14 @@ class Matrix:
         bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection.children["Shelf"]
         bpy.ops.vsrtx.open(target="test:card-a")
         self._save(self.files["plain"])
+        shutil.copytree(self.work, folder / "work unedited")
+
         bpy.ops.vsrtx.open_stage()
         activate_block()
+        bpy.ops.vsrtx.apply_finish(finish="brick")
+        focus.select_mask(bpy.context, np.ones((8, 8), bool))
         self._save(self.files["staged"])
-        shutil.copytree(self.work, folder / "work as it was")
+        shutil.copytree(self.work, folder / "work edited")
 
     def _start_file(self):
         bpy.ops.wm.read_homefile(use_empty=True)
@@ -125,24 +131,25 @@ class Matrix:
     def _save(self, file):
         bpy.ops.wm.save_as_mainfile(filepath=str(file), compress=False)
 
-    def _load(self, file):
+    def _load(self, file, state):
         shutil.rmtree(self.work)
-        shutil.copytree(self.folder / "work as it was", self.work)
+        is_edited = state.starts_as == "staged" or state.like == STAGED
+        shutil.copytree(self.folder / ("work edited" if is_edited else "work unedited"), self.work)
         self._set_preferences()
         bpy.ops.wm.open_mainfile(filepath=str(file))
 
-    def outcomes(self, name, operators):
-        """For each operator, and for the panels: what it refused with, its traceback, or what it did."""
+    def outcomes(self, name, actions):
+        """For each action: what it refused with, its traceback, or what it did."""
         state, file = STATES[name], self.folder / "state.blend"
-        self._load(self.files[state.starts_as])
+        self._load(self.files[state.starts_as], state)
         state.make(self.files)
         if not Stage.is_stage(bpy.context.scene):
             self._keep_renders_small()
         self._save(file)
         found, is_fresh = {}, False
-        for operator in [*_BESIDE_OPERATORS, *operators]:
+        for operator in actions:
             if not is_fresh:
-                self._load(file)
+                self._load(file, state)
                 state.on_load()
             found[operator] = _BESIDE_OPERATORS[operator]() if operator in _BESIDE_OPERATORS else self._run(operator)
             is_fresh = found[operator].get("at once", False)
@@ -206,12 +213,15 @@ def _draw_panels():
 
 
 def _change_settings():
-    """Each switch and choice of the sidebar, once. Blender prints what their callbacks raise."""
-    manager, scene = bpy.context.window_manager, bpy.context.scene
+    manager, own = bpy.context.window_manager, bpy.context.scene.vsrtx
     groups = [getattr(manager, name) for name in dir(manager) if name.startswith("vsrtx")]
-    groups += [getattr(scene.vsrtx, name) for name in type(scene.vsrtx).__annotations__ if scene.is_editable]
+    return _change([*groups, *(getattr(own, name) for name in type(own).__annotations__ if name != "stage")])
+
+
+def _change(groups):
+    """Each switch and choice, once. Blender prints what their callbacks raise."""
     with contextlib.redirect_stderr(io.StringIO()) as printed:
-        for group in groups:
+        for group in (group for group in groups if group.id_data.is_editable):
             for prop in group.bl_rna.properties:
                 if (other := _another_value(group, prop)) is not None:
                     before = getattr(group, prop.identifier)
@@ -228,9 +238,13 @@ def _another_value(group, prop):
     return not getattr(group, prop.identifier) if prop.type == "BOOLEAN" else None
 
 
-_BESIDE_OPERATORS = {"panels": _draw_panels, "settings": _change_settings}
+_BESIDE_OPERATORS = {
+    "panels": _draw_panels,
+    "settings": _change_settings,
+    "stage settings": lambda: _change([bpy.context.scene.vsrtx.stage]),
+}
 
 if __name__ == "__main__":
     os.chdir(sys.argv[2])
     with registered_add_on():
-        Path("outcomes.json").write_text(json.dumps(Matrix(Path.cwd()).outcomes(sys.argv[1], quick_operator_names())))
+        Path("outcomes.json").write_text(json.dumps(Matrix(Path.cwd()).outcomes(sys.argv[1], action_names())))

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 import bpy
 
-PLAIN, STAGED = "object mode", "on a stage"
+from vsrtx_blender.ui.workspaces import BOARD, WORKBENCH
+
+PLAIN, STAGED, BENCH = "object mode", "on a stage", "on the workbench"
+ON_BOARD = "on the board"
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,29 @@ def _copied(kind):
         activate_block()
 
 
+def _to_the_workbench(_):
+    bpy.context.window.workspace[WORKBENCH] = True
+
+
+def _to_the_board(_):
+    bpy.context.window.workspace[BOARD] = True
+
+
+def _linked_on_the_board(files):
+    _scene(files, "plain", link=True)
+    _to_the_board(files)
+
+
+def _copied_workbench(files):
+    _to_the_workbench(files)
+    _copied("FULL_COPY")
+
+
+def _appended_alone(files):
+    bpy.ops.wm.read_homefile(use_empty=True)
+    _object(files, link=False)
+
+
 def _hidden_collection(_):
     bpy.context.scene.collection.children.link(bpy.data.collections.new("Hidden"))
     _activate_collection("Hidden").hide_viewport = True
@@ -119,6 +145,12 @@ STATES = {
     "weight paint": _mode("WEIGHT_PAINT"),
     "texture paint": _mode("TEXTURE_PAINT"),
     "edit mode on a stage": State(lambda _: None, STAGED, True, "staged", _mode("EDIT").on_load),
+    BENCH: State(_to_the_workbench, None, starts_as="staged"),
+    "texture paint on the workbench": State(_to_the_workbench, BENCH, True, "staged", _mode("TEXTURE_PAINT").on_load),
+    "copy of the workbench's stage": State(_copied_workbench, BENCH, starts_as="staged"),
+    ON_BOARD: State(_to_the_board, None),
+    "edit mode on the board": State(_to_the_board, ON_BOARD, on_load=_mode("EDIT").on_load),
+    "linked scene on the board": _elsewhere(_linked_on_the_board, can_edit=False, like=None),
     "posing an own rig": _own(bpy.ops.object.armature_add, "POSE"),
     "editing an own curve": _own(bpy.ops.curve.primitive_bezier_circle_add, "EDIT"),
     "empty file": State(lambda _: bpy.ops.wm.read_homefile(use_empty=True), None, can_edit=False),
@@ -133,6 +165,7 @@ STATES = {
     "appended collection": _elsewhere(lambda files: _collection(files, link=False), can_edit=True),
     "appended scene": _elsewhere(lambda files: _scene(files, "plain", link=False), can_edit=True),
     "appended stage": _elsewhere(lambda files: _scene(files, "staged", link=False), can_edit=True, like=STAGED),
+    "appended without a project": State(_appended_alone, None, can_edit=False),
     "scene's settings copied": State(lambda _: _copied("EMPTY"), None, can_edit=False),
     "linked copy of the scene": State(lambda _: _copied("LINK_COPY")),
     "full copy of the scene": State(lambda _: _copied("FULL_COPY")),

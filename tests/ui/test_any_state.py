@@ -21,8 +21,8 @@ WITH_SLOW_OPERATORS = list(STATES) if os.environ.get("VSRTX_WHOLE_MATRIX") else 
 @pytest.fixture(scope="module")
 def outcomes(tmp_path_factory):
     with contextlib.chdir(folder := tmp_path_factory.mktemp("matrix")), matrix.registered_add_on():
-        table, names, quick = matrix.Matrix(folder), matrix.operator_names(), matrix.quick_operator_names()
-        yield functools.cache(lambda state: table.outcomes(state, names if state in WITH_SLOW_OPERATORS else quick))
+        table = matrix.Matrix(folder)
+        yield functools.cache(lambda state: table.outcomes(state, matrix.action_names(state in WITH_SLOW_OPERATORS)))
 
 
 def faults(found):
@@ -53,12 +53,16 @@ def test_the_matrix_sees_what_an_operator_does(outcomes):
     found = outcomes(PLAIN)
     assert all(found["apply_finish"]["did"][kind] for kind in ("maps", "shown", "files"))
     assert found["open"]["did"]["blocks"] == ["test:rock [1. 1. 1.]"]
-    assert {*matrix.ARGUMENTS, *matrix.SLOW} <= set(matrix.operator_names())
+    assert {*matrix.ARGUMENTS, *matrix.SLOW} <= set(matrix.action_names(slow=True))
 
 
 @pytest.mark.parametrize("name", ["linked object", "overridden collection", "instanced collection", "linked scene"])
 def test_what_is_linked_says_so(outcomes, name):
     assert "linked from another file" in outcomes(name)["apply_finish"]["refused"]
+
+
+def test_a_block_appended_without_a_project_says_what_it_needs(outcomes):
+    assert "Open a project" in outcomes("appended without a project")["apply_finish"]["refused"]
 
 
 def test_under_another_colour_configuration(outcomes, tmp_path):

@@ -63,7 +63,7 @@ def test_nothing_is_left_after_a_day_s_work_and_nothing_deprecated_was_used(blen
     before = everything_registered()
     with contextlib.chdir(tmp_path), warnings.catch_warnings(record=True) as warned, matrix.registered_add_on():
         warnings.simplefilter("always", DeprecationWarning)
-        matrix.Matrix(tmp_path).outcomes(STAGED, matrix.quick_operator_names())
+        matrix.Matrix(tmp_path).outcomes(STAGED, matrix.action_names())
         during = everything_registered()
         assert [kind for kind in before if not during[kind] - before[kind]] == [], "these kinds are not being seen"
     after = everything_registered()

@@ -20,7 +20,7 @@ def in_hand(blender):
 
 
 def test_an_empty_file_offers_a_start_until_something_is_opened(fresh):
-    offered = {"try_sample", "open_mod", "find_game", "new_project", "open_project"}
+    offered = {"try_sample", "open_mod", "find_game"}
     assert set(drawn(start.VSRTX_PT_start).operators) == {f"vsrtx.{name}" for name in offered}
     fresh.ops.vsrtx.try_sample()
     assert in_hand(fresh) == "sample:brick"

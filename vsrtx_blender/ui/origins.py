@@ -68,7 +68,7 @@ class VSRTX_OT_import_file(Action):
 class VSRTX_FH_import(bpy.types.FileHandler):
     bl_label = "Vintage Story"
     bl_import_operator = VSRTX_OT_import_file.bl_idname
-    bl_file_extensions = ".json;.png;.zip"
+    bl_file_extensions = ".json;.png"  # Blender's own installer takes every dropped zip first
 
     @classmethod
     def poll_drop(cls, context: Context) -> bool:

@@ -14,6 +14,8 @@ from ..game.mods.discovery import ModSettings, detected_origins, find_game, mod_
 from ..game.mods.origins import open_origin
 from .base import Action, Context, Layout, Result, paragraph
 
+ABOUT_DROPPED_ZIPS = "Choose a mod's zip here. If you drop it, Blender takes it for an add-on."
+
 
 class VSRTX_Mod(bpy.types.PropertyGroup):
     if TYPE_CHECKING:
@@ -144,6 +146,8 @@ def draw_load_order(context: Context, layout: Layout) -> None:
     buttons.separator()
     buttons.operator("vsrtx.move_mod", text="", icon="TRIA_UP").direction = "UP"
     buttons.operator("vsrtx.move_mod", text="", icon="TRIA_DOWN").direction = "DOWN"
+    if not chosen.mods:
+        paragraph(context, layout, ABOUT_DROPPED_ZIPS)
 
 
 class VSRTX_UL_mods(bpy.types.UIList):

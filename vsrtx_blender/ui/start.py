@@ -1,4 +1,4 @@
-"""The Start panel, which a file shows until something is opened in it."""
+"""The Start panel, which a file shows until something is opened in it. The Project panel comes right below."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -110,15 +110,12 @@ class VSRTX_PT_start(Sidebar):
         first.scale_y = 1.4
         first.operator("vsrtx.try_sample", icon="PLAY")
         first.operator("vsrtx.open_mod", text="Open a Mod…", icon="FILE_ARCHIVE")
-        paragraph(context, layout, "Choose a mod's zip here. Blender takes a dropped zip for an add-on.")
+        paragraph(context, layout, preferences.ABOUT_DROPPED_ZIPS)
         chosen = preferences.preferences()
         if preferences.detected(chosen.game_path, chosen.data_path)[0]:
             layout.label(text="The game's blocks are under Open", icon="CHECKMARK")
         else:
             layout.operator("vsrtx.find_game", text="Find the Game…", icon="VIEWZOOM")
-        row = layout.row(align=True)
-        row.operator("vsrtx.new_project", text="New Project…")
-        row.operator("vsrtx.open_project", text="Open Project…")
 
 
 CLASSES = (VSRTX_OT_try_sample, VSRTX_OT_open_mod, VSRTX_OT_find_game, VSRTX_PT_start)
