@@ -26,7 +26,6 @@ from vsrtx_blender.scene.working_copy import store
 from vsrtx_blender.stage.staging import Stage
 from vsrtx_blender.ui import background, preferences
 from vsrtx_blender.ui.stage.stored_options import options_of, set_options
-from vsrtx_blender.ui.workbench import focus
 
 ARGUMENTS = {
     "add_mod": {"filepath": "mod"},
@@ -108,7 +107,7 @@ class Matrix:
         bpy.ops.vsrtx.open_stage()
         activate_block()
         bpy.ops.vsrtx.apply_finish(finish="brick")
-        focus.select_mask(bpy.context, np.ones((8, 8), bool))
+        bpy.ops.vsrtx.select_texels(action="ALL")
         self._save(self.files["staged"])
         shutil.copytree(self.work, folder / "work edited")
 

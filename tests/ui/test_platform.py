@@ -78,9 +78,8 @@ def test_no_deprecated_property_is_named():
     properties = [prop for name in dir(bpy.types) for prop in _properties(getattr(bpy.types, name))]
     deprecated = {prop.identifier for prop in properties if prop.is_deprecated}
     deprecated -= {prop.identifier for prop in properties if not prop.is_deprecated} | WITHOUT_SUCCESSOR
-    named = {
-        node.attr for text in SOURCES.values() for node in ast.walk(ast.parse(text)) if type(node) is ast.Attribute
-    }
+    nodes = (node for text in SOURCES.values() for node in ast.walk(ast.parse(text)) if type(node) is ast.Attribute)
+    named = {node.attr for node in nodes if getattr(node.value, "id", "") != "np"}
     assert named & deprecated == set()
 
 
