@@ -172,7 +172,13 @@ class Run:
         self.me.told |= other.told
         self.me.work |= shown
         self.me.work -= {piece for piece in self.me.work if piece in self.undone}
+        self.me.work -= set(filter(self.is_covered, self.me.work - self.shown(self.me)))
         self.undoable = []
+
+    def is_covered(self, piece):
+        """Git can merge one artist's whole map on top of the other's step, which is still there to be moved up."""
+        steps, step = self.texture(piece[0]).get_steps(), step_at(piece[1])
+        return step in steps and any("maps" in later for later in steps[steps.index(step) :])
 
     def settle(self, problems):
         for conflict in conflicts(self.assets, self.me.pack, problems):
