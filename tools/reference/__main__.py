@@ -12,7 +12,7 @@ from vsrtx_blender.contract.colour import to_stored
 from .renders import Renders
 from .scenes import SCENES
 from .vectors import Array, luminance
-from .verdict import compare
+from .verdict import LIMIT, compare
 
 RUNS = 16
 
@@ -30,18 +30,20 @@ def main() -> int:
     parser.add_argument("scenes", nargs="*", metavar="SCENE", help=f"of {', '.join(SCENES)} (default: all)")
     parser.add_argument("--size", type=int, default=32)
     parser.add_argument("--samples", type=int, default=1024, help="a pixel, for each renderer")
+    parser.add_argument("--limit", type=float, default=100 * LIMIT, help="for a region's mean, in percent")
+    parser.add_argument("--direct", action="store_true", help="leave out light that has bounced, which is noisy")
     parser.add_argument("-o", "--output", type=Path, help="a picture of both, and of where they differ")
     args = parser.parse_args()
 
     strips, agreed = [], True
     for name in args.scenes or SCENES:
-        renders = Renders(SCENES[name], args.size)
+        renders = Renders(SCENES[name], args.size, direct=args.direct)
         samples = args.samples * SCENES[name].effort // RUNS
         cycles, traced = renders.cycled(RUNS, samples * SCENES[name].cycles_effort), renders.traced(RUNS, samples)
-        verdict = compare(cycles, traced, renders.regions())
+        verdict = compare(cycles, traced, renders.regions(), args.limit / 100)
         print(f"{name}: {verdict.differing.sum()} of {verdict.differing.size} pixels differ")
         for region in verdict.regions:
-            print(f"  {region.name:<20} {region.difference:+.2%} ± {region.noise:.2%}", flush=True)
+            print(f"  {region}", flush=True)
         agreed &= verdict.agrees
         strips.append(strip(cycles.mean(axis=0), traced.mean(axis=0), verdict.differing))
     if args.output:

@@ -30,8 +30,8 @@ from .world import World
 
 
 class Renders:
-    def __init__(self, scene: Scene, size: int) -> None:
-        self._scene, self._size = scene, size
+    def __init__(self, scene: Scene, size: int, direct: bool = False) -> None:
+        self._scene, self._size, self._direct = scene, size, direct
         self._scratch = tempfile.TemporaryDirectory()
         self._assets = _without_flicker(Path(self._scratch.name))
         build = Build.from_layers([layer.replace(" ", "\n") for layer in scene.layers], LEGEND)
@@ -49,7 +49,7 @@ class Renders:
         return np.where(quad < 0, "", names[self._world.shade[quad]]).reshape(self._size, self._size)
 
     def traced(self, runs: int, samples: int) -> Array:
-        tracer = Tracer(self._world)
+        tracer = Tracer(self._world, direct=self._direct)
         return np.stack([tracer.picture(self._scene.camera, self._size, samples) for _ in range(runs)])
 
     def cycled(self, runs: int, samples: int) -> Array:
@@ -64,6 +64,8 @@ class Renders:
         cycles = scene.cycles
         cycles.samples, cycles.pixel_filter_type = samples, "BOX"
         cycles.use_denoising = cycles.use_adaptive_sampling = False
+        if self._direct:
+            cycles.max_bounces = 0
         pictures = []
         for run in range(runs):
             cycles.seed = run

@@ -44,6 +44,7 @@ class _Paths:
     extinction: Array  # of the body that the path is in
     bounced_at: Array
     density: Array  # of the last bounce's direction; infinite where no shadow ray could have taken it
+    turned: Array  # whether it has left the camera's straight line
 
     def __getitem__(self, rows: Array) -> "_Paths":
         return _Paths(*(getattr(self, field.name)[rows] for field in fields(self)))
@@ -54,7 +55,9 @@ class _Paths:
 
 
 class Tracer:
-    def __init__(self, world: World, seed: int = 0) -> None:
+    def __init__(self, world: World, seed: int = 0, direct: bool = False) -> None:
+        """With `direct`, a path that has turned once can only meet light."""
+        self._direct = direct
         self._world, self._lights, self._rng = world, Lights(world), np.random.default_rng(seed)
 
     def picture(self, camera: Camera, size: int, samples: int) -> Array:
@@ -67,7 +70,9 @@ class Tracer:
 
     def radiance(self, origin: Array, direction: Array) -> Array:
         seen, zeros = np.zeros_like(origin), np.zeros_like(origin)
-        paths = _Paths(np.arange(len(origin)), origin, direction, zeros + 1, zeros, origin, zeros[:, :1] + np.inf)
+        paths = _Paths(
+            np.arange(len(origin)), origin, direction, zeros + 1, zeros, origin, zeros[:, :1] + np.inf, zeros[:, 0] > 0
+        )
         for step in range(_MOST_STEPS):
             paths = self._survivors(self._step(paths, seen), by_chance=step >= _SURE_BOUNCES)
             if not len(paths.ray):
@@ -93,7 +98,11 @@ class Tracer:
         paths.weight[np.flatnonzero(is_glass)[in_body]] = crossed.weight[in_body]
         scatters = ~absent & ~is_glass
         scatters[is_glass] = in_body
-        return _Paths.joined(paths[absent], crossed[~in_body], self._scatter(paths[scatters], at[scatters], seen))
+        ended = paths.turned & self._direct
+        turns = ~np.isclose(crossed.direction, paths.direction[is_glass], atol=1e-5).all(axis=1)
+        crossed = replace(crossed, turned=crossed.turned | turns)[~in_body & ~(ended[is_glass] & turns)]
+        scatters &= ~ended
+        return _Paths.joined(paths[absent], crossed, self._scatter(paths[scatters], at[scatters], seen))
 
     def _cross_glass(self, paths: _Paths, at: Points, seen: Array) -> tuple[_Paths, Array]:
         sun = self._lights.sun(len(paths.ray))
@@ -117,7 +126,14 @@ class Tracer:
         direction, proper = surfaces.sample(at, view, self._rng)
         value, density = surfaces.scattered(at, view, direction)
         weight = paths.weight * proper * value / np.maximum(density, 1e-30)
-        return replace(paths, direction=direction, weight=weight, bounced_at=at.position, density=density)
+        return replace(
+            paths,
+            direction=direction,
+            weight=weight,
+            bounced_at=at.position,
+            density=density,
+            turned=np.ones(len(view), bool),
+        )
 
     def _gather(self, paths: _Paths, beam: Beam, share: Array, seen: Array) -> None:
         light = paths.weight * share * beam.light

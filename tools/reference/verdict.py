@@ -1,4 +1,4 @@
-"""Whether two sets of renders show the same picture. Their own noise sets the tolerance."""
+"""Whether two sets of renders show the same picture. Noise counts against a proof, never for it."""
 
 import math
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from .vectors import Array, luminance
 
 CHANCE = 0.01  # that two correct renderers are told apart, over the whole picture
-TARGET = 0.01  # for a region's mean luminance
+LIMIT = 0.01  # for a region's mean luminance
 _ROUNDING = 2e-3  # Blender's conversion of sRGB textures is this exact, and some pixels have no noise at all
 _STRAY_PIXELS = 0.0025  # a rare bright path that one side has not met yet leaves its noise underestimated
 _SMALLEST_REGION = 0.03  # of the picture
@@ -19,11 +19,16 @@ class Region:
     name: str
     difference: float  # Cycles over the tracer, less 1
     noise: float  # its standard error
+    limit: float
 
     @property
-    def agrees(self) -> bool:
-        """True unless the difference is past the target by more than noise explains."""
-        return abs(self.difference) <= TARGET + 3 * self.noise
+    def finding(self) -> str:
+        if abs(self.difference) + 2 * self.noise <= self.limit:
+            return "agrees"
+        return "differs" if abs(self.difference) - 2 * self.noise > self.limit else "unproven"
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.difference:+.2%} ± {self.noise:.2%}, {self.finding}"
 
 
 @dataclass(frozen=True)
@@ -33,10 +38,11 @@ class Verdict:
 
     @property
     def agrees(self) -> bool:
-        return float(self.differing.mean()) <= _STRAY_PIXELS and all(region.agrees for region in self.regions)
+        findings = {region.finding for region in self.regions}
+        return float(self.differing.mean()) <= _STRAY_PIXELS and findings == {"agrees"}
 
 
-def compare(cycles: Array, traced: Array, regions: Array) -> Verdict:
+def compare(cycles: Array, traced: Array, regions: Array, limit: float = LIMIT) -> Verdict:
     """Both are runs x height x width x RGB, with the same number of independent runs."""
     difference = cycles.mean(axis=0) - traced.mean(axis=0)
     noise = np.sqrt(_variance_of_mean(cycles) + _variance_of_mean(traced))
@@ -45,14 +51,14 @@ def compare(cycles: Array, traced: Array, regions: Array) -> Verdict:
     names = [str(name) for name in np.unique(regions) if name and (regions == name).mean() >= _SMALLEST_REGION]
     return Verdict(
         (abs(difference) > allowed).any(axis=-1),
-        [_region(name, cycles[:, regions == name], traced[:, regions == name]) for name in names],
+        [_region(name, cycles[:, regions == name], traced[:, regions == name], limit) for name in names],
     )
 
 
-def _region(name: str, cycles: Array, traced: Array) -> Region:
+def _region(name: str, cycles: Array, traced: Array, limit: float) -> Region:
     ours, theirs = (luminance(runs).mean(axis=(1, 2)) for runs in (cycles, traced))
     noise = math.sqrt(_variance_of_mean(ours) + _variance_of_mean(theirs))
-    return Region(name, ours.mean() / theirs.mean() - 1, noise / theirs.mean())
+    return Region(name, ours.mean() / theirs.mean() - 1, noise / theirs.mean(), limit)
 
 
 def _variance_of_mean(runs: Array) -> Array:
