@@ -10,7 +10,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
 from typing import Any
 
 import bpy
@@ -85,9 +84,10 @@ def bench_board(project: Path) -> None:
     go(workspaces.BOARD)
     report(f"Opening a project of {COUNT:,} drafts, to the board's first page", processor_time(first_page), 1, "s")
     report("The next page", median(partial(turn, 1), partial(background.finish, cards.NEAR)), 0.1, "s")
-    report("A page far off, which was not lit ahead", median(partial(turn, 3)), 0.1, "s")
+    report("A page far off, in the first seconds", median(partial(turn, 3)), 0.1, "s")
     report("Families", processor_time(partial(background.finish, state.FAMILIES)), 5, "s")
     background.finish()
+    report("A page far off, later", median(partial(turn, 2)), 0.1, "s")
     report("Accept, to the next card", median(lambda: (_OPS.vsrtx.accept(), show_page())), 0.1, "s")
 
 
@@ -148,9 +148,10 @@ def bench_panels(folder: Path) -> None:
 
     def draw(panel: Any) -> None:
         if getattr(panel, "poll", bool)(context):
-            shown = SimpleNamespace(layout=_NoLayout())
-            vars(shown).update({name: partial(one, shown) for name, one in vars(panel).items() if name[:2] == "_b"})
-            panel.draw(shown, context)
+            members = {
+                name: getattr(panel, name) for kind in panel.__mro__[:-3] for name in vars(kind) if name[:2] != "__"
+            }
+            type("Panel", (), members | {"layout": _NoLayout()})().draw(context)
 
     panels = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("VSRTX_PT_")]
     seconds = {panel.bl_label: median(partial(draw, panel), move) for panel in panels if "board" not in panel.__name__}

@@ -204,6 +204,19 @@ def test_later_changes_reach_the_family_and_the_pack_and_a_member_can_differ(fol
     assert [map_in(folder / "pack", f"stone/brick/{name}_m")[1, 0, 0] for name in ("a2", "a3")] == [204, 102]
 
 
+def test_a_member_that_followed_a_draft_can_become_its_head(folder):
+    OPS.draft(scope="SHOWN")
+    member = next(name for name in (HEAD, SWAP) if settled().recipes.recipe(name).like)
+    former_head, height = settled().recipes.recipe(member).like, canvas(member).channel("height")
+    state.current().board.go_to(member)
+    OPS.give_finish(finish="glaze")
+    OPS.apply_to_family()
+    OPS.accept()
+    assert settled().recipes.recipe(former_head).like == member and not session.problems()
+    assert (canvas(former_head).channel("roughness") == 46).all()
+    assert np.array_equal(canvas(member).channel("height"), height)
+
+
 def test_accepted_work_comes_unticked_and_is_kept_when_it_is_replaced(folder):
     put(folder, "theirs", SWAP, {"finish": "gold"})
     author_head()

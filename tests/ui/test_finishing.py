@@ -128,7 +128,7 @@ def test_every_richer_step_is_added_and_retuned_from_the_panel(at, kind):
         "BUMPS": ("by", "cavity"),
         "LEVELS": ("gamma_0", 2),
         "COLOUR": ("colour", (1, 0, 0)),
-    }.get(kind, ("roughness_0", -0.3))
+    }.get(kind, ("roughness_0_added", -0.3))
     assert name in drawn(panels.VSRTX_PT_steps).properties
     setattr(step, name, value)
     assert any((at.canvas.map(one) != before.map(one)).any() for one in ("base", "n", "m"))

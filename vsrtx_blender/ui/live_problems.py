@@ -37,6 +37,12 @@ def keep_up(first: str = "", pause: float = 0.0) -> None:
         background.start(JOB, _check(assets, first))
 
 
+def forget() -> None:
+    session.forget_live()
+    if assets := session.assets_if_open():
+        vars(assets.derived(_Checked)).update(vars(_Checked(assets)))
+
+
 def _check(assets: Assets, first: str) -> Iterator[float]:
     checked, recipes, usage = assets.derived(_Checked), assets.derived(RecipeStore), usage_of(assets)
     textures, budget = all_textures(assets), TexelBudget()

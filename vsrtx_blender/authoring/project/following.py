@@ -6,6 +6,7 @@ import numpy as np
 
 from ...contract.maps import COMPANIONS
 from ..recipes.canvas import Canvas
+from ..recipes.carrying import stays_behind
 from ..recipes.evaluation import Evaluation, carried_by
 from ..recipes.recipe import Recipe
 from .families import Sibling
@@ -45,6 +46,34 @@ def follower(head: Evaluation, member: Canvas, sibling: Sibling, *, linked: bool
     if adapts and _misses_a_selection(head, after):
         return Follower(after, "Lacks a part", True)
     return Follower(after, sibling.reason, sibling.doubtful)
+
+
+def standing_alone(canvas: Canvas) -> Canvas | None:
+    """A texture that is like a draft, with that draft's steps as its own, so that the draft can follow it instead.
+
+    None unless all that it follows are drafts whose every step can come along.
+    """
+    above, own = canvas.result.head, canvas.recipe
+    if above is None or not own.like:
+        return None
+    head: Evaluation | None = above
+    while head:
+        if not head.recipes or any(not one.draft or any(map(stays_behind, one.program)) for one in head.recipes):
+            return None
+        head = head.head
+    carried = carried_by(above, canvas.source)
+    recipe = replace(
+        own,
+        like="",
+        adapt=False,
+        draft=False,
+        steps=(*carried.steps, *own.steps),
+        bake=own.bake or (carried.bake if own.adapt else above.bake),
+        bake_after=own.bake_after if own.bake_after is None else own.bake_after + len(carried.steps),
+        seed=own.seed or carried.seed,
+        finishes=carried.finishes | own.finishes,
+    )
+    return canvas.with_recipe(recipe)
 
 
 def _misses_a_selection(head: Evaluation, after: Canvas) -> bool:

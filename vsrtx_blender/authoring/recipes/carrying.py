@@ -39,15 +39,18 @@ def _steps(recipe: Recipe, theirs: Picture, picture: Picture) -> Iterator[StepJs
     for parsed in recipe.program:
         step = {k: value for k, value in parsed.fields.items() if k != "colour" or parsed.fields.get("where") == _HOLES}
         if parsed.enabled and not stays_behind(parsed) and step.keys() - {"where", "name", "enabled"}:
-            yield step | {"where": _fitted(step["where"], theirs, picture)} if "where" in step else step
+            if "where" in step:
+                step["where"] = picture.derived(_fitted, json.dumps(step["where"]), theirs)
+            yield step
     if chosen := {name: value for name, value in recipe.scalars.items() if value is not None}:
         yield {"scalars": chosen}
     if cleared := [name for name in recipe.scalars if name not in chosen]:
         yield {"unset": cleared}
 
 
-def _fitted(where: object, theirs: Picture, picture: Picture) -> object:
+def _fitted(picture: Picture, text: str, theirs: Picture) -> object:
     """Alternates often share a palette, and then the colours themselves say it best."""
+    where = json.loads(text)
     there, here = (float(read_where(where)(one).mean()) for one in (theirs, picture))
-    fits = there / _SAME_SHARE <= here <= there * _SAME_SHARE and '"region"' not in json.dumps(where).lower()
+    fits = there / _SAME_SHARE <= here <= there * _SAME_SHARE and '"region"' not in text.lower()
     return where if fits else adapted_where(theirs.pixels, where, [picture.pixels])

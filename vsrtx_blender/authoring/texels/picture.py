@@ -20,7 +20,7 @@ _BYTE_LIMITS = np.rint(srgb_to_linear((np.arange(255) + 0.5) / 255) * LINEAR_WHI
 _RED, _GREEN, _BLUE = np.rint(np.outer(REC709_TO_XYZ[1], LINEAR_OF_BYTE) * LINEAR_WHITE).astype(np.int64)
 
 _SEE_THROUGH_SHARE = 0.1
-_REMEMBERED_TEXELS = 512 * 512
+_REMEMBERED_TEXELS, _SMALL_TEXELS = 512 * 512, 48 * 48
 _Found = TypeVar("_Found")
 
 
@@ -188,9 +188,13 @@ def picture_of(pixels: Pixels) -> Picture:
     """The same object for a picture that was seen lately, so that a slider does not analyse it at every move."""
     if pixels.size > 4 * _REMEMBERED_TEXELS:
         return Picture(pixels)
-    return _recent_picture(pixels.shape, pixels.tobytes())
+    recent = _recent_small_picture if pixels.size <= 4 * _SMALL_TEXELS else _recent_picture
+    return recent(pixels.shape, pixels.tobytes())
 
 
-@lru_cache(maxsize=8)
-def _recent_picture(shape: tuple[int, ...], values: bytes) -> Picture:
+def _picture(shape: tuple[int, ...], values: bytes) -> Picture:
     return Picture(np.frombuffer(values, np.uint8).reshape(shape))
+
+
+_recent_picture = lru_cache(maxsize=8)(_picture)
+_recent_small_picture = lru_cache(maxsize=256)(_picture)  # a whole family, which follows each change to its head

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 from bpy.props import PointerProperty
 
-from .. import background, session
+from .. import background, live_problems
 from . import bench, drafts, drawing, keys, navigation, panels, sharing, state, verdicts
 from .options import PROPERTY, VSRTX_BoardOptions
 
@@ -26,7 +26,7 @@ def _after_undo(*_: Any) -> None:
 def _before_load(*_: Any) -> None:
     """The next file has other recipes, though it may have the same assets."""
     background.stop()
-    session.forget_live()
+    live_problems.forget()
     if review := state.if_open():
         review.is_started, review.proposal = False, None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...authoring.project.board import Board
 from ...authoring.project.families import Sibling
-from ...authoring.project.following import follower
+from ...authoring.project.following import follower, standing_alone
 from ...problems import VsrtxError
 from ...scene import project_link
 from .. import background, session
@@ -19,10 +19,12 @@ _MOST_DOUBTFUL = 200  # that are offered
 
 def propose(context: Context, review: state.Review, head: str, siblings: Iterable[Sibling], *, all_ticked: bool) -> str:
     review.recipes.catch_up([head])
-    result, link = review.recipes.canvas(head).result, project_link.opened()
-    if not result.recipes and result.material.n is None and result.material.m is None:
+    canvas, link, siblings = review.recipes.canvas(head), project_link.opened(), list(siblings)
+    if not canvas.result.recipes and canvas.material.n is None and canvas.material.m is None:
         raise VsrtxError(f"{named([head])} has no material yet. Draft or edit it first.")
     above = {name for name, _ in link.project.lineage(head)} if link else {head}
+    alone = standing_alone(canvas) if any(one.texture in above - {head} for one in siblings) else None
+    result, above = (alone.result, {head}) if alone else (canvas.result, above)
     followers = {}
     for sibling in (sibling for sibling in siblings if sibling.texture not in above):
         try:
@@ -35,7 +37,9 @@ def propose(context: Context, review: state.Review, head: str, siblings: Iterabl
     board = Board(followers, review)
     board.shown = sorted(followers, key=lambda name: followers[name].is_doubtful)
     ticked = {name for name, one in followers.items() if all_ticked or not one.is_doubtful}
-    review.proposal = state.Proposal(head, followers, board, ticked, workspace.is_open(context))
+    review.proposal = state.Proposal(
+        head, followers, board, ticked, workspace.is_open(context), alone.recipe if alone else None
+    )
     placing.to_object_mode(context)
     navigation.enter(context)
     return f"{counted(len(ticked), 'texture')} of {len(followers)} ticked"

@@ -33,6 +33,7 @@ class Proposal:
     board: Board
     ticked: set[str]
     from_bench: bool
+    heads_recipe: Recipe | None  # if it must first stop following one of them
 
 
 class Review:
@@ -134,6 +135,7 @@ class Review:
             yield share
         if self.board.filter.order == "use":
             self.show(self.board.filter)
+        self.cards.light_all(self.board.textures)
 
 
 @dataclass

@@ -71,11 +71,12 @@ class VSRTX_OT_skip(_Verdict):
 
     def review(self, context: Context, review: state.Review, textures: list[str]) -> str:
         refuse_proposal(review)
+        textures = [texture for texture in textures if review.status(texture) != "accepted"]
         if textures and all(review.status(texture) == "skipped" for texture in textures):
             review.recipes.skip(textures, skipped=False)
             return f"Took back the skip of {named(textures)}"
-        review.recipes.skip(texture for texture in textures if review.status(texture) != "accepted")
-        return self.move_on(context, review, f"Skipped {named(textures)}")
+        review.recipes.skip(textures)
+        return self.move_on(context, review, f"Skipped {named(textures)}" if textures else "It stays accepted")
 
 
 class VSRTX_OT_back(ReviewAction):
@@ -124,8 +125,11 @@ def refuse_proposal(review: state.Review) -> None:
 def _apply(context: Context, review: state.Review, proposal: state.Proposal) -> str:
     ticked = {name: one for name, one in proposal.followers.items() if name in proposal.ticked}
     review.recipes.catch_up([proposal.head, *ticked])
-    problems = review.recipes.accept([proposal.head])
-    problems += review.recipes.save((one.after.recipe for one in ticked.values() if one.is_new), keep_copies=True)
+    problems = review.recipes.save(filter(None, [proposal.heads_recipe]))
+    problems = problems or review.recipes.accept([proposal.head])
+    if problems:
+        raise VsrtxError(problems[0].message, file=problems[0].file)
+    problems = review.recipes.save((one.after.recipe for one in ticked.values() if one.is_new), keep_copies=True)
     session.add_problems(problems)
     close_proposal(context, review)
     return f"Applied {named([proposal.head])} to {counted(len(ticked), 'texture')}"

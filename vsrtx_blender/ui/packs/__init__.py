@@ -20,6 +20,7 @@ CLASSES = (
     panels.VSRTX_PT_pack,
     panels.VSRTX_PT_coverage,
     problems.VSRTX_PT_problems,
+    problems.VSRTX_PT_texture_problems,
 )
 
 __all__ = ["CLASSES", "SceneSettings", "register", "unregister"]

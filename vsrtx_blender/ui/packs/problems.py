@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+import bpy
 from bpy.props import IntProperty, StringProperty
 
 from ...authoring.recipes.canvas import Canvas
@@ -18,7 +19,7 @@ from ...scene.recipe_store import RecipeStore
 from ...scene.working_copy import store
 from .. import session
 from ..base import Action, Context, Layout, Sidebar, paragraph
-from ..workbench import workspace
+from ..workbench import focus, workspace
 from .exporting import planned, summary
 from .progress import with_pack
 from .settings import pack_path
@@ -170,7 +171,6 @@ class VSRTX_OT_page_problems(Action):
 class VSRTX_PT_problems(Sidebar):
     bl_label = "Problems"
     bl_order = 90
-    bl_ui_units_x = 14  # as a popover
 
     def draw_header_preset(self, context: Context) -> None:
         layout: Layout = self.layout
@@ -184,6 +184,22 @@ class VSRTX_PT_problems(Sidebar):
         is_known = _shown.code in ("", *(group.code for group in groups))
         for group in groups:
             _draw_group(context, layout.box(), group, group.code == _shown.code if is_known else group is groups[0])
+
+
+class VSRTX_PT_texture_problems(bpy.types.Panel):
+    """Those of the texture in hand, as a popover."""
+
+    bl_label = "Problems"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"
+    bl_ui_units_x = 14
+
+    def draw(self, context: Context) -> None:
+        layout: Layout = self.layout
+        held = focus.active(context)
+        for index, problem in enumerate(session.problems()):
+            if held and problem.texture == held.name and problem.code != "kept":
+                _draw_problem(context, layout.box(), problem, index)
 
 
 def _draw_group(context: Context, box: Layout, group: Group, is_open: bool) -> None:

@@ -1,6 +1,7 @@
 """The step in hand, and the operators and sliders that change it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -147,8 +148,9 @@ def _change(change: Callable[[StepJson], StepJson], finish: str = "") -> None:
     change_canvas(changed)
 
 
-def slider_name(slider: tuning.Slider, end: int) -> str:
-    return f"{slider.key}_{end}"
+def slider_name(slider: tuning.Slider, end: int, adds: bool = False) -> str:
+    """What a step adds to a channel can be negative, so that has sliders of its own."""
+    return f"{slider.key}_{end}" + "_added" * (adds and slider.key in CHANNELS)
 
 
 def _slider(slider: tuning.Slider, end: int) -> Any:
@@ -161,8 +163,6 @@ def _slider(slider: tuning.Slider, end: int) -> Any:
         return int(number) if slider.is_whole else number
 
     def write(_: Any, value: float) -> None:
-        if slider.key in CHANNELS and not in_hand()[0].get("add"):
-            value = max(value, slider.low)
         if end < len(now := numbers()):
             _change(lambda step: tuning.retuned(step, slider, [*now[:end], value, *now[end + 1 :]]))
 
@@ -171,8 +171,7 @@ def _slider(slider: tuning.Slider, end: int) -> Any:
         return IntProperty(min=int(slider.low), max=int(slider.high), **common)
     is_coarse = slider.high > 10
     looks: dict[str, Any] = {"precision": 0, "step": 1000} if is_coarse else {"subtype": "FACTOR"}
-    low = -slider.high if slider.key in CHANNELS else slider.low  # a step that adds can also take away
-    return FloatProperty(min=low, max=slider.high, **looks, **common)
+    return FloatProperty(min=slider.low, max=slider.high, **looks, **common)
 
 
 def _read_finish(_: Any) -> int:
@@ -227,5 +226,8 @@ class VSRTX_StepSettings(bpy.types.PropertyGroup):
 for _one in tuning.SLIDERS:
     for _end in range(1 + _one.can_be_range):
         VSRTX_StepSettings.__annotations__[slider_name(_one, _end)] = _slider(_one, _end)
+        if _one.key in CHANNELS:
+            _added = _slider(replace(_one, low=-_one.high), _end)
+            VSRTX_StepSettings.__annotations__[slider_name(_one, _end, adds=True)] = _added
 
 CLASSES = (VSRTX_OT_change_step, VSRTX_OT_select_inherited)

@@ -89,7 +89,8 @@ def _draw_settings(context: Context, layout: Layout, step: ShownStep) -> None:
         if numbers := tuning.value_of(fields, slider, finish):
             row = column.split(factor=0.7, align=True) if len(numbers) > 1 else column.row(align=True)
             for end in range(len(numbers)):
-                row.prop(settings, steps.slider_name(slider, end), text="to" if end else slider.label)
+                name = steps.slider_name(slider, end, bool((finish | fields).get("add")))
+                row.prop(settings, name, text="to" if end else slider.label)
 
 
 def _mask_picture(canvas: Canvas, step: ShownStep) -> Pixels:

@@ -71,7 +71,7 @@ def _draw_state(context: Context, layout: Layout, name: str, is_editable: bool) 
     elif found:
         warning = row.row(align=True)
         warning.alert = any(problem.severity == "error" for problem in found)
-        warning.popover("VSRTX_PT_problems", text=counted(len(found), "problem"), icon="ERROR")
+        warning.popover("VSRTX_PT_texture_problems", text=counted(len(found), "problem"), icon="ERROR")
     else:
         row.label(text=_status(name))
     buttons = row.row(align=True)
