@@ -29,10 +29,10 @@ def _draw_obstacle(context: Context, layout: Layout) -> bool:
     return bool(reason)
 
 
-class VSRTX_PT_start(Sidebar):
+class VSRTX_PT_workspaces(Sidebar):
     """On top, where no list can push it off the screen."""
 
-    bl_label = "Start"
+    bl_label = "Workspaces"
     bl_options = {"HIDE_HEADER"}
 
     @classmethod
@@ -242,7 +242,7 @@ class VSRTX_PT_outside(_Bench):
 
 
 PANELS = (
-    VSRTX_PT_start,
+    VSRTX_PT_workspaces,
     VSRTX_PT_texture,
     VSRTX_PT_steps,
     VSRTX_PT_scalars,
