@@ -3,6 +3,7 @@
 Without GAME it writes one of the real game's proportions. Times are processor time.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -35,6 +36,15 @@ def _longest_step(game: Path) -> float:
     return longest
 
 
+def _change_a_cutout(recipes: Path) -> None:
+    """Without its class, its users decide whether its holes are a fault."""
+    for file in sorted(recipes.rglob("*.json")):
+        if (recipe := json.loads(file.read_bytes())).pop("scalars", None):
+            file.write_text(json.dumps(recipe))
+            return
+    raise SystemExit("No draft has holes.")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -47,9 +57,15 @@ def main() -> None:
             (["validate", pack], 7),
         ]
         for words, target in commands:
+            os.environ["XDG_CACHE_HOME"] = str(folder / f"cache-{words[0]}")
             listing = _seconds(game, "list")
             seconds = _seconds(game, *words)
             report(f"{words[0]} ({seconds:.1f} s) over list ({listing:.2f} s)", seconds / listing, target, "x")
+        os.environ["XDG_CACHE_HOME"] = str(folder / "cache-build")
+        _change_a_cutout(recipes)
+        seconds = _seconds(game, "build", recipes, "-o", pack)
+        report(f"build after one change of a texture with holes ({seconds:.1f} s)", seconds / listing, 3, "x")
+        os.environ["XDG_CACHE_HOME"] = str(folder / "cache-window")
         report("Longest step of finding users, as a window takes them", _longest_step(game), 0.1, "s")
 
 

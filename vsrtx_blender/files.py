@@ -30,6 +30,10 @@ def given_path(value: object, what: str) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111 - Path's raises on an unknown user
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache", "vsrtx")
+
+
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
@@ -60,23 +64,29 @@ def _let_change(path: Path | str) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a path to write, with the same suffix, that takes the place of `path` only once it is whole."""
+def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
+    """Yields a path to write, with the same suffix, that takes the place of `path` only once it is whole.
+
+    What can be made again need not be `durable`: forced to disk, so that it outlasts a power cut.
+    """
     draft = path.with_name(f".vsrtx-{secrets.token_hex(4)}{path.suffix}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.parent.is_dir():
+            path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield draft
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
+            if durable:
+                with draft.open("rb+") as written:
+                    os.fsync(written.fileno())
             replace_file(draft, path)
-        finally:
+        except BaseException:
             draft.unlink(missing_ok=True)
+            raise
     except OSError as error:
         message = f"cannot be written ({error.strerror}). Free some space or choose another place."
         raise VsrtxError(message, file=str(path), code="unwritable") from error
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    with replacing(path) as draft:
+def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
+    with replacing(path, durable=durable) as draft:
         draft.write_bytes(data)

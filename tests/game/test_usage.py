@@ -80,3 +80,27 @@ def test_reading_in_slices_gives_the_same_users(mod):
         slices += 1
     assert slices > 6
     assert (usage.targets("test:moss"), usage.counts("test:moss")) == (["test:a", "test:b", "test:c"], (3, 0))
+
+
+def test_a_later_run_reads_only_the_variants_that_draw_the_texture(mod, monkeypatch, tmp_path):
+    monkeypatch.setattr("vsrtx_blender.game.user_cache.FEWEST_VARIANTS", 0)
+    monkeypatch.setattr("vsrtx_blender.game.mods.watch.is_fresh", lambda _: False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    patch(mod, "a", [0, 0, 4, 4], overlays=["moss"])
+    mod.cube("b", "moss")
+    mod.cube("c", "rock*")
+    usage_of(mod.open()).advance()
+
+    usage = usage_of(mod.open())
+    assert usage.targets("test:sheet") == ["test:a"] and usage.targets("test:absent") == []
+    assert not usage.knows("test:moss")
+    assert [use.target for use in usage.uses("test:moss")] == ["test:a", *["test:b"] * 6]
+    assert usage.advance() and len(usage.uses("test:moss")) == 7
+
+    mod.write("shapes/a.json", {"elements": [box("e", [0, 0, 0], [4, 4, 4], faces={"up": {"texture": "#spare"}})]})
+    assert usage_of(mod.open()).targets("test:spare") == ["test:a"]
+    mod.texture("rock2", np.full((2, 2, 4), 255, np.uint8))
+    assert usage_of(mod.open()).targets("test:rock2") == ["test:c"]
+    for file in (tmp_path / "cache").rglob("*.json"):
+        file.write_text("[1")
+    assert usage_of(mod.open()).targets("test:moss") == ["test:b"]

@@ -1,6 +1,8 @@
 """The `vsrtx` command. Each module adds its own commands, and imports bpy only to run one that needs it."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -42,6 +44,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Returns 0 for success, 1 for errors found and 2 for a wrong call."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot take every mod's names
+    if arguments is None:  # The process is ours. Searching a whole game's objects for cycles took a tenth of its time.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     try:
         words = list(sys.argv[1:] if arguments is None else arguments)
         args = build_parser(*words[:1]).parse_args(words)

@@ -2,14 +2,17 @@
 
 import gc
 import time
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import user_cache
 from .formats.textures import Composite
 from .mods.assets import Assets
 from .shapes.face_lists import FaceList
@@ -77,26 +80,38 @@ class _Faces(NamedTuple):
 
 
 class Usage:
-    """Get one with `usage_of`. The first question reads every type and shape, but builds no geometry."""
+    """Get one with `usage_of`. The first question reads every type and shape, but builds no geometry.
+
+    Where an earlier run has read the same files, a question about one texture reads only the variants that draw it.
+    """
 
     def __init__(self, assets: Assets) -> None:
         self.progress = 0.0  # of the reading, from 0 to 1
         self._assets = assets
-        self._faces: dict[str, list[_Faces]] = {}
+        self._faces: dict[str, dict[int, list[_Faces]]] = {}  # by texture, then by place in `_variants`
+        self._variants: list[Variant] = []
+        self._unread: set[int] = set()
+        self._recalled: dict[str, list[int]] | None = None
         self._steps = self._read()
 
     def advance(self, seconds: float = float("inf")) -> bool:
         """Reads on for about this long, and tells whether all has been read. A window calls it from a timer."""
-        if self.progress < 1:
+        if not self.knows():
             end = time.perf_counter() + seconds
-            with collector_paused():
-                try:
-                    any(time.perf_counter() >= end for _ in self._steps)
-                except BaseException:  # An interrupted generator cannot go on.
-                    self.progress, self._faces, self._steps = 0, {}, self._read()
-                    raise
-                # A full collection stops a window for over 0.1 s, so none may see the objects until the end.
-                (gc.freeze if self.progress < 1 else gc.unfreeze)()
+            self._read_until(lambda: time.perf_counter() >= end)
+            if self.knows():
+                gc.unfreeze()
+        return self.knows()
+
+    def in_steps(self, texture: str = "") -> Iterator[float]:
+        """For a window's job: yields the share done until it knows this texture, or all."""
+        while not (self.knows(texture) or self.advance(TICK / 3)):
+            yield self.progress
+
+    def knows(self, texture: str = "") -> bool:
+        """Whether it can answer at once about this texture, or about all."""
+        if texture and self._recalled is not None and self._unread.isdisjoint(self._recalled.get(texture, ())):
+            return True
         return self.progress == 1
 
     def textures(self) -> list[str]:
@@ -123,7 +138,7 @@ class Usage:
         def rank(faces: _Faces) -> tuple[int, ...]:
             return not faces.is_block, bool(faces.shape.file), len(faces.pictures.showing), len(faces.shape.labels)
 
-        if (faces := min(self._faces.get(texture, ()), key=rank, default=None)) is None:
+        if (faces := min(self._read_so_far(texture), key=rank, default=None)) is None:
             return None
         pictures = faces.pictures
         with_shape = range(faces.alternate, faces.alternates * len(pictures.alternates), faces.alternates)
@@ -131,8 +146,26 @@ class Usage:
         return Example(faces.target, next(showing, faces.alternate), faces.surface.render_pass)
 
     def _drawing(self, texture: str) -> list[_Faces]:
-        self.advance()
-        return self._faces.get(texture, [])
+        if not self.knows(texture):
+            if self._recalled is None:
+                self._read_until(lambda: self._recalled is not None)
+            with collector_paused():
+                deque(chain.from_iterable(map(self._read_variant, (self._recalled or {}).get(texture, ()))), 0)
+            gc.unfreeze()
+        return self._read_so_far(texture)
+
+    def _read_so_far(self, texture: str) -> list[_Faces]:
+        by_variant = self._faces.get(texture, {})
+        return [faces for place in sorted(by_variant) for faces in by_variant[place]]
+
+    def _read_until(self, is_enough: Callable[[], bool]) -> None:
+        with collector_paused():
+            try:
+                any(is_enough() for _ in self._steps)
+            except BaseException:  # An interrupted generator cannot go on.
+                self._steps = self._read()
+                raise
+            gc.freeze()  # A collection would stop a window for over 0.1 s, so none may see the objects until the end.
 
     def _read(self) -> Iterator[None]:
         catalogue = self._assets.derived(Catalogue)
@@ -144,48 +177,59 @@ class Usage:
                 variants += found.variants.values()
                 traits_of(found)  # now, or the first class that looks through all types would take them in one step
                 yield
-        for done, variant in enumerate(variants):
-            self.progress = done / len(variants)
-            if catalogue.find(variant.kind, variant.code) is variant:  # Another type may have taken its code.
-                yield from self._read_variant(variant)
+        self._variants, self._unread = variants, set(range(len(variants)))
+        cache = user_cache.UserCache(self._assets) if len(variants) >= user_cache.FEWEST_VARIANTS else None
+        yield
+        self._recalled = cache.recall() if cache else None
+        yield
+        for place in range(len(variants)):
+            self.progress = place / len(variants)
+            yield from self._read_variant(place)
+        if cache and self._recalled is None:
+            cache.remember({texture: list(by_variant) for texture, by_variant in self._faces.items()})
         self.progress = 1
 
-    def _read_variant(self, variant: Variant) -> Iterator[None]:
-        kind, name = class_of(appearance_of(self._assets, variant)), target_of(self._assets, variant)
-        by_default: set[Hashable] = set()
-        for look in ({}, *looks_of(self._assets, variant)):
-            seen = set(by_default) if look else by_default
-            # Other alternates differ only in their pictures, and those are all taken at once.
-            is_plain = type(kind).alternates is BlockClass.alternates
-            count = len(kind.wearer.shapes) if is_plain else kind.alternates(State(look))
-            target = with_look(name, look)
-            for alternate in range(count):
-                for piece in pieces_of(kind, State(look, alternate)):
-                    self._read_piece(piece, target, variant.kind == "block", seen, (alternate, count))
-                    yield
+    def _read_variant(self, place: int) -> Iterator[None]:
+        variant, drawn = self._variants[place], dict[str, list[_Faces]]()
+        # Another type may have taken its code.
+        if place in self._unread and self._assets.derived(Catalogue).find(variant.kind, variant.code) is variant:
+            kind, name = class_of(appearance_of(self._assets, variant)), target_of(self._assets, variant)
+            by_default: set[Hashable] = set()
+            for look in ({}, *looks_of(self._assets, variant)):
+                seen = set(by_default) if look else by_default
+                # Other alternates differ only in their pictures, and those are all taken at once.
+                is_plain = type(kind).alternates is BlockClass.alternates
+                count = len(kind.wearer.shapes) if is_plain else kind.alternates(State(look))
+                target = with_look(name, look)
+                for alternate in range(count):
+                    for piece in pieces_of(kind, State(look, alternate)):
+                        for faces in _faces_of(piece, target, variant.kind == "block", seen, (alternate, count)):
+                            for texture in faces.pictures.showing:
+                                drawn.setdefault(texture, []).append(faces)
+                        yield
+        for texture, found in drawn.items():
+            self._faces.setdefault(texture, {})[place] = found
+        self._unread.discard(place)
 
-    def _read_piece(self, piece: Piece, target: str, is_block: bool, seen: set[Hashable], at: tuple[int, int]) -> None:
-        if (shape := piece.face_list()) is None:
-            return None if piece.is_overlay else self._read_piece(piece.substitute(), target, is_block, seen, at)
-        if not (piece.textures or piece.is_bare):
-            if (whole := (shape, piece.wearer)) in seen:  # as alternates that only turn it are
-                return None
-            seen.add(whole)
-        for label in shape.labels:
-            pictures = piece.texture_set(label.code, shape)
-            if pictures is None or (key := (shape, label, pictures.names)) in seen:
-                continue
-            seen.add(key)
-            surface = piece.surface(label, pictures, 0)
-            if surface.render_pass is not RenderPass.META:
-                self._add(_Faces(target, is_block, surface, pictures, False, shape, label, *at))
-                if surface.grass and (grass := piece.wearer.grass):
-                    self._add(_Faces(target, is_block, surface, grass, True, shape, label, *at))
-        return None
 
-    def _add(self, faces: _Faces) -> None:
-        for texture in faces.pictures.showing:
-            self._faces.setdefault(texture, []).append(faces)
+def _faces_of(piece: Piece, target: str, is_block: bool, seen: set[Hashable], at: tuple[int, int]) -> Iterator[_Faces]:
+    if (shape := piece.face_list()) is None:
+        yield from () if piece.is_overlay else _faces_of(piece.substitute(), target, is_block, seen, at)
+        return
+    if not (piece.textures or piece.is_bare):
+        if (whole := (shape, piece.wearer)) in seen:  # as alternates that only turn it are
+            return
+        seen.add(whole)
+    for label in shape.labels:
+        pictures = piece.texture_set(label.code, shape)
+        if pictures is None or (key := (shape, label, pictures.names)) in seen:
+            continue
+        seen.add(key)
+        surface = piece.surface(label, pictures, 0)
+        if surface.render_pass is not RenderPass.META:
+            yield _Faces(target, is_block, surface, pictures, False, shape, label, *at)
+            if surface.grass and (grass := piece.wearer.grass):
+                yield _Faces(target, is_block, surface, grass, True, shape, label, *at)
 
 
 def usage_of(assets: Assets) -> Usage:

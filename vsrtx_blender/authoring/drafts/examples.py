@@ -69,6 +69,9 @@ class Examples:
     def __contains__(self, texture: object) -> bool:
         return texture in self._place
 
+    def __len__(self) -> int:
+        return len(self._place)
+
     def add(self, material: Material, finish: str = "", plain: bool = False) -> None:
         """`material` has its finished maps, and `plain` is whether its finish gives its roughness.
 

@@ -21,14 +21,16 @@ _PATINA = {"hue": [90, 200], "saturation": [0.15, 1]}
 
 def body_finish(subject: DraftSubject, brightened: bool = False) -> str:
     """By its name, where the picture bears it out. `brightened` is whether its metal will be."""
-    substance, ground = subject.substance, subject.features.patches[0]
-    finish = substance.finish
+    substance, finish = subject.substance, subject.substance.finish
     if finish == "glaze" and (subject.features.framed or subject.panes.any()):  # the frame of a window
         finish = next((one for one in substance.others if one in (*METALS, *WOODS)), finish)
+    if finish and finish not in METALS:
+        return finish
+    ground = subject.features.patches[0]
     if not finish and subject.features.has_holes and ground.saturation > 0.3 and max(ground.colour) == ground.colour[1]:
         return "leaf"
-    if finish not in METALS:
-        return finish
+    if not finish:
+        return ""
     lightest = max(patch.lightness for patch in subject.features.patches if patch.share > 0.1 or patch is ground)
     dark = lightest < 60 and mean_luminance(subject.material.base[subject.picture.visible]) < _DARKEST_METAL
     if dark and ground.saturation < 0.5 and not (brightened or in_metal_family(subject.name)):
@@ -55,7 +57,6 @@ def surface_steps(subject: DraftSubject, finish: str, shape: Shape, advice: Advi
 
 def _parts(subject: DraftSubject, finish: str, shape: Shape) -> list[StepJson]:
     substance, features = subject.substance, subject.features
-    ground = features.patches[0]
     if finish in METALS and substance.words & RUSTY:
         return [{"finish": "rust", "where": _RUST}]
     if finish == "copper" and substance.words & PATINATED:
@@ -68,6 +69,9 @@ def _parts(subject: DraftSubject, finish: str, shape: Shape) -> list[StepJson]:
         return _on(grains, mineral) if mineral else []
     if shape.paint:
         return [{"finish": "paint", "where": shape.paint}] if finish in ("concrete", "plaster", "stone", "wood") else []
+    if finish not in (*WOODS, *METALS, "paint"):
+        return []
+    ground = features.patches[0]
     if finish in WOODS and ground.is_warm:
         return _on([patch for patch in features.fittings if patch.saturation < 0.18], "iron")
     warm = [patch for patch in features.fittings if patch.is_warm] if ground.saturation < 0.2 else []

@@ -201,7 +201,8 @@ class Project:
             data, path = self._bytes_of(own), self.index.path(own.name)
             before = self.recipe(own).as_json() | {"recipe": self.recipe(own).format}
             write = Write(own.name, data, documents.rewritten(data, before, recipe.as_json(), path))
-        self.write(write, dict(recipe.files))
+        is_new_draft = own is None and recipe.draft and recipe.drafted is not None and bool(recipe.drafted.digest)
+        self.write(write, dict(recipe.files), durable=not is_new_draft)
         return write
 
     def remove(self, texture: str) -> tuple[Write, Path] | None:
@@ -218,7 +219,7 @@ class Project:
         pixels = {one: data for one in file.pixel_files if (data := _read(self._beside(name, one))) is not None}
         return keep(self.folder, {name: documents.read_bytes(self.index.path(name)), **pixels})
 
-    def write(self, write: Write, pixel_files: dict[str, bytes] | None = None) -> None:
+    def write(self, write: Write, pixel_files: dict[str, bytes] | None = None, *, durable: bool = True) -> None:
         """Replaces a file, if it still holds what the change was made to. Its PNGs come and go with it."""
         path, before = Path(self.index.path(write.name)), self.index.files.get(write.name)
         if _lines(_read(path)) != _lines(write.before):
@@ -227,11 +228,11 @@ class Project:
         if write.after is None:
             remove_file(path)
         elif write.after != write.before:
-            for name in _pixel_names(write.after):
+            for name in _pixel_names(write.after) if b".png" in write.after.lower() else ():
                 file = self._beside(write.name, name)
                 if not file.exists() and (data := (pixel_files or {}).get(name) or self.find_pixels(name)):
                     write_atomically(file, data)
-            write_atomically(path, write.after)
+            write_atomically(path, write.after, durable=durable)
         self.index.has_written(write.name)
         for name in filter(is_generated, before.pixel_files if before else ()):
             self._put_away(write.name, name)

@@ -99,12 +99,12 @@ def uv_islands(uvs: ArrayLike, width: int, height: int) -> tuple[Island, ...]:
     slack = 1e-3  # a face that ends on a texel's edge does not draw the next
     start = np.clip(np.floor(corners.min(axis=1) + slack), 0, (width, height))
     end = np.clip(np.ceil(corners.max(axis=1) - slack), 0, (width, height))
-    boxes = np.unique(np.hstack([start, end])[(end > start).all(axis=1)].astype(int), axis=0)
-    kept = np.empty((0, 4), int)
-    for box in boxes[np.argsort((boxes[:, :2] - boxes[:, 2:]).sum(axis=1), kind="stable")]:  # largest first
-        if not ((kept[:, :2] <= box[:2]) & (kept[:, 2:] >= box[2:])).all(axis=1).any():
-            kept = np.vstack([kept, box])
-    islands = tuple(sorted((x, y, right - x, bottom - y) for x, y, right, bottom in kept.tolist()))
+    boxes = np.hstack([start, -end])[(end > start).all(axis=1)].astype(int)  # so that one inside another is greater
+    boxes, kept = boxes[np.argsort(boxes.sum(axis=1))], []  # largest first
+    while len(boxes):
+        kept.append(boxes[0].tolist())
+        boxes = boxes[(boxes < boxes[0]).any(axis=1)]
+    islands = tuple(sorted((x, y, -right - x, -bottom - y) for x, y, right, bottom in kept))
     return () if islands == ((0, 0, width, height),) else islands
 
 
@@ -150,7 +150,7 @@ def _gradient(height: Integers, link: Mask, axis: int, scale: int) -> Integers:
     return slope
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _facet_table(mode: str, strength: float) -> NDArray[np.uint32]:
     """Encoded normals by slope, filled as slopes are met: pixel art has few of them."""
     return np.zeros(_SLOPE_COUNT**2, np.uint32)

@@ -96,7 +96,12 @@ class Fields:
 
     def raw(self, name: str) -> Any:
         """A field with nothing inside it resolved."""
-        values = self._values(name)
+        if len(self.layers) == 1:  # the commonest case, half a million times for the whole game
+            if (keys := self._spellings[0].get(name.lower())) is None:
+                return None
+            if len(keys) == 1 and len(keys[0]) == len(name):
+                return self.layers[0][keys[0]]
+        values = self._values(name) if self.layers else None
         return values[-1] if values else None
 
     def value(self, name: str) -> Any:

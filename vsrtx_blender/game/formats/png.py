@@ -21,6 +21,7 @@ Pixels = NDArray[np.uint8]  # height x width x RGBA, row 0 on top
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _GREY, _RGB, _RGBA = 0, 2, 6
 _REMEMBERED_BYTES = 4 * limits.MIB
+_SMALL_BYTES = 64 * 64 * 4
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,9 @@ def decode(
         what = f"is {named}, not a PNG" if (named := named_kind(data)) else "is not a PNG" if data else "is empty"
         raise VsrtxError(f"{what}. Export it from your editor as PNG.", file=file, code="unreadable-png")
     try:
+        data = _without_notes(data) if kind.format == "PNG" else data
         if (pixels := _as_we_write(data)) is not None:
             return Png(pixels, True)
-        data = _without_notes(data) if kind.format == "PNG" else data
         image = kind(io.BytesIO(data))
         if max(image.width, image.height * (image.width / limits.IMAGE_SIDE if strip else 1)) > limits.IMAGE_SIDE:
             message = f"is {image.width} x {image.height}, past the limit of {limits.IMAGE_SIDE} a side. Scale it down."
@@ -93,9 +94,17 @@ def _keyed(image: Image.Image, data: bytes, depth: int) -> Pixels:
 
 
 def encode(pixels: Pixels) -> bytes:
+    encoded = _recently_encoded if pixels.nbytes <= _SMALL_BYTES else _encoded
+    return encoded(pixels.shape, pixels.dtype, pixels.tobytes())
+
+
+def _encoded(shape: tuple[int, ...], kind: np.dtype[Any], values: bytes) -> bytes:
     stream = io.BytesIO()
-    Image.fromarray(pixels).save(stream, "PNG", compress_level=6)
+    Image.fromarray(np.frombuffer(values, kind).reshape(shape)).save(stream, "PNG", compress_level=6)
     return stream.getvalue()
+
+
+_recently_encoded = functools.lru_cache(256)(_encoded)  # a family's members have the same maps
 
 
 def encode_uncompressed(pixels: Pixels) -> bytes:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...files import digest
+from ...files import cache_folder, digest
 from ...game.mods.assets import Assets
 from ...game.mods.watch import stamp_of, version_of_file
 from ...problems import Problem, VsrtxError
@@ -24,8 +24,7 @@ _IN_SOURCE = re.compile(
 
 class BuildCache:
     def __init__(self, pack: Path) -> None:
-        home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
-        self._file = Path(home, "vsrtx", f"pack-{_FORMAT}-{digest(os.fsencode(pack))}.json")
+        self._file = cache_folder() / f"pack-{_FORMAT}-{digest(os.fsencode(pack))}.json"
         self._stamps: dict[str, str] = {}
         self._problems: dict[str, Any] = {}
         self._is_changed = False
