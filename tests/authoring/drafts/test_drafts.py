@@ -9,6 +9,7 @@ from vsrtx_blender.authoring.drafts.drafter import Drafter
 from vsrtx_blender.authoring.drafts.proposals import Proposals
 from vsrtx_blender.authoring.drafts.subject import DraftSubject
 from vsrtx_blender.authoring.recipes.evaluation import evaluate
+from vsrtx_blender.authoring.texels.bake_checks import noisy_texels
 from vsrtx_blender.authoring.texels.picture import windowed
 from vsrtx_blender.authoring.texels.selection import select
 from vsrtx_blender.contract.colour import LUMINANCE_WEIGHTS, to_working
@@ -177,3 +178,30 @@ def test_every_candidate_for_any_picture_runs_cleanly(mod):
     for name in names:
         for recipe in drafter.candidates(name):
             assert not evaluate([recipe], drafter.subject(name).material).problems, recipe.as_json()
+
+
+@pytest.mark.parametrize(
+    ("name", "passes", "wanted"),
+    [
+        ("circuits", ["opaque", "transparent"], "glass"),
+        ("glass", ["opaque"], "cutout"),
+        ("circuits", ["topsoil"], "cutout"),
+        ("circuits", ["transparent"], None),
+    ],
+)
+def test_holes_stay_holes_on_opaque_faces_and_panes_stay_panes(mod, name, passes, wanted):
+    pixels = picture(GREY)
+    pixels[:8, :, 3], pixels[8:16, :, 3] = 0, 100
+    texture = mod.texture(f"block/{name}", pixels)
+    for render_pass in passes:
+        mod.cube(render_pass, texture, renderpass=render_pass)
+    assert in_mod(mod, texture).scalars.get("class") == wanted
+
+
+def test_narrow_strips_with_holes_do_not_glitter():
+    for seed in range(40):
+        chance = np.random.default_rng(seed)
+        pixels = chance.integers(40, 220, (16, 16, 1), np.uint8).repeat(4, axis=2)
+        pixels[..., 3] = np.where(chance.random((16, 1)) < 0.5, 255, 100 * (seed % 2))
+        made = drafted(pixels, "glass/leaded" if seed % 2 else "metal/rivets")
+        assert made.n is None or noisy_texels(made.n, lambda made=made: made.base[..., 3] >= 128) is None

@@ -8,12 +8,12 @@ import numpy as np
 
 from ...contract.emission import has_lit_texels
 from ...contract.material import Material
-from ...game.formats.png import fingerprint
+from ...game.formats.png import Pixels, fingerprint
 from ..recipes.evaluation import evaluate
 from ..recipes.recipe import DraftNote, Recipe
 from ..recipes.steps import StepJson
-from ..texels.bake import BakeSettings, drawn_islands
-from ..texels.bake_checks import stale_texels
+from ..texels.bake import BakeSettings, bake_normals, drawn_islands
+from ..texels.bake_checks import noisy_texels, stale_texels
 from ..texels.picture import neighbour
 from ..texels.selection import placed
 from ..texels.structure import CLEAR, KINDS, joints
@@ -44,7 +44,7 @@ class Head:
 
 class Proposals:
     def __init__(self, subject: DraftSubject, examples: Examples | None = None, metal_gain: bool = False) -> None:
-        self._subject, self._examples, self._metal_gain = subject, examples or Examples(), metal_gain
+        self._subject, self._examples, self._metal_gain = subject, examples, metal_gain
         self._finish = body_finish(subject, metal_gain)
         framing = subject.substance.relief == "none" and self._finish in (*METALS, *WOODS)
         self._relief = "built" if framing else subject.substance.relief
@@ -113,6 +113,8 @@ class Proposals:
     @cached_property
     def _advice(self) -> Advice | None:
         subject = self._subject
+        if not self._examples:
+            return None
         return self._examples.advice(subject.name, subject.substance, self._finish, subject.features.patches)
 
     def _shares_light(self, head: Head) -> bool:
@@ -140,12 +142,11 @@ class Proposals:
 
     def _drafted(self, steps: list[StepJson], bake: BakeSettings | None, reason: str, certainty: float) -> Recipe:
         subject = self._subject
-        cutout = "class" not in subject.material.scalars and not subject.panes.any() and subject.shows_holes
         return Recipe(
             (subject.name,),
             tuple(steps),
             bake,
-            scalars={"class": "cutout"} if cutout else {},
+            scalars={"class": subject.needed_class} if subject.needed_class else {},
             pictures={subject.name: fingerprint(subject.material.base)},
             draft=True,
             drafted=DraftNote(reason, round(certainty, 2)),
@@ -188,7 +189,17 @@ class Proposals:
         least = np.minimum(np.minimum(down, neighbour(down, 0, -1)), np.minimum(across, neighbour(across, 1, -1)))
         lone = _MOST_LONE_BY_JOINTS if shape.joints and not subject.features.has_holes else _MOST_LONE
         jump = int(np.sort(least[visible], kind="stable")[int((1 - lone) * subject.features.shown)])
-        return replace(bake, strength=max(min(round(strength, 1), 10 * (_FACET_JUMP - 1) // max(jump, 1) / 10), 0.1))
+        strength = max(min(round(strength, 1), 10 * (_FACET_JUMP - 1) // max(jump, 1) / 10), 0.1)
+
+        def glitters(n: Pixels) -> bool:
+            return noisy_texels(n, lambda: subject.seen) is not None
+
+        # That was an estimate: tilt grows more slowly than strength, and a rim or a pane is not judged.
+        if strength > 1 or glitters(n):
+            base = subject.material.base
+            while strength > 0.1 and glitters(bake_normals(n, replace(bake, strength=strength), base)):
+                strength = round(strength - 0.1, 1)
+        return replace(bake, strength=strength)
 
 
 def _folder(texture: str) -> str:

@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from ...contract.fallback import class_of
+from ...contract.maps import TexelKind, texel_kinds
 from ...contract.material import Material
+from ...contract.scalars import MaterialClass
 from ...game.mods.assets import Assets
-from ...game.shapes.model import Gloss, RenderPass
+from ...game.shapes.model import Gloss
 from ...game.usage import Use, sampled_texels
 from ..texels.picture import Mask, picture_of
 from ..texels.selection import read_where
@@ -45,21 +47,38 @@ class DraftSubject:
         return self.sampled([use for use in self.uses if use.surface.glow])
 
     @cached_property
+    def classes(self) -> set[MaterialClass]:
+        """Those that it is drawn as."""
+        passes = {use.surface.render_pass for use in self.uses} or {None}
+        return {class_of(self.material, render_pass) for render_pass in passes}
+
+    @cached_property
     def panes(self) -> Mask:
         """The texels that are seen through."""
-        material = self.material
-        classes = {class_of(material, use.surface.render_pass) for use in self.uses} or {class_of(material, None)}
+        material, classes = self.material, self.classes
         if "liquid" in classes:  # every texel of a liquid is clear, whatever its alpha
             return np.ones(self.picture.shape, np.bool_)
         named = "class" not in material.scalars and "glass" in self.name.partition(":")[2]
         return _partial(self.picture) & ("glass" in classes or named)
 
     @cached_property
-    def shows_holes(self) -> bool:
-        """The game's opaque pass leaves out transparent texels, where the contract's opaque class would draw them."""
+    def needed_class(self) -> MaterialClass | None:
+        """One that keeps its holes on opaque faces, and its panes elsewhere. No class does that for a liquid."""
+        if "class" in self.material.scalars or "liquid" in self.classes or not self._shows_holes():
+            return None
+        return "glass" if "glass" in self.classes and self.panes.any() else "cutout"
+
+    @cached_property
+    def seen(self) -> Mask:
+        """The texels that are no holes."""
+        kinds = texel_kinds(self.material.base, None, "glass" if "glass" in self.classes else "cutout")
+        return np.asarray(kinds != TexelKind.ABSENT.value)
+
+    def _shows_holes(self) -> bool:
+        """The game's opaque passes leave out transparent texels, where the contract's opaque class would draw them."""
         holes = self.material.base[..., 3] < 128
-        own = (use for use in self.uses if use.surface.texture.layers == (self.name,))
-        opaque = [use for use in own if use.surface.render_pass == RenderPass.OPAQUE] if holes.any() else []
+        own = (use for use in self.uses if use.surface.texture.layers == (self.name,)) if holes.any() else ()
+        opaque = [use for use in own if class_of(self.material, use.surface.render_pass) == "opaque"]
         return bool((self.sampled(opaque) & holes).any())
 
     @cached_property

@@ -1,5 +1,6 @@
 """What can be told about the bake of an _n map that arrives without its settings."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 
@@ -11,6 +12,9 @@ from .picture import Integers, Mask
 
 _CLEAR_STEP = 0.2 / SLOPE_UNIT  # texels of height
 _STALE_SHARE = 0.4
+_FACET_STEP = 24  # bytes of X plus Y between neighbours, about 11 degrees
+_NOISY_SHARE = 0.35
+_FEWEST_TO_JUDGE = 36
 _LIKELY = (BakeSettings(), *(BakeSettings("smooth", radius=radius) for radius in (1, 2, 0, 3)))
 
 
@@ -77,3 +81,26 @@ def _likely_strengths(n: Pixels, base: Pixels, settings: BakeSettings) -> list[f
     telling &= slope >= np.median(slope[telling])
     ratio = min(float(np.median(tilt[telling] / slope[telling])), MAX_STRENGTH)
     return list(dict.fromkeys([round(ratio, 1), round(ratio * 20) / 20, round(ratio, 2)]))
+
+
+def is_noisy(n: Pixels, base: Pixels) -> bool:
+    """Whether it would draw noisy-normals, as a cutout or as an opaque texture."""
+    views = (lambda: base[..., 3] >= 128, lambda: np.ones(n.shape[:2], np.bool_))
+    return any(noisy_texels(n, seen) is not None for seen in views)
+
+
+def noisy_texels(n: Pixels, find_seen: Callable[[], Mask]) -> Mask | None:
+    """A facet shares its tilt with some neighbour. Noise shares it with none."""
+    if np.count_nonzero((n[..., 0] != 128) | (n[..., 1] != 128)) < _FEWEST_TO_JUDGE:
+        return None
+    x, y = n[..., 0].astype(np.int16), n[..., 1].astype(np.int16)
+    apart_x = np.abs(x[:, 1:] - x[:, :-1]) + np.abs(y[:, 1:] - y[:, :-1]) > _FACET_STEP
+    apart_y = np.abs(x[1:] - x[:-1]) + np.abs(y[1:] - y[:-1]) > _FACET_STEP
+    lone = np.zeros(x.shape, bool)
+    lone[1:-1, 1:-1] = apart_x[1:-1, 1:] & apart_x[1:-1, :-1] & apart_y[1:, 1:-1] & apart_y[:-1, 1:-1]
+    if np.count_nonzero(lone) < _FEWEST_TO_JUDGE * _NOISY_SHARE:
+        return None
+    seen = find_seen()
+    lone &= seen
+    judged = max(int(np.count_nonzero(seen[1:-1, 1:-1])), _FEWEST_TO_JUDGE)
+    return lone if np.count_nonzero(lone) > _NOISY_SHARE * judged else None

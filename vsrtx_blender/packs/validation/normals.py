@@ -1,11 +1,11 @@
 """Checks on an _n map (contract: "Normal and height", "Coherent facets")."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from ...authoring.texels.bake import drawn_islands
-from ...authoring.texels.bake_checks import stale_texels
+from ...authoring.texels.bake_checks import noisy_texels, stale_texels
 from ...authoring.texels.picture import Integers, Mask
 from ...contract.maps import TexelKind
 from ...game.formats.png import Pixels
@@ -17,9 +17,6 @@ _SIGNED = np.maximum(np.arange(256, dtype=np.int32) - 128, -127)
 _SQUARE = _SIGNED**2
 _STEEPEST = np.where(_SIGNED > 0, 3 * _SQUARE, -1)  # by blue: the largest x² + y² that is within 60 degrees
 
-_FACET_STEP = 24  # bytes of X plus Y between neighbours, about 11 degrees
-_NOISY_SHARE = 0.35
-_FEWEST_TO_JUDGE = 36
 _HIGH = 160  # our heights lie round 128, and LabPBR's hang from 255
 
 
@@ -42,7 +39,7 @@ def normal_problems(subject: CheckedTexture) -> Iterator[Problem]:
     if lowest != highest and (stale := _stale(subject, n)) is not None:
         message = "has height that its normals do not show, and the renderer reads only the normals. Bake it again."
         yield subject.problem("stale-bake", "n", message, stale)
-    noisy = None if subject.holes_unseen else _noisy(n, across, lambda: subject.kinds != TexelKind.ABSENT.value)
+    noisy = None if subject.holes_unseen else noisy_texels(n, lambda: subject.kinds != TexelKind.ABSENT.value)
     if noisy is not None and not any(use.surface.gloss == Gloss.SPARKLY for use in subject.uses):
         message = f"has {texel_count(noisy)} that each face their own way, which glitters under a moving light. "
         yield subject.problem("noisy-normals", "n", message + "Use fewer height levels or less strength.", noisy)
@@ -77,27 +74,3 @@ def _stale(subject: CheckedTexture, n: Pixels) -> Mask | None:
         return None
     islands = drawn_islands(subject.uses, n.shape)  # a step between two of them makes no bevel
     return ignored if stale_texels(n, subject.material.base, islands).any() else None
-
-
-def is_noisy(n: Pixels, base: Pixels) -> bool:
-    """Whether it would draw noisy-normals, as a cutout or as an opaque texture."""
-    across = _SQUARE.take(n[..., 0]) + _SQUARE.take(n[..., 1])
-    views = (lambda: base[..., 3] >= 128, lambda: np.ones(across.shape, np.bool_))
-    return any(_noisy(n, across, seen) is not None for seen in views)
-
-
-def _noisy(n: Pixels, across: Integers, find_seen: Callable[[], Mask]) -> Mask | None:
-    """A facet shares its tilt with some neighbour. Noise shares it with none."""
-    if np.count_nonzero(across) < _FEWEST_TO_JUDGE:
-        return None
-    x, y = n[..., 0].astype(np.int16), n[..., 1].astype(np.int16)
-    apart_x = np.abs(x[:, 1:] - x[:, :-1]) + np.abs(y[:, 1:] - y[:, :-1]) > _FACET_STEP
-    apart_y = np.abs(x[1:] - x[:-1]) + np.abs(y[1:] - y[:-1]) > _FACET_STEP
-    lone = np.zeros(x.shape, bool)
-    lone[1:-1, 1:-1] = apart_x[1:-1, 1:] & apart_x[1:-1, :-1] & apart_y[1:, 1:-1] & apart_y[:-1, 1:-1]
-    if np.count_nonzero(lone) < _FEWEST_TO_JUDGE * _NOISY_SHARE:
-        return None
-    seen = find_seen()
-    lone &= seen
-    judged = max(int(np.count_nonzero(seen[1:-1, 1:-1])), _FEWEST_TO_JUDGE)
-    return lone if np.count_nonzero(lone) > _NOISY_SHARE * judged else None

@@ -7,10 +7,10 @@ import numpy as np
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ...authoring.recipes.canvas import Canvas
+from ...authoring.texels.bake_checks import is_noisy
 from ...authoring.texels.channels import CHANNELS
 from ...authoring.texels.ramps import MAX_LEVELS, MAX_TIDY
 from ...contract.maps import HEIGHT_RANGE, encode_height
-from ...packs.validation.normals import is_noisy
 from ...problems import VsrtxError
 from ...scene import faces, mesh_bake
 from ..base import Context, Result
