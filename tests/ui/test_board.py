@@ -246,10 +246,13 @@ def test_a_selection_takes_a_finish_or_a_pasted_recipe(either):
     assert not canvas(NOISE).channel("metalness").any()
 
 
-def test_one_card_accepts_a_whole_family(folder):
+def test_one_card_accepts_those_that_follow_it_and_shows_the_rest_of_its_family_next(folder):
     OPS.draft(scope="SHOWN")
     settled()
     options(bpy.context).heads_only = True
+    assert state.current().board.targets() == [HEAD, SWAP, OTHER]
+    OPS.accept()
+    assert statuses() == "accepted accepted draft draft" and state.current().board.current == OTHER
     OPS.accept()
     assert statuses() == "accepted accepted accepted draft"
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from .formats.textures import picture_location
 from .mods.assets import Assets
 from .shapes.model import RenderPass
-from .usage import TICK, usage_of
+from .usage import usage_of
 
 _SEE_THROUGH = (RenderPass.TRANSPARENT, RenderPass.LIQUID)
 
@@ -31,14 +32,17 @@ class Survey:
 
     def example(self, texture: str) -> tuple[str, int]:
         """A target that draws it and which of its alternates does, or else the texture itself, on a cube."""
-        if (found := self._usage.plainest(texture)) is None and self._usage.advance():
+        if (found := self._usage.plainest(texture)) is None and self._usage.targets(texture):
             found = self._usage.plainest(texture)
         return (found.target, found.alternate) if found else (picture_location(texture).removesuffix(".png"), 0)
 
+    def finding_example(self, texture: str) -> Iterator[float]:
+        """Yields the share done until `example` can answer at once."""
+        return takewhile(lambda _: self._usage.plainest(texture) is None, self._usage.in_steps(texture))
+
     def _work(self) -> Iterator[float]:
         """Yields the share done."""
-        while not self._usage.advance(TICK / 3):
-            yield self._usage.progress
+        yield from self._usage.in_steps()
         for texture in self._usage.textures():
             plainest = self._usage.plainest(texture)
             drawn = plainest.render_pass if plainest and plainest.render_pass in _SEE_THROUGH else None

@@ -129,8 +129,9 @@ class EditableTexture:
 
     @property
     def canvas(self) -> Canvas:
-        """As last read. Start a change from `reread`."""
-        return self._opened(project_link.current(), seeding=True)
+        """As last read, and without waiting for its users to be found. Start a change from `reread`."""
+        is_known = self._assets is not None and usage_of(self._assets).knows(self.name)
+        return self._opened(project_link.current(), seeding=is_known)
 
     def reread(self, *, seeding: bool = True) -> Canvas:
         """The canvas as its files have it now."""

@@ -123,14 +123,17 @@ class RecipeStore:
 
         return self.save(changed()) + problems
 
+    def heads(self, texture: str) -> list[str]:
+        """The texture that it is like, the one that that is like, and so on."""
+        return [name for name, _ in link.project.lineage(texture)[1:]] if (link := project_link.opened()) else []
+
     def accept(self, textures: Collection[str]) -> list[Problem]:
         """With the drafts that they are like, which could otherwise be made again and change them."""
         self.catch_up(textures)
         self.sync()
-        link, pending = project_link.opened(), dict.fromkeys(textures)
+        pending = dict.fromkeys(textures)
         for texture in textures:
-            heads = [name for name, _ in link.project.lineage(texture)[1:]] if link else []
-            pending |= dict.fromkeys(name for name in heads if self._own_status(name) == "draft")
+            pending |= dict.fromkeys(name for name in self.heads(texture) if self._own_status(name) == "draft")
         waiting = [texture for texture in pending if self._own_status(texture) in ("todo", "draft")]
         problems = self.save(map(self._accepted, waiting))
         self.skip(pending, skipped=False)

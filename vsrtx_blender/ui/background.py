@@ -53,7 +53,7 @@ def helping(name: str) -> Iterator[float]:
     """For a job that needs another's result: it gives that one its turns."""
     while name in _jobs:
         _run(name, _SLICE)
-        yield 0.0
+        yield share(name) or 0.0
 
 
 def stop(*names: str) -> None:

@@ -6,7 +6,7 @@ from itertools import chain
 
 from ..authoring.project.recipe_index import all_textures
 from ..game.mods.assets import Assets
-from ..game.usage import TICK, usage_of
+from ..game.usage import usage_of
 from ..packs.validation.recipes import result_problems
 from ..packs.validation.subject import TexelBudget
 from ..problems import Problem, VsrtxError
@@ -50,8 +50,7 @@ def _check(assets: Assets, first: str) -> Iterator[float]:
         if session.assets_if_open() is not assets:
             return
         if (revision := recipes.revision(texture)) != (before := checked.revisions.get(texture)):
-            while revision and not usage.advance(TICK / 3):
-                yield 0.0
+            yield from (0.0 for _ in (usage.in_steps(texture) if revision else ()))
             found = list(budget.spend(_problems(recipes, texture))) if revision else []
             if revision or before:
                 session.set_live(texture, found, is_changed=before is not None)

@@ -69,6 +69,21 @@ class Board:
     def targets(self) -> list[str]:
         return [texture for card in self.chosen for texture in self.stands_for(card)]
 
+    def split_chosen(self, heads_of: Callable[[str], list[str]]) -> None:
+        """Leaves the chosen cards standing only for what follows them. The rest get cards of their own, after them."""
+        current = self.current
+        for card in self.chosen:
+            members, groups = self.stands_for(card), {card: [card]}
+            for member in members[1:]:
+                heads = [head for head in (member, *heads_of(member)) if head in members]
+                leader = card if card in heads else heads[-1]
+                groups.setdefault(leader, [leader]).extend([member] * (member != leader))
+            if len(groups) > 1:
+                place = self.shown.index(card)
+                self.shown[place : place + 1] = groups
+                self._stands_for |= groups
+        self.cursor = self._anchor = self._place(current) or 0
+
     def status(self, card: str) -> Status:
         """A family waits while any of it does."""
         statuses = list(map(self.facts.status, self.stands_for(card)))

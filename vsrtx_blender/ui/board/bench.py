@@ -17,6 +17,7 @@ from .. import background, session, workspaces
 from ..base import Action, Context
 from ..browser import placing
 from ..packs.settings import settings
+from ..waiting import WaitingAction
 from ..workbench import focus, workspace
 from . import navigation, state
 
@@ -43,6 +44,7 @@ def take_in_hand(context: Context, name: str) -> None:
 def go_to_bench(context: Context, texture: str) -> None:
     def steps() -> Iterator[float]:
         operators: Any = bpy.ops
+        yield from (0.0 for _ in session.assets().derived(Survey).finding_example(texture))
         if workspaces.find(workspaces.WORKBENCH):
             yield from workspaces.switch(bpy.context, workspaces.WORKBENCH)
         operators.vsrtx.open_texture("EXEC_DEFAULT", True, texture=texture)
@@ -53,7 +55,7 @@ def go_to_bench(context: Context, texture: str) -> None:
     workspaces.in_steps(context, steps())
 
 
-class VSRTX_OT_open_texture(Action):
+class VSRTX_OT_open_texture(WaitingAction):
     """Take a texture in hand, on a block that wears it"""
 
     bl_idname = "vsrtx.open_texture"
@@ -64,6 +66,9 @@ class VSRTX_OT_open_texture(Action):
         texture: str
     else:
         texture: StringProperty(name="Texture", description="As domain:path")
+
+    def preparation(self, context: Context) -> Iterator[float]:
+        return session.assets().derived(Survey).finding_example(self.texture)
 
     def run(self, context: Context) -> None:
         take_in_hand(context, self.texture)
@@ -91,11 +96,15 @@ class VSRTX_OT_switch_view(Action):
             go_to_bench(context, board.current)
 
 
-class VSRTX_OT_next_unfinished(Action):
+class VSRTX_OT_next_unfinished(WaitingAction):
     """Open the next texture that waits, on a block that wears it. The most used come first"""
 
     bl_idname = "vsrtx.next_unfinished"
     bl_label = "Next Unfinished"
+
+    def preparation(self, context: Context) -> Iterator[float]:
+        navigation.review_of(context)
+        return background.helping(state.SURVEY)
 
     def run(self, context: Context) -> str:
         review, held = navigation.review_of(context), focus.active(context)

@@ -10,13 +10,13 @@ from bpy.props import EnumProperty
 from ...authoring.drafts.drafting import is_untouched, redoable, stamped
 from ...authoring.project.families import finished
 from ...authoring.recipes.recipe import Recipe
-from ...game.usage import TICK, usage_of
+from ...game.usage import usage_of
 from ...problems import VsrtxError
 from ...scene import project_link
 from .. import background, session
 from ..base import Context, counted
 from ..workbench import strokes
-from . import state
+from . import navigation, state
 from .verdicts import ReviewAction, named, refuse_proposal
 
 _SCOPES = (
@@ -58,13 +58,16 @@ class VSRTX_OT_draft(ReviewAction):
         return f"Drafting {counted(len(wanted), 'texture')}"
 
 
+def _preparation(review: state.Review) -> Iterator[float]:
+    yield from usage_of(review.assets).in_steps()
+    yield from background.helping(state.FAMILIES)
+    if project_link.opened():  # without a project, nothing can be like another texture
+        yield from review.drafter.study()
+
+
 def _draft(review: state.Review, textures: list[str], is_redo: bool) -> Iterator[float]:
     recipes, drafter, link = review.recipes, review.drafter, project_link.opened()
-    while not usage_of(review.assets).advance(TICK / 3):
-        yield 0.0
-    yield from background.helping(state.FAMILIES)
-    if link:  # without a project, nothing can be like another texture
-        yield from (0.0 for _ in drafter.study())
+    yield from (0.0 for _ in _preparation(review))
     gains = redoable(link.project) if link and is_redo else {}
 
     def drafted(batch: list[str]) -> Iterator[Recipe]:
@@ -95,6 +98,10 @@ class VSRTX_OT_next_candidate(ReviewAction):
 
     bl_idname = "vsrtx.next_candidate"
     bl_label = "Next Candidate"
+
+    def preparation(self, context: Context) -> Iterator[float]:
+        review = state.if_open() or navigation.review_of(context)
+        return iter(()) if review.candidates else _preparation(review)
 
     def review(self, context: Context, review: state.Review, textures: list[str]) -> str:
         refuse_proposal(review)

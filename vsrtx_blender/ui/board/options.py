@@ -69,7 +69,7 @@ class VSRTX_BoardOptions(bpy.types.PropertyGroup):
         family: StringProperty(name="Family", description="Show this texture's family alone", update=_filter)
         heads_only: BoolProperty(
             name="One per Family",
-            description="Show one card for each family. Accepting, skipping and drafting it covers them all",
+            description="Show one card for each family. Accepting it covers those that follow it; the rest come next",
             update=_heads_first,
         )
         order: EnumProperty(name="Order", items=_ORDERS, update=_filter)

@@ -1,20 +1,22 @@
 """Accept, Skip and Back, and giving the selection a finish. In the workbench they act on the texture in hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bpy.props import StringProperty
 
 from ...authoring.recipes.finishing import with_finish_step
+from ...game.usage import usage_of
 from ...problems import VsrtxError
 from .. import session
-from ..base import Action, Context, counted
+from ..base import Context, counted
+from ..waiting import WaitingAction
 from ..workbench import finish_library, focus, strokes, workspace
 from . import bench, navigation, state
 
 
-class ReviewAction(Action):
+class ReviewAction(WaitingAction):
     """Subclasses write `review`, for the selected cards, the one under the cursor, or the texture in hand."""
 
     bl_options = {"UNDO"}
@@ -40,6 +42,10 @@ class ReviewAction(Action):
 
 
 class _Verdict(ReviewAction):
+    def preparation(self, context: Context) -> Iterator[float]:
+        """The workbench opens the next texture on a block that wears it."""
+        return usage_of(session.assets()).in_steps() if workspace.is_open(context) else iter(())
+
     def move_on(self, context: Context, review: state.Review, done: str) -> str:
         review.recipes.sync()
         if not review.board.advance():
@@ -57,6 +63,9 @@ class VSRTX_OT_accept(_Verdict):
     def review(self, context: Context, review: state.Review, textures: list[str]) -> str:
         if review.proposal:
             return _apply(context, review, review.proposal)
+        if textures == review.board.targets():
+            review.board.split_chosen(review.recipes.heads)
+            textures = review.board.targets()
         if problems := review.recipes.accept(textures):
             session.add_problems(problems)
             raise VsrtxError(problems[0].message, file=problems[0].file)
@@ -79,7 +88,7 @@ class VSRTX_OT_skip(_Verdict):
         return self.move_on(context, review, f"Skipped {named(textures)}" if textures else "It stays accepted")
 
 
-class VSRTX_OT_back(ReviewAction):
+class VSRTX_OT_back(_Verdict):
     """Go to the texture before. Undo takes back what you did to it (B)"""
 
     bl_idname = "vsrtx.back"

@@ -130,8 +130,8 @@ def _answer_all(context: Context, assets: Assets) -> None:
     cache, browser = assets.derived(_Cache), context.window_manager.vsrtx_browser
     if browser.results_key != _search_key(context, cache):
         search(context, assets)
-    if _requests.texture and not usage_of(assets).advance(TICK):
-        background.start(_FINDING_USERS, _finding_users(assets))
+    if _requests.texture and not (usage_of(assets).knows(_requests.texture) or usage_of(assets).advance(TICK)):
+        background.start(_FINDING_USERS, _finding_users(assets, _requests.texture))
     elif texture := _requests.texture:
         cache.answers[_users, texture] = _users(assets, texture)
         _fill(browser.users, cache.answers[_users, texture][:ROWS])
@@ -141,10 +141,8 @@ def _answer_all(context: Context, assets: Assets) -> None:
         cache.answers[question, about] = question(assets, about)
 
 
-def _finding_users(assets: Assets) -> Iterator[float]:
-    usage = usage_of(assets)
-    while not usage.advance(TICK / 3):
-        yield usage.progress
+def _finding_users(assets: Assets, texture: str) -> Iterator[float]:
+    yield from usage_of(assets).in_steps(texture)
     _ask()
 
 

@@ -1,5 +1,6 @@
 """Opening one target or many, switching a variant, playing an animation and showing sampled texels."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -17,6 +18,7 @@ from ...scene.loading import CHOICES, TARGET, Loaded, load
 from ...scene.working_space import prepare_scene
 from .. import session
 from ..base import Action, Context, call, why_no_block
+from ..waiting import WaitingAction
 from ..workbench import focus, lighting, workspace
 from . import listing, placing
 
@@ -244,7 +246,7 @@ class VSRTX_OT_set_animation(Action):
             scene.frame_set(0)
 
 
-class VSRTX_OT_show_sampled(focus.TextureAction):
+class VSRTX_OT_show_sampled(WaitingAction, focus.TextureAction):
     """Select the texels of the texture in hand that are sampled, and show them in the workbench"""
 
     bl_idname = "vsrtx.show_sampled"
@@ -254,6 +256,9 @@ class VSRTX_OT_show_sampled(focus.TextureAction):
         target: str
     else:
         target: StringProperty(name="Target", description="Empty: all that draw it", options={"SKIP_SAVE"})
+
+    def preparation(self, context: Context) -> Iterator[float]:
+        return usage_of(session.assets()).in_steps(focus.in_hand(context).name)
 
     def run(self, context: Context) -> str:
         texture = focus.in_hand(context)

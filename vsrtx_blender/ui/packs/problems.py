@@ -19,6 +19,7 @@ from ...scene.recipe_store import RecipeStore
 from ...scene.working_copy import store
 from .. import session
 from ..base import Action, Context, Layout, Sidebar, paragraph
+from ..waiting import UsersAction
 from ..workbench import focus, workspace
 from .exporting import planned, summary
 from .progress import with_pack
@@ -80,7 +81,7 @@ def _fix(context: Context, problems: list[Problem]) -> str:
     return f"Fixed {len(problems) - len(failed)}. {summary(validate(context) if of_files else session.problems())}"
 
 
-class VSRTX_OT_validate(Action):
+class VSRTX_OT_validate(UsersAction):
     """Check the pack and this file's edits against the contract"""
 
     bl_idname = "vsrtx.validate"
@@ -118,7 +119,7 @@ class VSRTX_OT_show_problem(_ProblemAction):
         workspace.show_texture(context, _texture_of(context, problem), problem.texels)
 
 
-class VSRTX_OT_fix_problem(_ProblemAction):
+class VSRTX_OT_fix_problem(_ProblemAction, UsersAction):
     """Correct this. A map's fix is an edit, to undo or export; a file's is made in the pack at once"""
 
     bl_idname = "vsrtx.fix_problem"
@@ -134,7 +135,7 @@ class VSRTX_OT_fix_problem(_ProblemAction):
         return _fix(context, [problem])
 
 
-class VSRTX_OT_fix_problems(Action):
+class VSRTX_OT_fix_problems(UsersAction):
     """Correct every problem of this kind that has one right answer"""
 
     bl_idname = "vsrtx.fix_problems"

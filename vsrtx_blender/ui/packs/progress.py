@@ -1,11 +1,13 @@
 """Coverage in the sidebar."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from bpy.props import StringProperty
 
 from ...game.mods.assets import Assets, open_assets
+from ...game.usage import usage_of
 from ...packs.coverage import Entry, coverage, tally
 from ...packs.coverage.report import write_report
 from ...packs.projects import ProjectAssets
@@ -14,6 +16,7 @@ from ...scene import editing
 from ...scene.working_copy import own_recipes
 from .. import session
 from ..base import Action, Context, Result
+from ..waiting import WaitingAction
 from .settings import pack_path, path_of, settings
 
 latest_tally: dict[str, int] = {}  # for draw, which must not read the disk
@@ -40,15 +43,21 @@ def _entries(context: Context, assets: Assets) -> list[Entry]:
     return entries
 
 
-class VSRTX_OT_count_coverage(Action):
+class VSRTX_OT_count_coverage(WaitingAction):
     """Count the textures that are authored, drafts, on the fallback or out of date"""
 
     bl_idname = "vsrtx.count_coverage"
     bl_label = "Count"
     bl_options = {"INTERNAL"}
 
+    _assets: Assets | None = None
+
+    def preparation(self, context: Context) -> Iterator[float]:
+        self._assets = with_pack(context)
+        return usage_of(self._assets).in_steps()
+
     def run(self, context: Context) -> None:
-        _entries(context, with_pack(context))
+        _entries(context, self._assets or with_pack(context))
 
 
 class VSRTX_OT_coverage_report(Action):

@@ -12,8 +12,9 @@ from ...scene import project_link
 from ...scene.conflicts import Conflict, conflicts
 from ...scene.working_copy import store
 from .. import session
-from ..base import Action, Context, Layout, Sidebar, paragraph
+from ..base import Context, Layout, Sidebar, paragraph
 from ..packs.settings import pack_path
+from ..waiting import UsersAction
 from ..workbench import icons
 
 _SIDES = (
@@ -42,7 +43,7 @@ def _sides(conflict: Conflict, _state: object) -> tuple[Material, Material] | st
         return str(error)
 
 
-class VSRTX_OT_settle_conflict(Action):
+class VSRTX_OT_settle_conflict(UsersAction):
     bl_idname = "vsrtx.settle_conflict"
     bl_label = "Settle Conflict"
     bl_description = "Choose a side for the texture that is shown"

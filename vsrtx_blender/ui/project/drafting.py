@@ -7,11 +7,12 @@ from ...scene.working_copy import own_recipes
 from .. import session
 from ..base import Context, counted
 from ..packs.settings import settings
+from ..waiting import UsersAction
 from . import watcher
 from .operators import ProjectAction
 
 
-class VSRTX_OT_write_drafts(ProjectAction):
+class VSRTX_OT_write_drafts(UsersAction, ProjectAction):
     """Propose a recipe for each texture that has none. Coverage's filter chooses the textures"""
 
     bl_idname = "vsrtx.write_drafts"
