@@ -125,6 +125,7 @@ class Matrix:
     def _keep_renders_small(self):
         stage = bpy.context.scene.vsrtx.stage
         stage.size, stage.samples, stage.denoise = (16, 16), 1, False
+        bpy.context.scene.vsrtx.shots.sides = "nothing"
         set_options(bpy.context.scene, options_of(bpy.context.scene).changed(stage="studio", lux=1000))
 
     def _save(self, file):
@@ -165,7 +166,7 @@ class Matrix:
             background.finish()
         except RuntimeError as error:
             said = str(error).strip()
-            if "Traceback" in said or "context is incorrect" in said:
+            if any(sign in said for sign in ("Traceback", "context is incorrect", "Blender stopped")):
                 return {"fault": said}
             return {"refused": said, "at once": ".poll()" in said}
         if "FINISHED" not in result:

@@ -19,10 +19,14 @@ WITH_SLOW_OPERATORS = list(STATES) if os.environ.get("VSRTX_WHOLE_MATRIX") else 
 
 
 @pytest.fixture(scope="module")
-def outcomes(tmp_path_factory):
+def table(tmp_path_factory):
     with contextlib.chdir(folder := tmp_path_factory.mktemp("matrix")), matrix.registered_add_on():
-        table = matrix.Matrix(folder)
-        yield functools.cache(lambda state: table.outcomes(state, matrix.action_names(state in WITH_SLOW_OPERATORS)))
+        yield matrix.Matrix(folder)
+
+
+@pytest.fixture(scope="module")
+def outcomes(table):
+    return functools.cache(lambda state: table.outcomes(state, matrix.action_names(state in WITH_SLOW_OPERATORS)))
 
 
 def faults(found):
@@ -63,6 +67,14 @@ def test_what_is_linked_says_so(outcomes, name):
 
 def test_a_block_appended_without_a_project_says_what_it_needs(outcomes):
     assert "Open a project" in outcomes("appended without a project")["apply_finish"]["refused"]
+
+
+@pytest.mark.parametrize("name", ["linked object", "overridden collection"])
+def test_what_is_linked_can_be_shot_but_only_as_it_is(table, name):
+    assert "did" in table.outcomes(name, ["render_shots"])["render_shots"]
+    bpy.context.scene.vsrtx.shots.sides = "looks"
+    with pytest.raises(RuntimeError, match="only the look that it had there"):
+        bpy.ops.vsrtx.render_shots()
 
 
 def test_under_another_colour_configuration(outcomes, tmp_path):

@@ -60,6 +60,12 @@ def is_appended(material: bpy.types.Material | None) -> bool:
     return (binding := binding_of(material)) is None or not all(map(store.has_source, binding.source_keys))
 
 
+def keeps_its_look(obj: bpy.types.Object) -> bool:
+    """Whether it wears one of our materials that is another file's."""
+    ours = [slot.material for slot in obj.material_slots if slot.material and slot.material.get(_PROPERTY)]
+    return any(not is_local(material) or is_appended(material) for material in ours)
+
+
 def adopt_appended(source_of: Callable[[str], Material]) -> set[str]:
     """Ties appended materials to this file's sources, where it has their picture. Returns their textures."""
     adopted: set[str] = set()

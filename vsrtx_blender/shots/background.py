@@ -12,6 +12,7 @@ from typing import Any
 import bpy
 
 from ..problems import VsrtxError
+from ..scene.linked_data import write_part
 from ..scene.working_copy import store
 from ..scene.working_copy.plain_data import from_plain, to_plain
 from ..stage.second_blender import command, environment
@@ -75,9 +76,7 @@ class BackgroundJob:
         for thing in objects:
             if thing.mode == "EDIT":
                 thing.update_from_editmode()
-        bpy.data.libraries.write(
-            str(self._folder / worker.COPY), {*objects, *store.datablocks()}, path_remap="ABSOLUTE"
-        )
+        write_part(self._folder / worker.COPY, {*objects, *store.datablocks()})
         context: Any = bpy.context
         cycles = context.preferences.addons.get("cycles")
         backend = cycles.preferences.compute_device_type if cycles else "NONE"

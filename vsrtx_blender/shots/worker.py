@@ -10,6 +10,7 @@ import bpy
 
 from ..files import write_atomically
 from ..problems import VsrtxError
+from ..scene.linked_data import open_part
 from ..scene.working_copy.plain_data import from_plain, to_plain
 from ..stage.second_blender import shared_folder
 from .job import Job
@@ -24,7 +25,7 @@ def main() -> None:
         os.nice(5)  # the artist's brush comes first
     folder = shared_folder()
     request = json.loads((folder / REQUEST).read_text(encoding="utf-8"))
-    bpy.ops.wm.open_mainfile(filepath=str(folder / COPY), load_ui=False, use_scripts=False)
+    open_part(folder / COPY, load_ui=False)
     context: Any = bpy.context
     context.preferences.addons["cycles"].preferences.compute_device_type = request["backend"]
     with (folder / STATUS).open("w", buffering=1, encoding="utf-8") as statuses:

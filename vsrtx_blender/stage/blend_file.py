@@ -14,6 +14,7 @@ import bpy
 
 from ..files import replacing
 from ..problems import VsrtxError
+from ..scene.linked_data import open_part, write_part
 from ..scene.working_copy import store
 from . import second_blender
 from .viewport import match_render
@@ -24,7 +25,7 @@ _LIBRARY, _SCENE_NAME, _RESULT = "library.blend", "scene.txt", "stage.blend"
 def save_blend(scene: bpy.types.Scene, path: Path) -> None:
     with replacing(path) as draft, tempfile.TemporaryDirectory(prefix="vsrtx-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
-        bpy.data.libraries.write(str(folder / _LIBRARY), {scene, *store.datablocks()}, path_remap="ABSOLUTE")
+        write_part(folder / _LIBRARY, {scene, *store.datablocks()})
         (folder / _SCENE_NAME).write_text(scene.name, encoding="utf-8")
         command, environment = second_blender.command("stage.blend_file"), second_blender.environment(folder)
         ended = subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, check=False)
@@ -38,7 +39,7 @@ def save_blend(scene: bpy.types.Scene, path: Path) -> None:
 def main() -> None:
     """The second Blender's side."""
     folder = second_blender.shared_folder()
-    bpy.ops.wm.open_mainfile(filepath=str(folder / _LIBRARY), use_scripts=False)
+    open_part(folder / _LIBRARY)
     data: Any = bpy.data
     stage = data.scenes[(folder / _SCENE_NAME).read_text(encoding="utf-8"), None]
     for window in data.window_managers[0].windows:

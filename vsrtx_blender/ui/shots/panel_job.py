@@ -14,7 +14,7 @@ from ...contract.settings import LOOKS
 from ...files import given_path
 from ...game.mods.assets import open_assets
 from ...problems import VsrtxError
-from ...scene import project_link, settings
+from ...scene import bindings, project_link, settings
 from ...scene.loading import TARGET
 from ...scene.working_copy import store
 from ...shots.job import Job, Side, Subject, look_sides, pack_sides, screenshot_side, stage_sides
@@ -76,6 +76,10 @@ def _subjects(context: Context, panel: Any) -> tuple[Subject, ...]:
         raise VsrtxError("There is nothing to shoot. Open a block, or select one.", code="no-subject")
     if panel.sides == "packs" and not any(TARGET in thing for thing in objects):
         raise VsrtxError("Packs change only what VSRTX opened. Select an opened block.", code="no-subject")
+    if panel.sides == "looks" and (fixed := next(filter(bindings.keeps_its_look, objects), None)):
+        raise VsrtxError(
+            "is from another file, so it has only the look that it had there. Open it here.", file=fixed.name
+        )
     if panel.subjects == "together":
         return (_subject(objects),)
     tops = [thing for thing in objects if thing.parent not in objects and thing.type not in ("CAMERA", "LIGHT")]
