@@ -113,14 +113,16 @@ class _Builder:
         """Gives each block whose class reads its tree or its neighbours the look that those make."""
         kinds = self._table.kinds
         keys = list(map(_tree_keys, kinds))
-        asks = [bool(kind.block_class and kind.block_class.reads_neighbours) for kind in kinds]
-        rows = np.flatnonzero((np.array(list(map(bool, keys))) | asks)[blocks])
+        read = (kind.block_class.reads_neighbours if kind.block_class else () for kind in kinds)
+        asks = np.array([[side in sides for side in range(6)] for sides in read])
+        rows = np.flatnonzero((np.array(list(map(bool, keys))) | asks.any(axis=1))[blocks])
         around = np.column_stack([self._solids.blocks_at(cell_keys(cells[rows]) + step) for step in _STEP_KEYS])
+        around = np.where(asks[blocks[rows]], around, AIR)
         numbers: dict[tuple[object, ...], int] = {}
         seeds = position_hash(cells[rows]).tolist()
         for row, tree, near, seed in zip(rows.tolist(), self._trees(cells[rows]), around.tolist(), seeds, strict=True):
             kind, _, degrees = looks[which[row]]
-            found, near = kinds[kind].block_class, near if asks[kind] else [AIR] * 6
+            found = kinds[kind].block_class
             assert found
             values = {key: tree[key] for key in keys[kind] if key in tree}
             site = Site(self._code_of, bool(tree), [kinds[other].block for other in near], seed % found.seeds)

@@ -51,9 +51,9 @@ def find_overlaps(positions: NDArray[np.float32]) -> Overlaps:
     alignment = _dot(own, other)
     apart = np.abs(_dot(own, centres.take(first, axis=1) - centres.take(second, axis=1)))
     real = (apart < SAME_PLANE) & (np.abs(alignment) > 0.999999)
-    unsure = np.flatnonzero(real & (slanted[a] | slanted[b]))
-    outlines = [corners[:, axes[:, a[unsure]], faces[unsure]] for faces in (first, second)]
-    real[unsure] = ~(_outside_an_edge(*outlines) | _outside_an_edge(*outlines[::-1]))
+    if len(unsure := np.flatnonzero(real & (slanted[a] | slanted[b]))):
+        outlines = [corners[:, axes[:, a[unsure]], faces[unsure]] for faces in (first, second)]
+        real[unsure] = ~(_outside_an_edge(*outlines) | _outside_an_edge(*outlines[::-1]))
     return Overlaps(first[real], second[real], alignment[real] < 0, normals, areas, planes)
 
 
@@ -116,10 +116,7 @@ def _overlapping_boxes(planes: Rows, low: Floats, high: Floats) -> tuple[Rows, R
 
 def _outside_an_edge(outline: Floats, other: Floats) -> NDArray[np.bool_]:
     """The separating-axis test, on 4 x 2 x pairs corners."""
-    outside = np.zeros(outline.shape[2], np.bool_)
-    for corner in range(4):
-        x, y = outline[corner] - outline[corner - 1]
-        own, theirs = (points[:, 0] * y - points[:, 1] * x for points in (outline, other))
-        shared = np.minimum(own.max(axis=0), theirs.max(axis=0)) - np.maximum(own.min(axis=0), theirs.min(axis=0))
-        outside |= shared < _SLIVER * np.hypot(x, y)
-    return outside
+    x, y = (outline - outline[[3, 0, 1, 2]]).transpose(1, 0, 2)
+    own, theirs = (points[:, None, 0] * y - points[:, None, 1] * x for points in (outline, other))  # corner, edge, pair
+    shared = np.minimum(own.max(axis=0), theirs.max(axis=0)) - np.maximum(own.min(axis=0), theirs.min(axis=0))
+    return np.asarray((shared < _SLIVER * np.hypot(x, y)).any(axis=0))

@@ -1,6 +1,6 @@
 """What the game's code does to a type's look. Each kind of it is a subclass, in a file under classes/."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -27,7 +27,7 @@ class BlockClass:
     signs: tuple[str, ...] = ()  # traits of a type with another name that may yet be like it, if `follows` agrees
     choices: tuple[str, ...] = ()  # what the user can pick
     reads: tuple[str, ...] = ()  # the other keys of a tree that change the look
-    reads_neighbours = False
+    reads_neighbours: Sequence[int] = ()  # the sides on which a neighbour changes the look
     seeds = 1  # how many ways its position changes it
     faces_south = False
     only_listed = False  # whether its choices depend on each other, so that only `looks` are sure to exist

@@ -25,7 +25,7 @@ class Site:
 
     code_of: Callable[[str, int], str]  # from "block" or "item", and an id
     has_tree: bool = False
-    beside: Sequence[Block | None] = (None,) * 6  # only for a class that asks
+    beside: Sequence[Block | None] = (None,) * 6  # only on the sides that its class reads
     seed: int = 0  # from its position, below the class's `seeds`
 
 

@@ -100,7 +100,7 @@ class FruitTreeFoliage(BlockClass):
 class FruitTreeBranch(FruitTreeFoliage):
     names = ("class:blockdynamictreebranch",)
     reads = (*FruitTreeFoliage.reads, "partType", "sideGrowth", "height")
-    reads_neighbours = True
+    reads_neighbours = range(6)
 
     def looks(self) -> list[Look]:
         return [{"type": name} for name in self.options({})["type"]] + [{"foliageState": "dead"}]

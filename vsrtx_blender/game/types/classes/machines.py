@@ -35,7 +35,7 @@ class Axle(BlockClass):
     """It has a stand at each end that meets no other axle, on the first solid block that lies beside it."""
 
     names = ("entity:mpaxle",)
-    reads_neighbours = True
+    reads_neighbours = range(6)
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         way = self.wearer.variant.parts.get("rotation", "")

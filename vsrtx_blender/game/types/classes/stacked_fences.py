@@ -12,7 +12,7 @@ from ..states import State
 class StackedFence(BlockClass):
     names = ("class:blockfencestackaware",)
     choices = ("top",)
-    reads_neighbours = True
+    reads_neighbours = (UP,)
 
     def options(self, look: Look) -> dict[str, list[str]]:
         return {"top": ["true", "false"]}
