@@ -1,7 +1,7 @@
 """Builds all that a release offers: `python -m tools.build_release [-o dist]`.
 
-The folder then holds the extension's zips, the wheel, an extension repository's index and a download page. Put it on
-any static web host as it is.
+The folder then holds the extension's zips, the wheel, an extension repository's index, a download page and the manual.
+Put it on any static web host as it is.
 """
 
 import argparse
@@ -19,11 +19,11 @@ from urllib.parse import urlencode
 
 from vsrtx_blender import VERSION
 
-from . import build_extension
+from . import build_extension, manual_pages
 from .build_extension import PLATFORMS, ROOT
 
 _SYSTEMS = {"windows-x64": "Windows", "macos-arm64": "macOS (Apple silicon)", "linux-x64": "Linux"}
-_BESIDE_THE_PAGE = ("docs/images/demo.jpg", "CHANGELOG.md", "LICENSE")
+_BESIDE_THE_PAGE = ("tools/site.css", "LICENSE")
 
 
 def build_wheel(folder: Path) -> Path:
@@ -56,12 +56,13 @@ def _write_page(folder: Path, wheel: Path) -> None:
 def build(output: Path, platforms: Sequence[str] = tuple(PLATFORMS)) -> list[Path]:
     """An earlier release's files may stay in `output`: the index lists only this one's."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+        (folder := Path(scratch, "site")).mkdir()  # the scratch folder's own mode would keep a web server out
         build_extension.build(folder, platforms)
         write_index(folder)
         _write_page(folder, build_wheel(folder))
-        output.mkdir(parents=True, exist_ok=True)
-        return [Path(shutil.copy(file, output)) for file in sorted(folder.iterdir())]
+        manual_pages.write(folder / "manual")
+        shutil.copytree(folder, output, dirs_exist_ok=True, copy_function=shutil.copy)
+        return [output / file.name for file in sorted(folder.iterdir())]
 
 
 def main() -> None:

@@ -28,7 +28,8 @@ _HOME = ROOT / ".venv-wine"
 _PYTHON = _HOME / "python"
 _PACKAGES = _PYTHON / "Lib" / "site-packages"
 _VERSION = "3.13"
-_FOR_TESTS = ("pytest", "pytest-xdist", "jsonschema==4.17.3")  # later ones need rpds, which Wine 8 cannot load
+# Later versions of jsonschema need rpds, which Wine 8 cannot load.
+_FOR_TESTS = ("markdown-it-py", "pytest", "pytest-xdist", "jsonschema==4.17.3")
 
 
 def _windows_path(path: Path) -> str:

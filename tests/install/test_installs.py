@@ -137,10 +137,16 @@ def first_release(tmp_path_factory):
     return source / "dist"
 
 
-def test_the_download_page_links_to_what_is_there(release):
-    links = re.findall(r'(?:href|src)="([^"]+)"', (release / "index.html").read_text(encoding="utf-8"))
-    assert any(link.startswith(f"./vsrtx-{VERSION}-linux_x64.zip?repository=.%2Findex.json") for link in links)
-    assert [link for link in links if not (release / link.partition("?")[0]).is_file()] == []
+def test_the_download_page_and_the_manual_link_to_what_is_there(release):
+    pages = {page: page.read_text(encoding="utf-8") for page in release.rglob("*.html")}
+    assert f'"./vsrtx-{VERSION}-linux_x64.zip?repository=.%2Findex.json' in pages[release / "index.html"]
+    links = [
+        (page, (page.parent / name).resolve(), anchor)
+        for page, text in pages.items()
+        for name, anchor in re.findall(r'(?:href|src)="(?!https?:)([^"?#]+)[^"#]*#?([^"]*)"', text)
+    ]
+    assert [(page.name, file.name) for page, file, _ in links if not file.is_file()] == []
+    assert [(page.name, anchor) for page, file, anchor in links if anchor and f'id="{anchor}"' not in pages[file]] == []
 
 
 def test_the_extension_installs_and_runs_the_demo_on_its_own_wheels(tmp_path, release):
