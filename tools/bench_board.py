@@ -26,6 +26,7 @@ from vsrtx_blender.scene.recipe_store import RecipeStore
 from vsrtx_blender.ui import background, preferences, session, workspaces
 from vsrtx_blender.ui.board import cards, sharing, state
 from vsrtx_blender.ui.board.grid import Grid
+from vsrtx_blender.ui.workbench import focus
 
 from .bench_drafts import COUNT, picture, processor_time, write_mod
 from .timing import report
@@ -141,6 +142,8 @@ def bench_panels(folder: Path) -> None:
     ids = np.random.default_rng(0).choice(list(codes), len(cells))
     (folder / "build.json").write_text(json.dumps(schematic_document(Build(codes, cells, ids))))
     _OPS.vsrtx.open(target=str(folder / "build.json"))
+
+    assert not focus.obstacle(context)
 
     def move() -> None:
         context.active_object.location.x += 1

@@ -108,6 +108,14 @@ def test_one_key_accepts_or_skips_and_moves_on_and_undo_takes_it_back(either):
     assert statuses() == "accepted accepted draft draft"
 
 
+def test_other_editors_in_our_workspaces_keep_their_keys(loose):
+    polls = {}
+    for area in bpy.context.screen.areas:
+        with bpy.context.temp_override(area=area):
+            polls[area.type] = OPS.accept.poll(), OPS.board_move.poll()
+    assert (polls["VIEW_3D"], polls["OUTLINER"]) == ((True, True), (False, False))
+
+
 def test_a_texture_is_accepted_as_it_is_without_troubling_the_build(folder):
     OPS.accept()
     assert statuses() == "accepted todo todo todo" and not session.problems()

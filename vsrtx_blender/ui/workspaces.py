@@ -22,7 +22,8 @@ _running: list[Any] = []  # timers
 
 
 def is_in(context: Context, mark: str) -> bool:
-    return context.window is not None and mark in context.window.workspace
+    """A file browser's or a render's window has the workspace of the one that opened it."""
+    return context.window is not None and mark in context.window.workspace and not context.window.screen.is_temporary
 
 
 def region_of(area: Any, kind: str) -> Any:

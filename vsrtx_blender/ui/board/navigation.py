@@ -22,8 +22,10 @@ def review_of(context: Context) -> state.Review:
 
 
 def outside_review(context: Context) -> str:
+    """Any other editor in our workspaces keeps its own keys."""
     is_in = any(workspaces.is_in(context, mark) for mark in (workspaces.BOARD, workspaces.WORKBENCH))
-    return "" if is_in else "Open the board or the workbench"
+    is_ours = context.area is None or context.area.type in ("VIEW_3D", "IMAGE_EDITOR")
+    return "" if is_in and is_ours else "Open the board or the workbench"
 
 
 def enter(context: Context) -> None:
@@ -65,7 +67,8 @@ class OnBoard(Action):
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
-        return "" if workspaces.is_in(context, workspaces.BOARD) and state.if_open() else "Open the board"
+        is_open = workspaces.is_in(context, workspaces.BOARD) and state.if_open()
+        return outside_review(context) if is_open else "Open the board"
 
 
 class VSRTX_OT_board_move(OnBoard):
