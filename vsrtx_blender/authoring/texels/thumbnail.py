@@ -29,7 +29,7 @@ _LAMP, _EYE = (-0.55, 0.7, 0.9), (0.15, -0.2, 1.0)
 _LAMP_LUX = 0.85 * np.pi  # with the sky, a flat matte face comes out about as it was painted
 _SKY_NITS = 0.4
 _LAMP_SPREAD = 0.2  # the least roughness that it lights: a point's image in a mirror would miss every texel
-_WHITE_NITS = 30.0  # an emitter this bright shows its colour at full strength
+_WHITE_NITS = 30.0  # an emitter this bright shows its colour at full strength, and none more than twice that
 _BACKDROP = (0.2, 0.55)  # the greys of the checker that is seen through glass
 _STEPS = 4095
 _BYTE_OF_LINEAR = to_byte(linear_to_srgb(np.arange(_STEPS + 1) / _STEPS))
@@ -61,7 +61,7 @@ def lit(material: Material, render_pass: RenderPass | None = None) -> Pixels:
         light = np.where(clear, sheen + body * colour + (1 - body) * tint * backdrop, light)
     if mask.any():
         nits, hue = material.scalars.get("emissiveNits", PLACEHOLDER_NITS) * mask**2, emitter_colour(material.scalars)
-        light = light + np.log2(1 + nits / _WHITE_NITS) * (colour if hue is None else np.array(hue)[:, None] / max(hue))
+        light = light + 2 * nits / (nits + _WHITE_NITS) * (colour if hue is None else np.array(hue)[:, None] / max(hue))
     steps = (_single(REC2020_TO_REC709 * _STEPS) @ light + 0.5).clip(0, _STEPS).astype(np.intp)
     planes = [*_BYTE_OF_LINEAR.take(steps), (kinds != TexelKind.ABSENT) * np.uint8(255)]
     return np.stack(planes, axis=-1).reshape(base.shape)

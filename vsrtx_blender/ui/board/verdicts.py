@@ -48,9 +48,11 @@ class _Verdict(ReviewAction):
 
     def move_on(self, context: Context, review: state.Review, done: str) -> str:
         review.recipes.sync()
-        if not review.board.advance():
-            return f"{done}. No other texture here is waiting"
-        _follow_cursor(context, review, review.board.advance)
+        board = review.board
+        if not board.advance():
+            board.go(board.cursor + 1)
+            done += ". No other texture here is waiting"
+        _follow_cursor(context, review, board.advance)
         return done
 
 
