@@ -43,7 +43,7 @@ def view():
 def on_screen(place):
     space, region = view()
     x, y = view3d_utils.location_3d_to_region_2d(region, space.region_3d, place)
-    return round(region.x + x), round(bpy.context.window.height - region.y - y)
+    return round(region.x + x), -round(region.y + y)  # from the bottom: the window may be taller than the screen
 """
 _RENDER = """
 stage = Stage(bpy.context.scene)
@@ -110,7 +110,7 @@ def main() -> int:
     with opened(args) as (window, _):
         window.python(_OPEN.format(mod=str(folder / "mod")))
         seen = {"workbench": _shown(window, "workbench")}
-        for samples in (32, 8):  # those of glass or an emitter, and of a plain block
+        for samples in (8, 32):  # those of a plain block, and of glass or an emitter
             print(f"A stroke, to a settled viewport: {_stroke(window, samples):.1f} processor s at {samples} samples")
         window.python("view()[0].shading.type = 'MATERIAL'")
         seen["Material Preview"] = _shown(window, "preview")[:1]  # which lights the stone in its own way
