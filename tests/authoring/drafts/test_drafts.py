@@ -198,10 +198,9 @@ def test_holes_stay_holes_on_opaque_faces_and_panes_stay_panes(mod, name, passes
     assert in_mod(mod, texture).scalars.get("class") == wanted
 
 
-def test_narrow_strips_with_holes_do_not_glitter():
-    for seed in range(40):
-        chance = np.random.default_rng(seed)
-        pixels = chance.integers(40, 220, (16, 16, 1), np.uint8).repeat(4, axis=2)
-        pixels[..., 3] = np.where(chance.random((16, 1)) < 0.5, 255, 100 * (seed % 2))
-        made = drafted(pixels, "glass/leaded" if seed % 2 else "metal/rivets")
-        assert made.n is None or noisy_texels(made.n, lambda made=made: made.base[..., 3] >= 128) is None
+def test_small_studs_between_panes_do_not_glitter():
+    """They are few among all texels, but half of those that a cutout shows."""
+    pixels = picture(GREY, grain=30)
+    pixels[..., 3] = np.where((Y < 4) | ((X % 4 < 2) & (Y % 8 > 5)), 255, 100)
+    made = drafted(pixels, "glass/leaded-copper")
+    assert degrees(made.n).max() > 0 and noisy_texels(made.n, lambda: made.base[..., 3] == 255) is None
