@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+import bpy
 from bpy.props import StringProperty
 
 from ...packs.installing import install_pack, needs_notice
@@ -16,6 +17,7 @@ from ...scene import editing, exporting, project_link, texture_sources
 from ...scene.working_copy import own_recipes
 from .. import preferences, session
 from ..base import Action, Context, Layout, Result, counted, paragraph, redraw
+from ..waiting import UsersAction
 from .settings import pack_path, path_of, set_pack_path, settings
 
 _LISTED = 6
@@ -77,7 +79,7 @@ def draw_preview(context: Context, layout: Layout, preview: PackReport) -> None:
         layout.label(text=summary(preview.problems), icon="ERROR")
 
 
-class VSRTX_OT_export_pack(Action):
+class VSRTX_OT_export_pack(UsersAction):
     """Check the recipes, show what will change, and write them as a mod"""
 
     bl_idname = "vsrtx.export_pack"
@@ -102,6 +104,8 @@ class VSRTX_OT_export_pack(Action):
                 self.filepath = "materials.zip"
                 context.window_manager.fileselect_add(self)
                 return {"RUNNING_MODAL"}
+            if self.begins_to_wait(context):
+                return {"RUNNING_MODAL"}
             self._preview = planned(context, destination, dry_run=True)
         except VsrtxError as error:
             self.report({"ERROR"}, str(error))
@@ -113,6 +117,15 @@ class VSRTX_OT_export_pack(Action):
         title = f"Export to {destination.name}"
         opened: Result = context.window_manager.invoke_props_dialog(self, width=460, title=title, confirm_text="Export")
         return opened
+
+    def after_waiting(self, context: Context) -> Result:
+        """One that has been modal cannot open a dialog, so it starts afresh."""
+        operators: Any = bpy.ops
+        try:
+            operators.vsrtx.export_pack("INVOKE_DEFAULT", True, filepath=self.filepath)
+        except RuntimeError as error:
+            self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
+        return {"CANCELLED"}
 
     def draw(self, context: Context) -> None:
         if self._preview:
@@ -130,7 +143,7 @@ class VSRTX_OT_export_pack(Action):
         return outcome
 
 
-class VSRTX_OT_export_to_game(Action):
+class VSRTX_OT_export_to_game(UsersAction):
     """Export the pack, and install as much of it as fits the mods that the game has enabled"""
 
     bl_idname = "vsrtx.export_to_game"
