@@ -146,23 +146,25 @@ class Matrix:
         if not Stage.is_stage(bpy.context.scene):
             self._keep_renders_small()
         self._save(file)
-        found, is_fresh = {}, False
+        found, is_fresh, before = {}, False, None
         for operator in actions:
             if not is_fresh:
                 self._load(file, state)
                 state.on_load()
-            found[operator] = _BESIDE_OPERATORS[operator]() if operator in _BESIDE_OPERATORS else self._run(operator)
+                before = before or self._facts()
+            found[operator] = (
+                _BESIDE_OPERATORS[operator]() if operator in _BESIDE_OPERATORS else self._run(operator, before)
+            )
             is_fresh = found[operator].get("at once", False)
         return found
 
-    def _run(self, name):
+    def _run(self, name, before):
         arguments = {
             key: str(self.folder / value) if key in ("filepath", "directory") else value
             for key, value in ARGUMENTS.get(name, {}).items()
         }
-        operator, before = getattr(bpy.ops.vsrtx, name), self._facts()
         try:
-            result = operator(**arguments)
+            result = getattr(bpy.ops.vsrtx, name)(**arguments)
             background.finish()
         except RuntimeError as error:
             said = str(error).strip()

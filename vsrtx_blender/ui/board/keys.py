@@ -86,4 +86,6 @@ def unregister() -> None:
     while _added:
         keymap, item = _added.pop()
         keymap.keymap_items.remove(item)
+        if not keymap.keymap_items:  # else another add-on shares it
+            bpy.context.window_manager.keyconfigs.addon.keymaps.remove(keymap)  # type: ignore[union-attr]
     bpy.utils.unregister_tool(BoardTool)
