@@ -70,14 +70,14 @@ def prepare(artist: Artist, mods: list[Path]) -> None:
 
 
 def open_block(artist: Artist, target: str) -> None:
-    x, y = artist.find("Open", MODEL)
-    artist.window.click(x + 60, y + 30)
+    x, y = artist.find("Blocks", MODEL)
+    artist.window.click(x + 80, y - 20)
     artist.window.press("ctrl+a")
     artist.window.type(target.partition(":")[2])
     artist.window.press("Return")
-    artist.wait_for(f"[row.name for row in bpy.context.window_manager.vsrtx_browser.results][:1] == [{target!r}]")
-    artist.window.click(x + 55, y + 83)
-    artist.wait_for(f"getattr(bpy.context.view_layer.objects.active, 'name', '') == {target!r}")
+    artist.wait_for(f"[row.name for row in bpy.context.window_manager.vsrtx_browser.results][:1] == [{target!r}]", 30)
+    artist.window.click(x + 32, y + 32)
+    artist.wait_for(f"getattr(bpy.context.view_layer.objects.active, 'name', '') == {target!r}", 30)
 
 
 def enter_workbench(artist: Artist) -> None:
@@ -117,14 +117,15 @@ def assign_finishes(artist: Artist, specimen: Specimen, column: int, row: int) -
     artist.click("Colour", FLAT)
     choose_finish(artist, specimen.finish)
     artist.click("Apply to All", FLAT)
-    assert (channel(artist, "roughness") == roughness_byte(specimen.finish)).all()
+    meant = channel(artist, "alpha") <= (254 if specimen.name == "glass" else 255)  # glass leaves its frame alone
+    assert (channel(artist, "roughness")[meant] == roughness_byte(specimen.finish)).all()
     artist.click("Select", FLAT)
     artist.window.click(*artist.texel(column, row))
     selected = np.array(artist.ask("focus.selection(bpy.context)"))
     assert selected[row, column]
     choose_finish(artist, specimen.second_finish)
     artist.click("Apply to", FLAT)
-    assert (channel(artist, "roughness")[selected] == roughness_byte(specimen.second_finish)).all()
+    assert (channel(artist, "roughness")[selected & meant] == roughness_byte(specimen.second_finish)).all()
     artist.window.move(*artist.texel(column, row))
     artist.window.press("alt+a")
 
@@ -154,7 +155,8 @@ def bake_by_hand(artist: Artist) -> None:
     before = channel(artist, "height")
     artist.window.drag((x, y), (x + 40, y + 20))
     assert (channel(artist, "height") != before).any() and artist.ask("canvas().stale")
-    artist.click("Bake Normals", FLAT)
+    x, y = artist.find("Bake as I Paint", FLAT)
+    artist.window.click(x + 125, y)  # Bake Normals, which is red and so cannot be read
     assert not artist.ask("canvas().stale")
     artist.click("Bake as I Paint", FLAT)
 
@@ -228,6 +230,7 @@ def main() -> None:
             open_block(artist, specimen.target)
             if number == 0:
                 enter_workbench(artist)
+                artist.click("Steps", MODEL)  # folded, so that Open stays on the screen
             work_on(artist, specimen)
             print(f"{specimen.target}: finishes, painting, undo, bake and probe work", flush=True)
         save_reopen_export(artist, output)
