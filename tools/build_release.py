@@ -1,7 +1,7 @@
 """Builds all that a release offers: `python -m tools.build_release [-o dist]`.
 
-The folder then holds the extension's zips, the wheel, an extension repository's index, a download page and the manual.
-Put it on any static web host as it is.
+The folder then holds the extension's zips, the wheel, an extension repository's index, a download page, the manual and
+the tutorial's mod. Put it on any static web host as it is.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from vsrtx_blender import VERSION
 
 from . import build_extension, manual_pages
 from .build_extension import PLATFORMS, ROOT
+from .practice_mod import write_practice_mod
 
 _SYSTEMS = {"windows-x64": "Windows", "macos-arm64": "macOS (Apple silicon)", "linux-x64": "Linux"}
 _BESIDE_THE_PAGE = ("tools/site.css", "LICENSE")
@@ -59,6 +60,7 @@ def build(output: Path, platforms: Sequence[str] = tuple(PLATFORMS)) -> list[Pat
         (folder := Path(scratch, "site")).mkdir()  # the scratch folder's own mode would keep a web server out
         build_extension.build(folder, platforms)
         write_index(folder)
+        write_practice_mod(folder)
         _write_page(folder, build_wheel(folder))
         manual_pages.write(folder / "manual")
         shutil.copytree(folder, output, dirs_exist_ok=True, copy_function=shutil.copy)

@@ -150,7 +150,7 @@ def test_the_download_page_and_the_manual_link_to_what_is_there(release):
 
 
 def test_the_extension_installs_and_runs_the_demo_on_its_own_wheels(tmp_path, release):
-    (archive,) = release.glob("*.zip")
+    (archive,) = release.glob("vsrtx-*.zip")
     assert not [name for name in zipfile.ZipFile(archive).namelist() if name.endswith(".pyc") or "numpy" in name]
     in_a_fresh_blender(tmp_path, INSTALL_AND_RUN, archive)
     assert_demo_ran(tmp_path)
