@@ -444,6 +444,12 @@ _STEP_FIELDS = tuple(
 )
 
 
+def takes_selection(fields: Mapping[str, Any]) -> bool:
+    """Whether a step with these fields can be given a `where`."""
+    kind = next((kind for mark, kind in STEP_KINDS.items() if mark in fields), _FILL)
+    return "where" in kind.fields and fields.keys() != {"scalars"}
+
+
 @dataclass(frozen=True, eq=False)
 class ParsedStep:
     step: Step

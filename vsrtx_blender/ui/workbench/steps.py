@@ -12,7 +12,7 @@ from ...authoring.recipes import tuning
 from ...authoring.recipes.canvas import Canvas
 from ...authoring.recipes.finishing import with_panes
 from ...authoring.recipes.step_names import step_name
-from ...authoring.recipes.steps import StepJson, plain_name
+from ...authoring.recipes.steps import StepJson, plain_name, takes_selection
 from ...authoring.texels.channels import CHANNELS
 from ...authoring.texels.ramps import GUIDES
 from ...authoring.texels.selection import describe
@@ -41,10 +41,6 @@ def chosen(canvas: Canvas) -> int:
     """The last step, unless the artist has chosen another since one was added. -1 without any."""
     note = store.read_note(_CHOSEN, {})
     return int(note["step"]) if note.get("of") == [canvas.source.name, len(canvas.steps)] else len(canvas.steps) - 1
-
-
-def takes_selection(fields: StepJson) -> bool:
-    return not fields.keys() & {"paint", "maps", "unset", "own_colours"} and fields.keys() != {"scalars"}
 
 
 def _choose(canvas: Canvas, place: int) -> None:

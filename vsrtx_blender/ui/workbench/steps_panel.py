@@ -8,6 +8,7 @@ import numpy as np
 from ...authoring.recipes import tuning
 from ...authoring.recipes.canvas import Canvas, ShownStep
 from ...authoring.recipes.step_names import step_name
+from ...authoring.recipes.steps import takes_selection
 from ...authoring.texels.channels import CHANNELS
 from ...game.formats.png import Pixels
 from ..base import Context, Layout, paragraph
@@ -77,7 +78,7 @@ def _draw_settings(context: Context, layout: Layout, step: ShownStep) -> None:
     row = layout.row(align=True)
     _button(row, "SELECT", text="Select Texels")
     place = row.row(align=True)
-    place.enabled = steps.takes_selection(fields)
+    place.enabled = takes_selection(fields)
     _button(place, "PLACE", text="Use Selection")
     column = layout.column(align=True)
     column.prop(settings, "label", text="")
