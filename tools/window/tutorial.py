@@ -45,7 +45,8 @@ def start(artist: Artist, mod: Path, project: Path) -> None:
     choose_file(artist, mod)
     artist.wait_for("workspaces.is_in(bpy.context, workspaces.WORKBENCH)")
     preview(artist, samples=2, pixel_size=4)
-    artist.click("New...", MODEL)
+    x, y = artist.find("Project", MODEL)
+    artist.window.click(x + 30, y + 31)  # New…
     choose_file(artist, project / "unnamed")
     artist.click("Board", MODEL)
     wait_for_board(artist)
