@@ -13,6 +13,7 @@ from pathlib import Path
 
 from tools.generated_game import write_whole_game
 from tools.timing import report
+from vsrtx_blender.contract.library import Library
 from vsrtx_blender.game.mods.assets import open_assets
 from vsrtx_blender.game.usage import TICK, usage_of
 
@@ -36,13 +37,15 @@ def _longest_step(game: Path) -> float:
     return longest
 
 
-def _change_a_cutout(recipes: Path) -> None:
-    """Without its class, its users decide whether its holes are a fault."""
+def _change_a_cutout(game: Path, recipes: Path) -> None:
+    """Without a class, its users decide whether its holes are a fault."""
+    library = Library(open_assets([game]))
     for file in sorted(recipes.rglob("*.json")):
-        if (recipe := json.loads(file.read_bytes())).pop("scalars", None):
-            file.write_text(json.dumps(recipe))
+        recipe = json.loads(file.read_bytes())
+        if not library.material(recipe["texture"]).base[..., 3].all():
+            file.write_text(json.dumps({"texture": recipe["texture"], "steps": [{"roughness": 0.33}]}))
             return
-    raise SystemExit("No draft has holes.")
+    raise SystemExit("No texture has holes.")
 
 
 def main() -> None:
@@ -62,7 +65,7 @@ def main() -> None:
             seconds = _seconds(game, *words)
             report(f"{words[0]} ({seconds:.1f} s) over list ({listing:.2f} s)", seconds / listing, target, "x")
         os.environ["XDG_CACHE_HOME"] = str(folder / "cache-build")
-        _change_a_cutout(recipes)
+        _change_a_cutout(game, recipes)
         seconds = _seconds(game, "build", recipes, "-o", pack)
         report(f"build after one change of a texture with holes ({seconds:.1f} s)", seconds / listing, 3, "x")
         os.environ["XDG_CACHE_HOME"] = str(folder / "cache-window")
