@@ -43,7 +43,7 @@ def _change_a_cutout(game: Path, recipes: Path) -> None:
     for file in sorted(recipes.rglob("*.json")):
         recipe = json.loads(file.read_bytes())
         if not library.material(recipe["texture"]).base[..., 3].all():
-            file.write_text(json.dumps({"texture": recipe["texture"], "steps": [{"roughness": 0.33}]}))
+            file.write_text(json.dumps({"recipe": 2, "texture": recipe["texture"], "steps": [{"roughness": 0.33}]}))
             return
     raise SystemExit("No texture has holes.")
 
