@@ -117,6 +117,13 @@ def test_parts_are_steps_that_can_be_retuned_merged_and_split(at):
     assert len(at.canvas.steps) == 3
 
 
+def test_the_lines_on_a_dial_are_neither_mortar_nor_sunk(at):
+    at.open("block/gauge", picture((250, 250, 250), (LEAD, (60, 60, 60))))
+    OPS.find_parts()
+    assert [(step["name"], step["finish"]) for step in at.canvas.steps] == [("White", "glaze"), ("Lines", "glaze")]
+    assert (at.canvas.channel("height") == 128).all()
+
+
 @pytest.mark.parametrize("kind", ["BRIGHTNESS", "CAVITY", "EDGES", "NOISE", "BUMPS", "LEVELS", "COLOUR"])
 def test_every_richer_step_is_added_and_retuned_from_the_panel(at, kind):
     at.open(picture=wall(RED, (40, 30, 30)))

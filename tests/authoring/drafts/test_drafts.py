@@ -204,3 +204,10 @@ def test_small_studs_between_panes_do_not_glitter():
     pixels[..., 3] = np.where((Y < 4) | ((X % 4 < 2) & (Y % 8 > 5)), 255, 100)
     made = drafted(pixels, "glass/leaded-copper")
     assert degrees(made.n).max() > 0 and noisy_texels(made.n, lambda: made.base[..., 3] == 255) is None
+
+
+def test_the_reason_for_a_windows_metal_is_its_frame():
+    pixels = picture((90, 90, 95), (~courses(), (200, 220, 255)))
+    pixels[~courses(), 3] = 90
+    recipe = Proposals(DraftSubject(material(pixels, "test:block/iron/glass"))).own()
+    assert recipe.drafted.reason.startswith('Iron for the frame, as its name says "glass"')

@@ -56,6 +56,8 @@ class Proposals:
         certainty = max(substance.certainty, min(0.4 + advice.weight, 0.9) if advice else 0) * self._shape.certainty
         if advice:
             reason = f"Finish and depth after {advice.nearest.rpartition('/')[2]}"
+        elif substance.finish == "glaze" != self._finish:
+            reason = f"{_label(self._finish)} for the frame, as {substance.reason}"
         else:
             seen = "" if self._finish == substance.finish else " and by its colour"
             reason = f"{_label(self._finish)}, as {substance.reason}{seen}"

@@ -23,7 +23,10 @@ def places(canvas: Canvas) -> list[int]:
 
 
 def with_parts(canvas: Canvas, guess: Recipe | None = None) -> Canvas:
-    """Each part starts with the finish that it has, else that of `guess`. Joints in a level picture are sunk."""
+    """Each part starts with the finish that it has, else that of `guess`. Joints in a level picture are sunk.
+
+    Where the guess is flat, as for a dial or a painted sign, its lines are marks and no joints.
+    """
     parts = split_picture(canvas.source.base)
     if len(parts) < 2:
         raise VsrtxError("This picture is all of a piece. Give it one finish.")
@@ -36,7 +39,9 @@ def with_parts(canvas: Canvas, guess: Recipe | None = None) -> Canvas:
     is_level, steps = np.ptp(canvas.channel("height")) == 0, []
     for part in parts:
         step = _step(part, {"finish": _commonest(finishes, part.mask) or "stone"})
-        if part.label == "Joints":
+        if part.label == "Joints" and guess and guess.bake is None:
+            step["name"] = "Lines"
+        elif part.label == "Joints":
             step |= {"finish": "mortar"} if step["finish"] in _MASONRY else {}
             step |= {"height": _SUNKEN} if is_level else {}
         steps.append(step)

@@ -20,6 +20,7 @@ _TONES_APART = 28  # bytes of lightness between two halves that are worth a row 
 _SMALLEST_SHARE = 0.02
 _MOST_SPOTS = 0.1  # of the texels; more are grain
 _HUES = ((15, "Red"), (42, "Orange"), (70, "Yellow"), (165, "Green"), (195, "Teal"), (255, "Blue"), (295, "Purple"))
+_TONES = {"White": ("Off-White", "White"), "Black": ("Black", "Off-Black")}
 
 Tests = dict[str, Any]
 
@@ -115,7 +116,8 @@ def _by_tone(picture: Picture, part: Part) -> list[tuple[str, Tests]]:
         return []
     cut = between(darker, lighter)
     name = part.label.removeprefix("Dark ").removeprefix("Light ")
-    return [(f"Dark {name}", {"tone": [0, cut]}), (f"Light {name}", {"tone": [cut, 1]})]
+    names = _TONES.get(name, (f"Dark {name}", f"Light {name}"))
+    return [(names[0], {"tone": [0, cut]}), (names[1], {"tone": [cut, 1]})]
 
 
 def between(low: float, high: float) -> float:
