@@ -4,8 +4,9 @@ from pathlib import Path
 import bpy
 import pytest
 
-from tests.mods import Mod
+from tests.mods import Mod, solid
 from tests.packs.packing import FLAT, GREY, MATTE, codes, contents, material, painted
+from tests.projects import put
 from tests.ui.layout import Layout, drawn
 from vsrtx_blender import api
 from vsrtx_blender.cli import main
@@ -177,3 +178,32 @@ def test_drafts_take_their_options_and_a_repaint_can_be_accepted(chosen, mod, tm
     bpy.ops.vsrtx.remember_pictures()
     bpy.ops.vsrtx.export_pack()
     assert "repainted" not in codes(session.problems())
+
+
+def previewed(tmp_path):
+    layout = Layout()
+    exporting.draw_preview(bpy.context, layout, exporting.planned(bpy.context, tmp_path / "out", dry_run=True))
+    return layout.labels
+
+
+def test_the_preview_counts_unaccepted_drafts_at_every_export(chosen, tmp_path):
+    bpy.ops.vsrtx.new_project(directory=str(tmp_path / "project"))
+    put(tmp_path / "project", "brick", BRICK, {"finish": "brick"})
+    put(tmp_path / "project", "stone", "test:block/stone", {"finish": "stone"}, draft=True)
+    for _ in range(2):
+        assert "It ships 1 draft that nobody has accepted" in previewed(tmp_path)
+        exporting.written(bpy.context, tmp_path / "out")
+
+
+def test_fixing_dark_metal_says_what_it_repaints_once_and_leaves_no_warning(chosen, mod, tmp_path):
+    pixels = solid((60, 60, 60, 255), 16)
+    pixels[0, :2, :3] = 100  # under 1%, so the gain goes past them
+    mod.texture("block/plate", pixels)
+    api.edit(session.assets(), "test:textures/block/plate").apply(finish="iron")
+    bpy.ops.vsrtx.validate()
+    assert codes(session.problems()) == ["dark-metal"]
+    bpy.ops.vsrtx.fix_problems(code="dark-metal")
+    assert "It replaces 1 picture, also without the path tracer" in previewed(tmp_path)
+    [notice] = exporting.written(bpy.context, tmp_path / "out").problems
+    assert notice.code == "changes-vanilla" and "clips 2 of the brightest" in notice.message
+    assert not exporting.written(bpy.context, tmp_path / "out").problems

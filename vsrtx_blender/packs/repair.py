@@ -6,16 +6,14 @@ from ..authoring.recipes.canvas import Canvas
 from ..game.mods.assets import Assets
 from ..problems import Problem
 from .sources import Sources
-from .validation.fixes import FILE_FIXES, fix_file, fix_label, fixed_canvas
+from .validation.fixes import FILE_FIXES, REPAINTING_FIXES, fix_file, fix_label, fixed_canvas
 from .writing import PackOptions, write_pack
 from .writing.exports import ExportWork
-
-_MATTERS_OF_TASTE = ("dark-metal",)  # it repaints the art, so it waits for a click in the sidebar
 
 
 def repair_pack(assets: Assets, pack: Path, problems: list[Problem]) -> list[Problem]:
     """Returns the problems that it acted on. `assets` must have the pack last. What it replaces is kept."""
-    fixable = [problem for problem in problems if fix_label(problem) and problem.code not in _MATTERS_OF_TASTE]
+    fixable = [problem for problem in problems if fix_label(problem) and problem.code not in REPAINTING_FIXES]
     fixed = [problem for problem in fixable if problem.code in FILE_FIXES]
     for problem in {(problem.file, problem.code): problem for problem in fixed}.values():
         fix_file(pack, problem)

@@ -167,8 +167,7 @@ class Adjust:
             return
         gain = base_colour.gain_to(texels, self.amount)
         layers.write("base")[mask, :3] = base_colour.gained(texels, gain)
-        if clipped := base_colour.clipped(texels, gain):
-            layers.remarks.append(f"clips {clipped} of the brightest texels. Leave them out with `where` to keep them.")
+        layers.clipped += base_colour.clipped(texels, gain)
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,7 @@ class Layers:
         self.hand_set: Mask = np.zeros(picture.shape, np.bool_)  # normals that baking leaves alone
         self.is_baked: bool | None = True  # None for normals that were made elsewhere
         self.borrowed: dict[str, tuple[str, Any]] = {}  # map kind or field -> the mod that it came from, and its value
+        self.clipped = 0  # texels that a gain took past white
         self.remarks: list[str] = []
         self._first_map = first_map
         self._copied: set[MapKind] = set()

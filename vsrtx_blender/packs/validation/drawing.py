@@ -81,11 +81,12 @@ def mixed_emitters(subject: CheckedTexture, material_of: Callable[[str], Materia
         yield from (found for found in compose(composite, material_of).problems if found.code == "mixed-emitters")
 
 
-def export_notices(subject: CheckedTexture, new_base: bool, new_m: bool) -> Iterator[Problem]:
+def export_notices(subject: CheckedTexture, new_base: bool, new_m: bool, clipped: int) -> Iterator[Problem]:
     """Side effects of a correct edit, which are said once, as it enters a pack."""
     material = subject.material
     if new_base:
         message = "replaces the texture itself, so it also changes the game's look without the path tracer."
+        message += f" Its gain clips {clipped:,} of the brightest texels." * bool(clipped)
         yield subject.problem("changes-vanilla", "base", message)
     if new_m and len({use.surface.gloss for use in subject.uses}) > 1:
         message = "ends the different gloss labels of the faces that draw it: they all take this map's roughness."

@@ -29,6 +29,7 @@ TEXTURE_FIXES = {
     "dark-metal": "Apply Metal Gain",
     "holes-in-opaque": "Set Class Cutout",
 }
+REPAINTING_FIXES = ("dark-metal",)  # they change the art, so they are never made unasked
 FILE_FIXES = {
     "wrapped-zip": "Zip It Without Its Folder",
     "map-beside-art": "Move the Map",

@@ -129,5 +129,5 @@ def _dark_metal(subject: CheckedTexture) -> Iterator[Problem]:
         return
     if (gain := metal_gain(material.base, surface_map(material))) > _USEFUL_GAIN:
         message = f"has metal that reflects {int(100 * mean)}% on average, where real ones reach {METAL_MEAN:.0%}. "
-        message += f"Apply Metal Gain, which brightens its base colour {gain:.2f} times."
+        message += f"Apply Metal Gain, which brightens its base colour {gain:.2f} times, also without the path tracer."
         yield subject.problem("dark-metal", "base" if "base" in subject.files else "m", message, metal)

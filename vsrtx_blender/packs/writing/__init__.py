@@ -24,6 +24,7 @@ class PackReport:
     added: list[str] = field(default_factory=list)  # paths inside the pack
     changed: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
+    drafts: int = 0  # textures of the pack that nobody has accepted
 
 
 def write_pack(
@@ -71,4 +72,5 @@ def _report(assets: Assets, files: PackFiles, updates: Updates, plan: PackPlan, 
         added=[path for path in written if path not in files],
         changed=[path for path in written if path in files],
         removed=sorted(updates.keys() - written),
+        drafts=plan.drafts,
     )

@@ -130,6 +130,10 @@ class PackPlan:
             self._put_text(name, data)
         self.problems += loading_problems(self._files, self._updates, modinfo, self._options.game)
 
+    @property
+    def drafts(self) -> int:
+        return sum(record.draft for record in self._new.textures.values())
+
     def remember(self) -> None:
         """Once the pack is written."""
         if self._to_remember:
@@ -195,7 +199,8 @@ class PackPlan:
         if result and subject and not subject.draft:
             is_new = {kind for kind in MAP_KINDS if plan.files.get(file_name(texture, kind)) and kind not in old.files}
             new_base = "base" in is_new and not self._holds_art
-            self.problems += export_notices(subject, new_base, "m" in is_new and result.source.m is None)
+            new_m = "m" in is_new and result.source.m is None
+            self.problems += export_notices(subject, new_base, new_m, result.layers.clipped)
         self._accept(plan, placement, self._record(result, subject, plan, placement, old))
         return problems
 

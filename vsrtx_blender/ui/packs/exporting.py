@@ -75,6 +75,10 @@ def draw_preview(context: Context, layout: Layout, preview: PackReport) -> None:
                 column.label(text=path.removeprefix("assets/"), translate=False)
             if paths[_LISTED:]:
                 column.label(text=f"and {len(paths) - _LISTED} more")
+    if preview.drafts:
+        layout.label(text=f"It ships {counted(preview.drafts, 'draft')} that nobody has accepted", icon="INFO")
+    if repainted := sum(problem.code == "changes-vanilla" for problem in preview.problems):
+        layout.label(text=f"It replaces {counted(repainted, 'picture')}, also without the path tracer", icon="INFO")
     if preview.problems:
         layout.label(text=summary(preview.problems), icon="ERROR")
 

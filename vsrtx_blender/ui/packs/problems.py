@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import IntProperty, StringProperty
 
 from ...authoring.recipes.canvas import Canvas
 from ...packs.validation import not_checked
-from ...packs.validation.fixes import FILE_FIXES, fix_file, fix_label, fixed_canvas
+from ...packs.validation.fixes import FILE_FIXES, REPAINTING_FIXES, TEXTURE_FIXES, fix_file, fix_label, fixed_canvas
 from ...packs.validation.groups import Group
 from ...problems import Problem, VsrtxError
 from ...scene import editing, project_link
@@ -18,7 +18,7 @@ from ...scene.editing import EditableTexture
 from ...scene.recipe_store import RecipeStore
 from ...scene.working_copy import store
 from .. import session
-from ..base import Action, Context, Layout, Sidebar, paragraph
+from ..base import Action, Context, Layout, Result, Sidebar, counted, paragraph
 from ..waiting import UsersAction
 from ..workbench import focus, workspace
 from .exporting import planned, summary
@@ -147,8 +147,21 @@ class VSRTX_OT_fix_problems(UsersAction):
     else:
         code: StringProperty(name="Kind")
 
+    def fixable(self) -> list[Problem]:
+        return [one for one in session.problems() if one.code == self.code and fix_label(one)]
+
+    def invoke(self, context: Context, event: Any) -> Result:
+        if self.code not in REPAINTING_FIXES:
+            return super().invoke(context, event)
+        title = f"Repaint {counted(len({one.texture for one in self.fixable()}), 'picture')}?"
+        message = "The pack will replace them, which changes the game's look without the path tracer too."
+        asked: Result = context.window_manager.invoke_confirm(
+            self, event, title=title, message=message, confirm_text=TEXTURE_FIXES[self.code]
+        )
+        return asked
+
     def run(self, context: Context) -> str:
-        return _fix(context, [one for one in session.problems() if one.code == self.code and fix_label(one)])
+        return _fix(context, self.fixable())
 
 
 class VSRTX_OT_page_problems(Action):
