@@ -190,7 +190,7 @@ def choose_file(artist: Artist, path: Path) -> None:
 
 
 def save_reopen_export(artist: Artist, output: Path) -> None:
-    window, every_map = artist.window, "{c.source.name: c.edit.maps for c in editing.changes()}"
+    window, every_map = artist.window, "{name: editing.store.read_edit(name).maps for name in editing.unexported()}"
     edits = artist.ask(every_map)
     window.press("ctrl+shift+s")
     choose_file(artist, output / "work.blend")
