@@ -13,8 +13,8 @@ import numpy as np
 
 from vsrtx_blender.contract.maps import flat_normals, uniform_surface
 from vsrtx_blender.files import NODE_LIBRARY, replacing, write_atomically
+from vsrtx_blender.shading.asset_library import GROUPS, MATERIALS
 from vsrtx_blender.shading.builder import Graph
-from vsrtx_blender.shading.catalogue import GROUPS, MATERIALS
 from vsrtx_blender.shading.groups import Group
 
 FILE_NAME = "vsrtx.blend"

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.mods import solid
-from vsrtx_blender.contract.drawing import drawing_of
+from vsrtx_blender.contract.face_groups import drawing_of
 from vsrtx_blender.contract.material import Edit, Material, edited
 from vsrtx_blender.contract.sampling import face_areas
 from vsrtx_blender.contract.settings import Settings

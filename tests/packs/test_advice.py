@@ -13,7 +13,7 @@ from vsrtx_blender.authoring.recipes.canvas import Canvas
 from vsrtx_blender.authoring.recipes.finishes import built_in
 from vsrtx_blender.contract.library import Library
 from vsrtx_blender.game.mods.assets import open_assets
-from vsrtx_blender.packs.validation import subject, validate_pack
+from vsrtx_blender.packs.validation import checked_texture, validate_pack
 from vsrtx_blender.packs.validation.fixes import FILE_FIXES, TEXTURE_FIXES, fix_file, fix_label, fixed_canvas
 from vsrtx_blender.packs.writing import PackOptions, write_pack
 from vsrtx_blender.packs.writing.exports import ExportWork
@@ -99,7 +99,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("code", [*TEXTURE_FIXES, *FILE_FIXES])
 def test_each_button_clears_its_problem(tmp_path, monkeypatch, code):
-    monkeypatch.setattr(subject, "TEXELS_PER_PROBLEM", 2)  # a fix must not lean on the texels that were listed
+    monkeypatch.setattr(checked_texture, "TEXELS_PER_PROBLEM", 2)  # a fix must not lean on the texels that were listed
     for seed in range(6):
         mod, folder = made(tmp_path / str(seed), *FAULTS[code](np.random.default_rng(seed)))
         pack = folder.path

@@ -14,7 +14,7 @@ from vsrtx_blender.game.mods.acceptance import mod_problems
 from vsrtx_blender.game.mods.assets import open_assets
 from vsrtx_blender.game.mods.discovery import mod_settings
 from vsrtx_blender.packs.installing import install_pack
-from vsrtx_blender.packs.parts import write_parts
+from vsrtx_blender.packs.splitting import write_parts
 from vsrtx_blender.packs.validation import validate_pack
 from vsrtx_blender.problems import VsrtxError
 

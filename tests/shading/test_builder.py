@@ -28,7 +28,7 @@ def test_an_unknown_socket_is_named_with_the_real_ones(blender):
 
 
 def test_links_run_left_to_right_and_nodes_stand_apart(blender):
-    from vsrtx_blender.shading.catalogue import GROUPS
+    from vsrtx_blender.shading.asset_library import GROUPS
 
     for tree in (group.tree() for group in GROUPS):
         assert all(link.from_node.location.x + link.from_node.width < link.to_node.location.x for link in tree.links)

@@ -7,8 +7,8 @@ from tests.mods import solid
 from tools import build_node_groups
 from vsrtx_blender.files import NODE_LIBRARY
 from vsrtx_blender.shading import groups, surface
+from vsrtx_blender.shading.asset_library import GROUPS
 from vsrtx_blender.shading.builder import Graph
-from vsrtx_blender.shading.catalogue import GROUPS
 from vsrtx_blender.shading.images import image_of
 
 LIBRARY = NODE_LIBRARY / build_node_groups.FILE_NAME

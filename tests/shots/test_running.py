@@ -12,8 +12,8 @@ from vsrtx_blender.contract.settings import LOOKS, Settings
 from vsrtx_blender.problems import VsrtxError
 from vsrtx_blender.shots import fingerprints, running
 from vsrtx_blender.shots.job import Job, Side, Subject, look_sides, pack_sides, screenshot_side, stage_sides
-from vsrtx_blender.shots.patterns import subjects_of
 from vsrtx_blender.shots.running import run
+from vsrtx_blender.shots.typed_subjects import subjects_of
 from vsrtx_blender.shots.video import write_video
 from vsrtx_blender.stage.options import Options
 

@@ -6,7 +6,7 @@ from vsrtx_blender.contract.colour import luminance
 from vsrtx_blender.scene.working_space import switch_to_rec2020
 from vsrtx_blender.stage.options import Options
 from vsrtx_blender.stage.output import render_nits
-from vsrtx_blender.stage.parts import quad_mesh
+from vsrtx_blender.stage.owned_data import quad_mesh
 from vsrtx_blender.stage.scenery_nodes import SceneryNodes
 from vsrtx_blender.stage.solids import box, sheet
 from vsrtx_blender.stage.staging import Stage

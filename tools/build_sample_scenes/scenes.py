@@ -16,7 +16,7 @@ from vsrtx_blender.game.mods.assets import Assets
 from vsrtx_blender.game.mods.origins import open_origin
 from vsrtx_blender.scene.loading import Loaded, add_model, load
 from vsrtx_blender.stage.options import Options, Point
-from vsrtx_blender.stage.parts import quad_mesh
+from vsrtx_blender.stage.owned_data import quad_mesh
 from vsrtx_blender.stage.scenery_nodes import SceneryNodes
 from vsrtx_blender.stage.solids import box
 from vsrtx_blender.stage.staging import Stage

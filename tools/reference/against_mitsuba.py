@@ -14,7 +14,7 @@ from PIL import Image
 
 from vsrtx_blender import api
 from vsrtx_blender.stage.capture import scene_values
-from vsrtx_blender.stage.parts import quad_mesh
+from vsrtx_blender.stage.owned_data import quad_mesh
 from vsrtx_blender.stage.scenery_nodes import SceneryNodes
 from vsrtx_blender.stage.solids import sheet
 

@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from vsrtx_blender.contract.drawing import drawing_of
+from vsrtx_blender.contract.face_groups import drawing_of
 from vsrtx_blender.contract.library import Library
 from vsrtx_blender.contract.settings import Settings
 from vsrtx_blender.contract.surfaces import shade_of

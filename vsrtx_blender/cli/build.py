@@ -7,11 +7,11 @@ from pathlib import Path
 from ..authoring.project.settings import PROJECT_FILE, project_around
 from ..game.mods.discovery import ModSettings, find_game, mod_settings
 from ..packs.installing import install_pack, needs_notice
-from ..packs.parts import write_parts
 from ..packs.projects import ProjectAssets, accept_repaints, build_project
+from ..packs.splitting import write_parts
 from ..packs.writing import PackOptions
 from ..problems import Problem, VsrtxError, has_errors
-from .common import Commands, Progress, WrongCall, add_assets_flag, add_json_flag, note, open_project_from, report
+from .common import Commands, ProgressLine, WrongCall, add_assets_flag, add_json_flag, note, open_project_from, report
 
 _WATCH_INTERVAL = 0.05  # seconds
 
@@ -59,7 +59,7 @@ def _opened(args: argparse.Namespace) -> ProjectAssets:
 
 def _build(args: argparse.Namespace, assets: ProjectAssets, problems: list[Problem], overwrite: bool = False) -> int:
     options = PackOptions(args.name, overwrite=overwrite, keep_going=True)
-    built = build_project(assets, options=options, progress=Progress("Building"))
+    built = build_project(assets, options=options, progress=ProgressLine("Building"))
     problems, done = [*problems, *built.problems], []
     if built.is_written and assets.output:
         done.append(f"Built {assets.output}" + ", apart from what has errors" * has_errors(built.problems))

@@ -83,7 +83,7 @@ def report(problems: Iterable[Problem], args: argparse.Namespace, **data: Any) -
     return int(has_errors(found))
 
 
-class Progress:
+class ProgressLine:
     """Call it with (done, total). Work that is over within a second shows nothing."""
 
     def __init__(self, label: str) -> None:

@@ -10,8 +10,8 @@ from ..game.mods.assets import Assets
 from ..game.targets import open_target, variant_of
 from ..problems import did_you_mean
 from ..shots.job import LAYOUTS, Job, Side, look_sides, pack_sides, screenshot_side, stage_sides, usual_looks
-from ..shots.patterns import subjects_of
 from ..shots.screenshots import from_game_camera, shaped_like
+from ..shots.typed_subjects import subjects_of
 from ..stage.options import MAX_METRES, STAGES
 from .common import Commands, note
 from .shooting import add_shot_flags, job_from, open_with_packs, run_job

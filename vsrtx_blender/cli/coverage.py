@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..packs.coverage import coverage, tally
 from ..packs.coverage.report import write_report
-from .common import Commands, Progress, add_assets_flag, add_json_flag, note, open_assets_from, report
+from .common import Commands, ProgressLine, add_assets_flag, add_json_flag, note, open_assets_from, report
 
 
 def add_commands(commands: Commands) -> None:
@@ -19,7 +19,7 @@ def add_commands(commands: Commands) -> None:
 
 def _run(args: argparse.Namespace) -> int:
     assets = open_assets_from(args)
-    entries = coverage(assets, args.pattern, Progress("Checking"))
+    entries = coverage(assets, args.pattern, ProgressLine("Checking"))
     if args.html:
         write_report(assets, entries, args.html)
     if not args.json:

@@ -7,8 +7,8 @@ from typing import Any
 
 from ..contract import fallback
 from ..contract.composite import MaterialOf
-from ..contract.drawing import drawing_of, problems_of
 from ..contract.emission import emitter_colour
+from ..contract.face_groups import drawing_of, problems_of
 from ..contract.library import Library
 from ..contract.maps import COMPANIONS, MAP_KINDS
 from ..contract.scalars import FIELDS, merged

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..shots.job import Side
-from ..shots.patterns import is_pattern, subjects_of
+from ..shots.typed_subjects import is_pattern, subjects_of
 from ..stage.options import Options
 from .common import Commands
 from .shooting import add_shot_flags, job_from, open_with_packs, run_job

@@ -11,7 +11,7 @@ from ..packs.validation import validate_pack
 from ..packs.validation.schema import material_schema
 from .common import (
     Commands,
-    Progress,
+    ProgressLine,
     WrongCall,
     add_assets_flag,
     add_json_flag,
@@ -40,11 +40,11 @@ def _validate(args: argparse.Namespace) -> int:
         args.pack, args.assets = project.output, project.opened.paths
     restore_interrupted(args.pack)
     assets = open_assets_from(args, args.pack)
-    problems = validate_pack(assets, args.pack, Progress("Validating"), lambda text: note(f"{text} Add -a MOD."))
+    problems = validate_pack(assets, args.pack, ProgressLine("Validating"), lambda text: note(f"{text} Add -a MOD."))
     if args.fix:
         for problem in repair_pack(assets, args.pack, problems):
             note(f"fixed: {problem.file} [{problem.code}]")
-        problems = validate_pack(assets, args.pack, Progress("Validating again"))
+        problems = validate_pack(assets, args.pack, ProgressLine("Validating again"))
     problems += [problem for problem in assets.problems if not Path(problem.file).is_relative_to(args.pack.resolve())]
     code = report(problems, args)
     errors = sum(problem.severity == "error" for problem in problems)

@@ -7,9 +7,9 @@ from .targets import target_of, variant_of
 from .types.blocks import appearance_of
 from .types.catalogue import Variant
 from .types.choices import only_looks, options_of
-from .types.drawing import class_of
 from .types.looks import Look, split_look, with_look
 from .types.states import State
+from .types.type_models import class_of
 
 
 @dataclass(frozen=True)

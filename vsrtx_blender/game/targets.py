@@ -21,9 +21,9 @@ from .shapes.model import Model
 from .shapes.shape_files import collector_paused
 from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant, read_type
 from .types.choices import Choices, refuse_unknown, variant_model
-from .types.drawing import looks_of
 from .types.looks import split_look, with_look
 from .types.shape_models import shape_model, texture_model
+from .types.type_models import looks_of
 
 KINDS = ("block", "item", "entity", "shape", "texture", "schematic")
 

@@ -22,12 +22,12 @@ from .targets import target_of
 from .types.block_class import BlockClass
 from .types.blocks import appearance_of
 from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant
-from .types.drawing import class_of, looks_of, pieces_of
 from .types.looks import with_look
 from .types.pieces import Piece
 from .types.states import State
 from .types.texture_codes import TextureSet
 from .types.traits import traits_of
+from .types.type_models import class_of, looks_of, pieces_of
 
 TICK = 0.03  # seconds for `advance` in a window, which leaves room for the largest shape file within 0.1
 
@@ -199,7 +199,7 @@ class Usage:
                 seen = set(by_default) if look else by_default
                 # Other alternates differ only in their pictures, and those are all taken at once.
                 is_plain = type(kind).alternates is BlockClass.alternates
-                count = len(kind.wearer.shapes) if is_plain else kind.alternates(State(look))
+                count = len(kind.appearance.shapes) if is_plain else kind.alternates(State(look))
                 target = with_look(name, look)
                 for alternate in range(count):
                     for piece in pieces_of(kind, State(look, alternate)):
@@ -217,7 +217,7 @@ def _faces_of(piece: Piece, target: str, is_block: bool, seen: set[Hashable], at
         yield from () if piece.is_overlay else _faces_of(piece.substitute(), target, is_block, seen, at)
         return
     if not (piece.textures or piece.is_bare):
-        if (whole := (shape, piece.wearer)) in seen:  # as alternates that only turn it are
+        if (whole := (shape, piece.appearance)) in seen:  # as alternates that only turn it are
             return
         seen.add(whole)
     for label in shape.labels:
@@ -228,7 +228,7 @@ def _faces_of(piece: Piece, target: str, is_block: bool, seen: set[Hashable], at
         surface = piece.surface(label, pictures, 0)
         if surface.render_pass is not RenderPass.META:
             yield _Faces(target, is_block, surface, pictures, False, shape, label, *at)
-            if surface.grass and (grass := piece.wearer.grass):
+            if surface.grass and (grass := piece.appearance.grass):
                 yield _Faces(target, is_block, surface, grass, True, shape, label, *at)
 
 

@@ -16,9 +16,9 @@ from ..game.mods.installed import InstalledMods
 from ..game.mods.modinfo import BUILT_IN_MODS, ModInfo, ModType, id_for
 from ..game.mods.origins import open_origin
 from ..problems import Problem, VsrtxError
-from .parts import PackParts, Part, opened_parts
 from .projects import info_of
 from .sources import holds_art
+from .splitting import PackParts, Part, opened_parts
 from .storage.copies import is_from, is_unchanged_copy, mark_of, write_copy
 from .storage.identity import name_after
 from .storage.records import read_records

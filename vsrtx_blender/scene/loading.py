@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ..contract.drawing import drawing_of, problems_of
+from ..contract.face_groups import drawing_of, problems_of
 from ..game.mods.assets import Assets
 from ..game.shapes.model import Model
 from ..game.shapes.spacing import separated

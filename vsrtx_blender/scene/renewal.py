@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..shading import catalogue, groups, images
+from ..shading import asset_library, groups, images
 from . import bindings
 
 
@@ -11,7 +11,7 @@ def renew_shading() -> None:
     if groups.outdated() or images.any_unpacked():
         bindings.refresh()
         present = {tree.get(groups.NAME_KEY) for tree in bpy.data.node_groups if not tree.library}
-        for group in catalogue.GROUPS:  # on the artist's own materials
+        for group in asset_library.GROUPS:  # on the artist's own materials
             if group.name in present:
                 group.tree()
         while unused := [tree for tree in groups.outdated() if not tree.users]:

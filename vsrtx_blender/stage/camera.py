@@ -7,14 +7,14 @@ import bpy
 
 from .framing import Bounds, Viewpoint, as_point
 from .options import Options
-from .parts import Parts, aim
+from .owned_data import OwnedData, aim
 
 _SENSOR_HEIGHT = 24.0  # millimetres: f-stops blur as on a full-frame camera
 _HORIZON = 4000  # stage units, beyond all scenery
 
 
 def set_camera(scene: Any, options: Options, view: Viewpoint, bounds: Bounds) -> None:
-    parts = Parts(scene, "camera")
+    parts = OwnedData(scene, "camera")
     camera = parts.find("Camera")
     if camera is None:
         lens = parts.own(bpy.data.cameras.new("Stage Camera"))

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from .options import Options
-from .parts import Parts, quad_mesh, show_only_to
+from .owned_data import OwnedData, quad_mesh, show_only_to
 from .scenery_nodes import SceneryNodes
 from .solids import sheet
 
@@ -14,7 +14,7 @@ _FURTHEST_SHIFT = 1.2  # aperture radii between the two openings, in a corner an
 
 
 def set_cats_eye(scene: Any, options: Options) -> None:
-    parts = Parts(scene, "mask")
+    parts = OwnedData(scene, "mask")
     parts.remove()
     if not (options.cats_eye and options.f_stop):
         return

@@ -16,7 +16,7 @@ from ..contract.colour import Floats
 from .capture import panorama_scene, scene_values
 from .framing import as_point, direction
 from .options import Options
-from .parts import quad_mesh, show_only_to
+from .owned_data import quad_mesh, show_only_to
 from .quality import set_light_paths
 from .scenery_nodes import SceneryNodes, brightness
 from .solids import ball

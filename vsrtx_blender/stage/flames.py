@@ -13,7 +13,7 @@ from ..scene.particles import particles_of
 from ..shading.builder import Graph, Socket
 from ..shading.working_space import from_rec709
 from .options import Options
-from .parts import Parts, quad_mesh, show_only_to
+from .owned_data import OwnedData, quad_mesh, show_only_to
 from .scenery_nodes import SceneryNodes
 from .solids import box
 
@@ -23,7 +23,7 @@ _OVER_WHITE = 5.0  # at full glow. They have no nits, so they are drawn against 
 _CUBE = box((-0.5,) * 3, (0.5,) * 3).reshape(-1, 3)
 
 
-def add_flames(parts: Parts, objects: Sequence[Any], options: Options) -> tuple[list[Any], Floats]:
+def add_flames(parts: OwnedData, objects: Sequence[Any], options: Options) -> tuple[list[Any], Floats]:
     """An object for each of these that has particles, and the places that their flames reach."""
     burning = [(thing, kinds) for thing in objects if options.flames and (kinds := particles_of(thing))]
     made, tips = [], [np.empty((0, 3))]

@@ -7,7 +7,7 @@ import numpy as np
 
 from .framing import Viewpoint, as_point
 from .options import Point
-from .parts import SetBuilder, scenery_of
+from .owned_data import SetBuilder, scenery_of
 from .scenery_nodes import kelvin
 
 HELD_LIGHT = "Held Light"

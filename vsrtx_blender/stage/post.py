@@ -14,7 +14,7 @@ from ..shading.tone_map import neutral
 from ..shading.working_space import from_rec709
 from .capture import set_format
 from .options import Options
-from .parts import Parts, is_part
+from .owned_data import OwnedData, is_part
 
 _VIEWS = {
     "neutral": "Standard",  # the compositor does the rest, so that a viewport without it is right but for highlights
@@ -59,7 +59,7 @@ def set_post(scene: Any, options: Options, white_nits: float) -> None:
 
 
 def _set_compositor(scene: Any, options: Options, white_nits: float) -> None:
-    parts = Parts(scene, "post")
+    parts = OwnedData(scene, "post")
     parts.remove()
     tree: Any = bpy.data.node_groups.new("Stage Post", "CompositorNodeTree")
     parts.own(tree)

@@ -19,7 +19,7 @@ from .environment.water import add_water, surface_height
 from .framing import Bounds, Viewpoint, as_point, is_from_below, viewpoint
 from .held_light import add_held_light
 from .options import OPTIONS, Options
-from .parts import SCENERY, Parts, SetBuilder, fit_scenery, is_part, scenery_of, set_values
+from .owned_data import SCENERY, OwnedData, SetBuilder, fit_scenery, is_part, scenery_of, set_values
 from .post import set_post
 from .quality import set_quality, set_sampling
 from .scenery_nodes import METERED_WHITE
@@ -140,7 +140,7 @@ class Stage:
     def remove(self) -> None:
         self._clear_exposure_keys()
         for kind in _PART_KINDS:
-            Parts(self.scene, kind).remove()
+            OwnedData(self.scene, kind).remove()
         bpy.data.scenes.remove(self.scene)
 
     @property
@@ -160,8 +160,8 @@ class Stage:
 
     def unshare(self) -> None:
         """A copied scene starts with its original's parts. Whichever changes first makes its own."""
-        if any(Parts(self.scene, kind).shared() for kind in _PART_KINDS):
-            Parts(self.scene, "camera").remove()
+        if any(OwnedData(self.scene, kind).shared() for kind in _PART_KINDS):
+            OwnedData(self.scene, "camera").remove()
             self._rebuild(self.objects, self.options)
 
     def _rebuild(self, objects: list[bpy.types.Object], options: Options) -> None:

@@ -14,15 +14,15 @@ from .environment.wind import swaying
 from .flames import add_flames
 from .framing import Bounds, as_point
 from .options import Options
-from .parts import Parts
+from .owned_data import OwnedData
 
 _LISTED, SHOWN = "Listed", "Shown"
 _MOST_TIPS = 64  # of flames above the subject, for the camera to take in
 _SOLID_TYPES = {"MESH", "CURVE", "SURFACE", "META", "FONT", "VOLUME", "CURVES", "POINTCLOUD"}
 
 
-def subject_of(scene: bpy.types.Scene) -> Parts:
-    return Parts(scene, "subject")
+def subject_of(scene: bpy.types.Scene) -> OwnedData:
+    return OwnedData(scene, "subject")
 
 
 def staged_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
@@ -77,14 +77,14 @@ def set_subject(scene: Any, objects: Sequence[bpy.types.Object], options: Option
     return bounds
 
 
-def _collection(parts: Parts, role: str, objects: Sequence[bpy.types.Object]) -> Any:
+def _collection(parts: OwnedData, role: str, objects: Sequence[bpy.types.Object]) -> Any:
     collection = parts.own(bpy.data.collections.new(f"Subject {role}"), role)
     for thing in dict.fromkeys(objects):
         collection.objects.link(thing)
     return collection
 
 
-def _turntable(parts: Parts, shown: Any, bounds: Bounds, options: Options) -> Any:
+def _turntable(parts: OwnedData, shown: Any, bounds: Bounds, options: Options) -> Any:
     """An instance turns in the objects' place, so that they keep their own transforms and parents."""
     table: Any = parts.own(bpy.data.objects.new("Turntable", None))
     table.instance_type, table.instance_collection = "COLLECTION", shown

@@ -7,8 +7,8 @@ from itertools import chain
 from ..authoring.project.recipe_index import all_textures
 from ..game.mods.assets import Assets
 from ..game.usage import usage_of
+from ..packs.validation.checked_texture import TexelBudget
 from ..packs.validation.recipes import result_problems
-from ..packs.validation.subject import TexelBudget
 from ..problems import Problem, VsrtxError
 from ..scene import project_link
 from ..scene.recipe_store import RecipeStore

@@ -10,7 +10,7 @@ from ..packs.projects import ProjectAssets, assets_of
 from ..packs.sources import holds_art
 from ..packs.storage.identity import without
 from ..packs.storage.records import records_or_none
-from ..packs.validation.groups import Group, grouped
+from ..packs.validation.causes import Cause, grouped
 from ..problems import Problem, unique
 from ..scene import project_link
 from ..scene.working_copy import own_recipes
@@ -169,7 +169,7 @@ def problems() -> list[Problem]:
     return _listed().problems
 
 
-def problem_groups() -> list[Group]:
+def problem_groups() -> list[Cause]:
     return _listed().groups
 
 

@@ -5,9 +5,9 @@ import pytest
 
 from tests.authoring.drawings import drawn, material
 from tests.authoring.walls import DARK, GREY, PALE, RED, courses, picture, scribble, wall
+from vsrtx_blender.authoring.drafts.draft_texture import DraftSubject
 from vsrtx_blender.authoring.drafts.drafter import Drafter
 from vsrtx_blender.authoring.drafts.proposals import Proposals
-from vsrtx_blender.authoring.drafts.subject import DraftSubject
 from vsrtx_blender.authoring.recipes.evaluation import evaluate
 from vsrtx_blender.authoring.texels.bake_checks import noisy_texels
 from vsrtx_blender.authoring.texels.picture import windowed

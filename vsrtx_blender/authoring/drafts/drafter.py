@@ -19,9 +19,9 @@ from ..recipes.evaluation import Evaluation, evaluate
 from ..recipes.finishes import built_in
 from ..recipes.recipe import Recipe
 from ..recipes.steps import plain_name
+from .draft_texture import DraftSubject
 from .examples import Examples
 from .proposals import Head, Proposals
-from .subject import DraftSubject
 
 MOST_CANDIDATES = 4
 

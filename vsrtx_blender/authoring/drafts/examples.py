@@ -9,7 +9,7 @@ import numpy as np
 from ...contract.material import Material
 from ...game.formats.png import Pixels
 from ..texels.picture import Mask, Picture
-from .features import Features, Patch
+from .features import ColourPatch, Features
 from .substances import Substance, substance_of, words_in
 from .vocabulary import METALS
 
@@ -46,7 +46,7 @@ class Advice:
     finish: str  # empty to keep the one that the name suggests
     metal: bool
     roughness: float | None  # None where the finish says it
-    metal_patches: list[Patch]
+    metal_patches: list[ColourPatch]
     metal_roughness: float | None
     tilt: float | None
 
@@ -100,7 +100,7 @@ class Examples:
                 del self._having[word][place]
             self._words[place], self._index = {}, None
 
-    def advice(self, texture: str, substance: Substance, finish: str, patches: list[Patch]) -> Advice | None:
+    def advice(self, texture: str, substance: Substance, finish: str, patches: list[ColourPatch]) -> Advice | None:
         """`finish` is what it would get without any."""
         nearest = self._nearest(texture, substance, patches[0])
         votes = [(weight, one, _match(one, patches[0])) for weight, one in nearest if one.areas]
@@ -126,7 +126,7 @@ class Examples:
             _median([(w, one.tilt) for w, one in nearest if one.tilt is not None], 3),
         )
 
-    def _nearest(self, texture: str, substance: Substance, ground: Patch) -> list[tuple[float, _Example]]:
+    def _nearest(self, texture: str, substance: Substance, ground: ColourPatch) -> list[tuple[float, _Example]]:
         if not self._place:
             return []
         self._index = index = self._index or _Index(self._having, self._words, self._colours)
@@ -173,16 +173,16 @@ def _weighted_words(texture: str, substance: Substance) -> dict[str, float]:
     return words | {f"finish {substance.finish}": _FINISH_WEIGHT}
 
 
-def _distance(area: _Area, patch: Patch) -> float:
+def _distance(area: _Area, patch: ColourPatch) -> float:
     return sum((one - two) ** 2 for one, two in zip(area.colour, patch.colour, strict=True)) / _COLOUR_SPREAD**2
 
 
-def _match(example: _Example, patch: Patch) -> _Area:
+def _match(example: _Example, patch: ColourPatch) -> _Area:
     """Its area that is most like this one in colour and size."""
     return min(example.areas, key=lambda area: min(_distance(area, patch), 1) + abs(area.share - patch.share) * 1.5)
 
 
-def _is_metal(patch: Patch, nearest: list[tuple[float, _Example]]) -> bool:
+def _is_metal(patch: ColourPatch, nearest: list[tuple[float, _Example]]) -> bool:
     areas = ((weight, _match(one, patch)) for weight, one in nearest if one.areas)
     return sum((w if area.metal else -w) / (1 + 4 * _distance(area, patch)) for w, area in areas) > _OWN_VOTE
 

@@ -22,7 +22,7 @@ _SOLID = 0.08  # of a patch's texels that are not on its edge; lines have none
 
 
 @dataclass(frozen=True, eq=False)
-class Patch:
+class ColourPatch:
     """One colour group."""
 
     number: int
@@ -41,7 +41,7 @@ class Patch:
         red, green, blue = self.colour
         return self.saturation >= 0.3 and red >= green >= blue - 8
 
-    def hue_distance(self, other: "Patch") -> float:
+    def hue_distance(self, other: "ColourPatch") -> float:
         """About 1 from grey to a pure colour, however light or dark."""
         pairs = zip(self.colour, other.colour, strict=True)
         return max(abs(one / (max(self.colour) + 16) - two / (max(other.colour) + 16)) for one, two in pairs)
@@ -66,7 +66,7 @@ class Features:
         return int(ordered[-1 - len(ordered) // 50]) - int(ordered[len(ordered) // 50])
 
     @cached_property
-    def patches(self) -> list[Patch]:
+    def patches(self) -> list[ColourPatch]:
         """The ground first."""
         groups, picture = colour_groups(self.picture), self.picture
         numbers = groups.numbers * picture.visible
@@ -74,7 +74,7 @@ class Features:
         patches = []
         for number, (count, lightness) in enumerate(zip(groups.counts, groups.lightness, strict=True), 1):
             red, green, blue = (int(total[number]) // count for total in sums)
-            patches.append(Patch(number, numbers == number, count / self.shown, lightness, (red, green, blue)))
+            patches.append(ColourPatch(number, numbers == number, count / self.shown, lightness, (red, green, blue)))
         return patches
 
     @cached_property
@@ -109,7 +109,7 @@ class Features:
         return bool(stark and joints(picture, "light").clarity >= _CLEAR_RIDGES)
 
     @cached_property
-    def opening(self) -> Patch | None:
+    def opening(self) -> ColourPatch | None:
         """A very dark rectangle, such as a hatch or a furnace's mouth."""
         lightest = max(patch.lightness for patch in self.patches)
         for patch in self.patches:
@@ -121,7 +121,7 @@ class Features:
         return None
 
     @cached_property
-    def fittings(self) -> list[Patch]:
+    def fittings(self) -> list[ColourPatch]:
         """Bands and bosses of another material: of another hue than the ground, and in one piece."""
         ground, *others = self.patches
         return [

@@ -12,7 +12,7 @@ from ...game.types.choices import Choices, variant_model
 from ...game.usage import Use
 from ..texels.picture import Mask
 from ..texels.selection import placed, read_where
-from .subject import DraftSubject, light_levels
+from .draft_texture import DraftSubject, light_levels
 from .vocabulary import EMBERS, FIRES, LAMPS, UNLIT
 
 StepJson = dict[str, Any]

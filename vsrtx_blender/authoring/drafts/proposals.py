@@ -17,11 +17,11 @@ from ..texels.bake_checks import noisy_texels, stale_texels
 from ..texels.picture import neighbour
 from ..texels.selection import placed
 from ..texels.structure import CLEAR, KINDS, joints
+from .draft_texture import PANES, DraftSubject
 from .examples import Advice, Examples, mean_tilt
+from .finish_choice import body_finish, surface_steps
 from .lights import flame_step, light_step
-from .relief import Shape, shape_of
-from .subject import PANES, DraftSubject
-from .surfaces import body_finish, surface_steps
+from .relief import DraftHeight, height_of
 from .vocabulary import METALS, UNLIT, WOODS
 
 _FACET_JUMP = 24  # bytes between neighbouring normals, about 11 degrees
@@ -99,18 +99,18 @@ class Proposals:
         kinds = sorted(KINDS, key=lambda kind: -joints(subject.picture, kind).clarity)
         kinds = [kind for kind in kinds if sunk is None or (joints(subject.picture, kind).mask != sunk).any()]
         if kinds and joints(subject.picture, kinds[0]).clarity >= CLEAR * 2 // 3:
-            yield self._recipe(self._finish, shape_of(features, relief, metal, kinds[0]), light, "Other joints", 0.3)
+            yield self._recipe(self._finish, height_of(features, relief, metal, kinds[0]), light, "Other joints", 0.3)
         finishes = (subject.substance.finish, *subject.substance.others)
         if other := next((one for one in finishes if one and one != self._finish), ""):
             yield self._recipe(other, shape, light, f"{_label(other)}, which is named too", 0.3, advised=False)
         elif self._advice:
             yield self._recipe(self._finish, shape, light, f"{_label(self._finish)}, as built in", 0.3, advised=False)
-        yield self._recipe(self._finish, shape_of(features, relief, metal, ""), light, "No structure", 0.2)
-        yield self._recipe(self._finish, Shape(), light, "All paint", 0.2)
+        yield self._recipe(self._finish, height_of(features, relief, metal, ""), light, "No structure", 0.2)
+        yield self._recipe(self._finish, DraftHeight(), light, "All paint", 0.2)
 
     @cached_property
-    def _shape(self) -> Shape:
-        return shape_of(self._subject.features, self._relief, self._subject.substance.finish in METALS)
+    def _shape(self) -> DraftHeight:
+        return height_of(self._subject.features, self._relief, self._subject.substance.finish in METALS)
 
     @cached_property
     def _advice(self) -> Advice | None:
@@ -127,14 +127,20 @@ class Proposals:
             return bool(subject.glowing.any())
         return bool(subject.picture.value[lit].mean() >= 0.85 * theirs.picture.value[lit].mean())
 
-    def _surface(self, finish: str, shape: Shape, light: StepJson | None, advised: bool = True) -> list[StepJson]:
+    def _surface(self, finish: str, shape: DraftHeight, light: StepJson | None, advised: bool = True) -> list[StepJson]:
         steps = surface_steps(self._subject, finish, shape, self._advice if advised else None)
         metal = any(step.get("finish") in METALS or step.get("metalness") for step in steps)
         metal |= bool(advised and self._advice and self._advice.metal)
         return [*steps, *([light] if light else []), *([{"metal_gain": True}] if self._metal_gain and metal else [])]
 
     def _recipe(
-        self, finish: str, shape: Shape, light: StepJson | None, reason: str, certainty: float, advised: bool = True
+        self,
+        finish: str,
+        shape: DraftHeight,
+        light: StepJson | None,
+        reason: str,
+        certainty: float,
+        advised: bool = True,
     ) -> Recipe:
         heights = self._heights(shape, light)
         bake = self._bake(heights, shape, advised) if heights else None
@@ -154,7 +160,7 @@ class Proposals:
             drafted=DraftNote(reason, round(certainty, 2)),
         )
 
-    def _heights(self, shape: Shape, light: StepJson | None) -> list[StepJson]:
+    def _heights(self, shape: DraftHeight, light: StepJson | None) -> list[StepJson]:
         """Relief would bend the view through a pane, and on a light the painted brightness is no shape."""
         subject = self._subject
         shown, steps = subject.features.shown, list(shape.steps)
@@ -167,7 +173,7 @@ class Proposals:
             return [] if mostly or not steps else [*steps, placed(subject.material.base, level, subject.glowing)]
         return [*steps, level | {"where": light["where"]}] if light and steps else steps
 
-    def _bake(self, heights: list[StepJson], shape: Shape, advised: bool) -> BakeSettings | None:
+    def _bake(self, heights: list[StepJson], shape: DraftHeight, advised: bool) -> BakeSettings | None:
         """As deep as the accepted work, but never so deep that it glitters. None if the steps shape nothing."""
         subject, visible = self._subject, self._subject.picture.visible
         tiles = ":block/" in subject.name and not shape.framed

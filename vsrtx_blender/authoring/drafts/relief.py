@@ -41,7 +41,7 @@ DEPTHS: dict[Relief, Depths] = {
 
 
 @dataclass(frozen=True)
-class Shape:
+class DraftHeight:
     steps: tuple[StepJson, ...] = ()
     reason: str = "flat"
     certainty: float = 0.6
@@ -50,10 +50,10 @@ class Shape:
     paint: StepJson | None = None  # a `where`
 
 
-def shape_of(features: Features, relief: Relief, metal: bool = False, kind: str | None = None) -> Shape:
+def height_of(features: Features, relief: Relief, metal: bool = False, kind: str | None = None) -> DraftHeight:
     """`kind` overrules what is seen: it names the joints to sink, or is empty for brightness alone."""
     if relief == "none" or features.contrast < _FAINTEST:
-        return Shape(certainty=0.8)
+        return DraftHeight(certainty=0.8)
     depths, picture = DEPTHS[relief], features.picture
     made = relief in ("built", "masonry") and kind != ""
     paint = features.paint if relief == "built" and not metal and kind is None else None
@@ -84,7 +84,7 @@ def shape_of(features: Features, relief: Relief, metal: bool = False, kind: str 
     said = ", ".join(filter(None, found))
     doubt = max(1 - abs(clarity - depths.clarity) / 30, 0) if depths.joints and not paint else 0
     certainty = 0.9 - 0.4 * doubt - 0.2 * bool(paint) - 0.3 * (made and not said) * strength
-    return Shape(tuple(found.values()), said or "relief from brightness", certainty, lines, framed, paint)
+    return DraftHeight(tuple(found.values()), said or "relief from brightness", certainty, lines, framed, paint)
 
 
 def _lines(features: Features, relief: Relief, kind: str | None) -> tuple[StepJson | None, int]:

@@ -16,8 +16,8 @@ from ...game.mods.assets import Assets
 from ...game.types.appearance import Appearance
 from ...game.types.catalogue import TYPE_FOLDERS, read_type
 from ...problems import VsrtxError
-from ..texels.layouts import UNIT, Layout, layout_of
 from ..texels.picture import Picture
+from ..texels.picture_signatures import UNIT, Layout, layout_of
 
 SLICE = 0.03  # seconds of work between yields
 

@@ -17,7 +17,7 @@ from ..texels.bake_checks import infer_bake, stale_texels
 from ..texels.layers import Layers
 from ..texels.picture import Mask, picture_of
 from ..texels.seed import Seed
-from .carrying import carried_recipe
+from .adapted_steps import carried_recipe
 from .pixel_files import names_in
 from .recipe import Recipe
 from .steps import ParsedStep

@@ -159,7 +159,7 @@ def _tree_keys(kind: Kind) -> list[str]:
     if (found := kind.block_class) is None:
         return []
     named = [name for look in found.looks() for name in look] if found.only_listed else []
-    return list(dict.fromkeys([*found.choices, *named, *found.reads, *undrawn_keys(names_of(found.wearer.fields))]))
+    return list(dict.fromkeys([*found.choices, *named, *found.reads, *undrawn_keys(names_of(found.appearance.fields))]))
 
 
 def _tiled(quads: Quads, table: BlockTable) -> Quads:

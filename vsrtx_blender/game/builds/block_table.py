@@ -17,9 +17,9 @@ from ..shapes.primitives import cube_quads
 from ..shapes.spacing import separated
 from ..types.block_class import BlockClass
 from ..types.blocks import SHAPED, Block, CullMode, DrawType, find_block
-from ..types.drawing import class_of, model_of
 from ..types.states import State
 from ..types.texture_codes import UNKNOWN
+from ..types.type_models import class_of, model_of
 from .culling import CullFacts
 
 BUILD_KINDS = 30_000

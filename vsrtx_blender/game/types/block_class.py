@@ -33,15 +33,15 @@ class BlockClass:
     only_listed = False  # whether its choices depend on each other, so that only `looks` are sure to exist
     listed_once = False  # whether its looks are the same on every variant, and too many to list on each
 
-    def __init__(self, wearer: Appearance, draw: Callable[[Stack], list[Piece]]) -> None:
-        self.wearer = wearer
+    def __init__(self, appearance: Appearance, draw: Callable[[Stack], list[Piece]]) -> None:
+        self.appearance = appearance
         self.draw = draw  # for what it holds
-        self.assets = wearer.assets
-        self.domain = domain_of(wearer.code)
+        self.assets = appearance.assets
+        self.domain = domain_of(appearance.code)
 
     @property
     def attributes(self) -> Fields:
-        return self.wearer.attributes
+        return self.appearance.attributes
 
     def follows(self) -> bool:
         return True
@@ -59,7 +59,7 @@ class BlockClass:
         return [{name: value} for name, values in options if len(values) > 1 for value in values if value]
 
     def alternates(self, state: State) -> int:
-        return self.wearer.alternates
+        return self.appearance.alternates
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         """`state` has the default look under its own values."""
@@ -71,8 +71,8 @@ class BlockClass:
 
     def stacks(self, field: str = "creativeinventoryStacks") -> list[Look]:
         """The plain attributes of each stack of this variant that the creative inventory offers."""
-        stacks = (stack for tab in self.wearer.fields.children(field) for stack in tab.children("stacks"))
-        own = (stack for stack in stacks if qualified(stack.text("code"), self.domain) == self.wearer.code)
+        stacks = (stack for tab in self.appearance.fields.children(field) for stack in tab.children("stacks"))
+        own = (stack for stack in stacks if qualified(stack.text("code"), self.domain) == self.appearance.code)
         return [look for stack in own if (look := plain_values(stack.value("attributes")))]
 
     def shape(self, path: str, textures: Textures | None = None, **filters: Any) -> Piece:
@@ -81,7 +81,7 @@ class BlockClass:
             CompositeShape(qualified(path, home), filter=ElementFilter(**filters)) for home in (self.domain, GAME)
         )
         composite = games if not self.assets.get(own.location) and self.assets.get(games.location) else own
-        return Piece(self.wearer, composite, textures=textures)
+        return Piece(self.appearance, composite, textures=textures)
 
     def composite(self, fields: Fields) -> CompositeShape:
         return shape_alternates(self.assets, fields, self.domain)[0]
@@ -91,7 +91,7 @@ class BlockClass:
 
     def record(self, value: Any, parts: Mapping[str, str] | None = None) -> Fields:
         """An object of the type, with these placeholders filled as well as the variant's."""
-        context = self.wearer.context
+        context = self.appearance.context
         return Fields([value], replace(context, parts={**parts, **context.parts}) if parts else context)
 
     def unknown(self, state: State, choice: str, known: Iterable[str]) -> list[Piece]:
@@ -99,8 +99,8 @@ class BlockClass:
         if state.site:
             state.left_out.append(f"the {choice} {value!r:.80}, which is not loaded")
         else:
-            self.wearer.context.warn("bad-choice", f"has no {choice} {value!r:.80}.{did_you_mean(value, known)}")
-        return [placeholder(self.wearer)]
+            self.appearance.context.warn("bad-choice", f"has no {choice} {value!r:.80}.{did_you_mean(value, known)}")
+        return [placeholder(self.appearance)]
 
 
 def plain_values(attributes: Any) -> Look:

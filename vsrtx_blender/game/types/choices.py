@@ -12,9 +12,9 @@ from .block_class import BlockClass
 from .blocks import appearance_of
 from .catalogue import Variant
 from .classes import CLASSES
-from .drawing import INVENTORY, VIEW, class_of, inventory_shape, looks_of, model_of
 from .looks import Look, with_look
 from .states import State
+from .type_models import INVENTORY, VIEW, class_of, inventory_shape, looks_of, model_of
 
 _OF_SOME_CLASS = {VIEW, *(name for kind in CLASSES for name in kind.choices)}
 
@@ -36,7 +36,7 @@ class Choices:
 
 def only_looks(kind: BlockClass) -> list[Look]:
     """For a class with no others. Mods list them on one variant, and the game gives them to all."""
-    variant = kind.wearer.variant
+    variant = kind.appearance.variant
     listed = (looks_of(kind.assets, each) for each in (variant, *variant.type.variants.values()))
     return next(filter(None, listed), []) if kind.only_listed else []
 
@@ -47,7 +47,7 @@ def options_of(kind: BlockClass, look: Look) -> dict[str, list[str]]:
     for listed in only_looks(kind):
         for name, value in listed.items():
             options.setdefault(name, []).append(value)
-    if inventory_shape(kind.wearer):
+    if inventory_shape(kind.appearance):
         options[VIEW] = ["world", INVENTORY]
     return {name: list(dict.fromkeys(values)) for name, values in options.items()}
 
@@ -65,7 +65,7 @@ def spelled(kind: BlockClass, look: Look) -> Look:
             found[name] = look[name]
         else:
             refuse_unknown({name: ""}, offered)
-            kind.wearer.context.warn("bad-choice", f"has no choice called {name}, so that is ignored.")
+            kind.appearance.context.warn("bad-choice", f"has no choice called {name}, so that is ignored.")
     return found
 
 

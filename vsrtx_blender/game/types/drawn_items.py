@@ -35,12 +35,12 @@ class _Slab(Piece):
     """Its form comes from its picture, which is not read until it is needed."""
 
     def _face(self, alternate: int) -> tuple[FaceLabel, Composite]:
-        code = self.wearer.nearest_code(*self.wearer.textures.codes[:1])
-        textures = (self.textures and self.textures(code)) or self.wearer.texture_set(code)
+        code = self.appearance.nearest_code(*self.appearance.textures.codes[:1])
+        textures = (self.textures and self.textures(code)) or self.appearance.texture_set(code)
         return FaceLabel(code), textures.pick(alternate) if textures else UNKNOWN
 
     def face_list(self) -> FaceList:
-        assets, (label, picture) = self.wearer.assets, self._face(0)
+        assets, (label, picture) = self.appearance.assets, self._face(0)
 
         def uvs(_: FaceLabel) -> NDArray[np.float32]:
             return extruded_quads(_solid_texels(assets, picture)).uvs
@@ -50,9 +50,9 @@ class _Slab(Piece):
     def add_to(self, assembly: Assembly, alternate: int) -> None:
         label, picture = self._face(alternate)
         shape = replace(
-            plain_shape(extruded_quads(_solid_texels(self.wearer.assets, picture)), "Item"), labels=(label,) * 6
+            plain_shape(extruded_quads(_solid_texels(self.appearance.assets, picture)), "Item"), labels=(label,) * 6
         )
-        Piece(self.wearer, shape, self.matrix, self.textures, self.restyle).add_to(assembly, alternate)
+        Piece(self.appearance, shape, self.matrix, self.textures, self.restyle).add_to(assembly, alternate)
 
 
 def _solid_texels(assets: Assets, composite: Composite) -> NDArray[np.bool_]:

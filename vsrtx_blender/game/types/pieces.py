@@ -24,13 +24,13 @@ _MISSING = plain_shape(cube_quads(), "Missing shape")
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    wearer: Appearance
+    appearance: Appearance
     source: CompositeShape | Shape
     matrix: Matrix | None = None  # after the source's own
-    textures: Textures | None = None  # asked before the wearer
+    textures: Textures | None = None  # asked before the appearance
     restyle: Callable[[Surface, int], Surface] | None = None  # also takes the alternate
     is_overlay: bool = False
-    is_bare: bool = False  # whether the shape's own textures come before the wearer's
+    is_bare: bool = False  # whether the shape's own textures come before the appearance's
     pose: str = ""  # an animation that is held at its end
 
     def moved(self, matrix: Matrix | None) -> "Piece":
@@ -42,32 +42,32 @@ class Piece:
         if self.textures and (chosen := self.textures(code)):
             return chosen
         if self.is_bare and code in shape.textures:
-            return plain_set(self.wearer.assets, shape.textures[code], shape.domain)
-        return self.wearer.drawn_set(code, shape)
+            return plain_set(self.appearance.assets, shape.textures[code], shape.domain)
+        return self.appearance.drawn_set(code, shape)
 
     def face_list(self) -> FaceList | None:
         if isinstance(self.source, Shape):
             return _face_list(self.source)
-        return face_list_or_none(self.wearer.assets, self.source)
+        return face_list_or_none(self.appearance.assets, self.source)
 
     def surface(self, label: FaceLabel, textures: TextureSet | None, alternate: int) -> Surface:
-        surface = self.wearer.dress(label, textures, alternate)
+        surface = self.appearance.dress(label, textures, alternate)
         return self.restyle(surface, alternate) if self.restyle else surface
 
     def substitute(self) -> "Piece":
         """Like the game, a cube for a missing shape. Its textures may be in that shape, so none is reported."""
-        return replace(by_side(self.wearer.quiet(), _MISSING), matrix=self.matrix)
+        return replace(by_side(self.appearance.quiet(), _MISSING), matrix=self.matrix)
 
     def add_to(self, assembly: Assembly, alternate: int) -> None:
         if isinstance(source := self.source, Shape):
             shape, quads, matrix = source, source.quads, np.eye(4)
-        elif found := shape_or_none(self.wearer.assets, source, self.wearer.context):
+        elif found := shape_or_none(self.appearance.assets, source, self.appearance.context):
             shape, quads, matrix = found, filtered_quads(found, source.filter), source.matrix
         else:
             return None if self.is_overlay else self.substitute().add_to(assembly, alternate)
         matrix = matrix if self.matrix is None else self.matrix @ matrix
         if self.pose:
-            quads = held_pose(shape, quads, self.pose, self.wearer.context)
+            quads = held_pose(shape, quads, self.pose, self.appearance.context)
         elif shape.file and assembly.is_empty:
             assembly.skeleton = Skeleton(shape.elements, shape.animations, matrix)
 
@@ -77,17 +77,17 @@ class Piece:
         return assembly.add(_placed(quads, matrix), shape.labels, shape.elements.names, dress)
 
 
-def with_overlays(wearer: Appearance, composite: CompositeShape) -> list[Piece]:
-    return [Piece(wearer, part, is_overlay=part is not composite) for part in (composite, *composite.overlays)]
+def with_overlays(appearance: Appearance, composite: CompositeShape) -> list[Piece]:
+    return [Piece(appearance, part, is_overlay=part is not composite) for part in (composite, *composite.overlays)]
 
 
-def by_side(wearer: Appearance, shape: Shape) -> Piece:
+def by_side(appearance: Appearance, shape: Shape) -> Piece:
     """A plain shape with the nearest texture code that the type has for each side."""
-    return Piece(wearer, _with_codes(shape, tuple(map(wearer.nearest_code, SIDES))))
+    return Piece(appearance, _with_codes(shape, tuple(map(appearance.nearest_code, SIDES))))
 
 
-def placeholder(wearer: Appearance) -> Piece:
-    return Piece(wearer, _MISSING, textures=lambda _: TextureSet((UNKNOWN,)))
+def placeholder(appearance: Appearance) -> Piece:
+    return Piece(appearance, _MISSING, textures=lambda _: TextureSet((UNKNOWN,)))
 
 
 @lru_cache(256)

@@ -52,9 +52,9 @@ def _textures(assets: Assets, shape: Shape, location: str) -> dict[str, TextureS
     codes = {label.code for label in shape.labels}
     textures = {code: plain_set(assets, path, shape.domain) for code, path in shape.textures.items() if code in codes}
     lacking = [code for code in codes if code not in textures or not _is_loaded(assets, textures[code])]
-    if lacking and (wearer := _first_wearer(assets, location)):
+    if lacking and (appearance := _first_wearer(assets, location)):
         for code in lacking:
-            borrowed = wearer.texture_set(code)
+            borrowed = appearance.texture_set(code)
             if borrowed and (code not in textures or _is_loaded(assets, borrowed)):
                 textures[code] = borrowed
     return textures
@@ -70,9 +70,11 @@ def _first_wearer(assets: Assets, location: str) -> Appearance | None:
         for found in assets.derived(Catalogue).types(kind):
             if domain_of(found.code) == domain_of(location) and _may_name(assets, found, path):
                 for variant in found.variants.values():
-                    wearer = Appearance(assets, replace(variant))
-                    if any(part.location == location for shape in wearer.shapes for part in (shape, *shape.overlays)):
-                        return wearer
+                    appearance = Appearance(assets, replace(variant))
+                    if any(
+                        part.location == location for shape in appearance.shapes for part in (shape, *shape.overlays)
+                    ):
+                        return appearance
     return None
 
 

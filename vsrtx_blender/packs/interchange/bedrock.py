@@ -15,7 +15,7 @@ from ...contract.maps import decode_normals, flat_normals
 from ...game.formats import png, relaxed_json
 from ...game.formats.png import Pixels
 from ...problems import VsrtxError
-from .animation import SQUARE, first_frames, flipbooks
+from .frame_strips import SQUARE, first_frames, flipbooks
 from .sets import (
     PICTURES,
     Losses,

@@ -16,7 +16,7 @@ from ...problems import Problem, VsrtxError, has_errors
 from ..storage.identity import load_order_problems
 from ..storage.records import check_name
 from ..storage.transaction import opened_for_update, update
-from ..writing.loading import loading_problems
+from ..writing.planned_load_checks import loading_problems
 from . import bedrock, contract_packs, java_packs, labpbr, seus
 from .sets import Losses, MapSet, Readers, SourceFiles, note
 

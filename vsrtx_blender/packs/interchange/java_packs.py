@@ -9,7 +9,7 @@ import numpy as np
 from ...authoring.texels.picture import Grey
 from ...game.formats.png import Pixels
 from ...problems import Problem, VsrtxError
-from .animation import first_frames, java_frame
+from .frame_strips import first_frames, java_frame
 from .sets import Losses, SourceFiles, name_textures, note, rounded
 
 DECLARATION = "assets/minecraft/optifine/texture.properties"

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ...game.mods.assets import Assets
 from ...problems import Problem, unique
-from .loading import loading_problems
+from .checked_texture import TexelBudget
+from .load_checks import loading_problems
 from .pack_check import check_of
-from .subject import TexelBudget
 
 
 def validate_pack(

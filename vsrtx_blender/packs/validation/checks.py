@@ -1,10 +1,10 @@
 """Every check on one texture."""
 
 from ...problems import Problem
-from .drawing import drawing_problems
-from .normals import normal_problems
-from .subject import CheckedTexture
-from .surfaces import surface_problems
+from .checked_texture import CheckedTexture
+from .normal_checks import normal_problems
+from .scalar_checks import drawing_problems
+from .surface_checks import surface_problems
 
 
 def texture_problems(subject: CheckedTexture) -> list[Problem]:

@@ -17,7 +17,7 @@ from ...problems import Problem, VsrtxError
 from ..interchange.labpbr import normals_in
 from ..storage.records import path_in_pack
 from ..storage.transaction import opened_for_update, update
-from .surfaces import stray_texels
+from .surface_checks import stray_texels
 
 TEXTURE_FIXES = {
     "steep-normals": "Limit to 60°",

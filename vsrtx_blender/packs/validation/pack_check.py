@@ -23,10 +23,10 @@ from ...problems import Problem, VsrtxError, did_you_mean
 from ..storage.identity import without
 from ..storage.records import Record, Records, bake_digests, location_of, read_records
 from ..storage.transaction import restore_interrupted
+from .checked_texture import CheckedTexture
 from .checks import texture_problems
-from .drawing import idle_overlay_scalars, mixed_emitters
-from .normals import labpbr_problem
-from .subject import CheckedTexture
+from .normal_checks import labpbr_problem
+from .scalar_checks import idle_overlay_scalars, mixed_emitters
 
 _MAPS = "materials/textures/"
 _MAP_ENDINGS = ("_n.png", "_m.png")

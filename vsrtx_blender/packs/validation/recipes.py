@@ -5,8 +5,8 @@ from collections.abc import Callable
 from ...authoring.recipes.evaluation import Evaluation
 from ...game.usage import Use
 from ...problems import Problem
+from .checked_texture import CheckedTexture
 from .checks import texture_problems
-from .subject import CheckedTexture
 
 
 def result_problems(result: Evaluation, find_uses: Callable[[], list[Use]]) -> list[Problem]:

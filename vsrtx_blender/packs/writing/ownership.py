@@ -6,7 +6,7 @@ from enum import Enum, auto
 from ..storage.records import EXPORT, RECIPES
 
 
-class Action(Enum):
+class FileAction(Enum):
     LEAVE = auto()
     ADOPT = auto()  # it is what we would write, and is ours from now on
     CHANGE = auto()
@@ -34,20 +34,20 @@ class Claim:
     overwrite: bool = False
 
 
-def action_for(held: Held | None, claim: Claim) -> Action:
+def action_for(held: Held | None, claim: Claim) -> FileAction:
     builds = claim.writer.startswith(RECIPES)
     if held is None:
-        return Action.LEAVE if claim.version is None else Action.CHANGE
+        return FileAction.LEAVE if claim.version is None else FileAction.CHANGE
     if held.version == claim.version:
         adopts = held.is_ours or (builds and not held.is_mods_own and (held.is_draft or not claim.is_draft))
-        return Action.ADOPT if adopts else Action.LEAVE
+        return FileAction.ADOPT if adopts else FileAction.LEAVE
     if held.is_ours:
         is_lost = not held.is_draft and (claim.is_gone or claim.is_draft)
-        return Action.KEEP_AND_CHANGE if is_lost else Action.CHANGE
+        return FileAction.KEEP_AND_CHANGE if is_lost else FileAction.CHANGE
     if claim.is_draft:
-        return Action.PASS_OVER
+        return FileAction.PASS_OVER
     if claim.version is None:
         superseded = builds and held.writer == "" and not claim.is_gone
-        return Action.KEEP_AND_CHANGE if superseded else Action.LEAVE
+        return FileAction.KEEP_AND_CHANGE if superseded else FileAction.LEAVE
     known = held.writer == "" or held.is_draft or held.writer == claim.writer == EXPORT or claim.seen
-    return Action.KEEP_AND_CHANGE if claim.overwrite or (known and not held.is_mods_own) else Action.CONFLICT
+    return FileAction.KEEP_AND_CHANGE if claim.overwrite or (known and not held.is_mods_own) else FileAction.CONFLICT

@@ -49,13 +49,13 @@ from ..storage.records import (
     text_digest,
 )
 from ..storage.versions import version_of
+from ..validation.checked_texture import CheckedTexture, TexelBudget
 from ..validation.checks import texture_problems
-from ..validation.drawing import export_notices
 from ..validation.pack_check import PackCheck
-from ..validation.subject import CheckedTexture, TexelBudget
+from ..validation.scalar_checks import export_notices
 from .build_cache import BuildCache, pack_version, source_versions
-from .loading import loading_problems
 from .ownership import Claim
+from .planned_load_checks import loading_problems
 from .rules import PackRules, Placement
 from .texture_plan import TexturePlan, TexturePlanner, Wanted, borrowed_problems, file_name, listed, wanted_by
 from .work import Work

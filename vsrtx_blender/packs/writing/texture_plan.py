@@ -16,7 +16,7 @@ from ...problems import Problem
 from ..storage.files import PackFiles
 from ..storage.records import ORIGINALS, Record, location_of, path_in_pack
 from ..storage.versions import decoded, matches_record, version_of
-from .ownership import Action, Claim, Held, action_for
+from .ownership import Claim, FileAction, Held, action_for
 from .rules import material_file_bytes
 from .work import Work
 
@@ -109,17 +109,17 @@ class TexturePlanner:
                 self._plan_field(plan, name, held)
         return plan
 
-    def _action(self, plan: TexturePlan, name: str, held: Held | None, new: Any) -> Action:
+    def _action(self, plan: TexturePlan, name: str, held: Held | None, new: Any) -> FileAction:
         gives_way = name in self.wanted.along and held is not None and not held.is_ours
         version = None if new is None or gives_way else version_of(name, new)
         is_seen = held is not None and held.version in self.seen
         action = action_for(held, replace(self.claim, version=version, seen=is_seen))
-        plan.is_passed_over |= action is Action.PASS_OVER
-        if action is Action.CONFLICT:
+        plan.is_passed_over |= action is FileAction.PASS_OVER
+        if action is FileAction.CONFLICT:
             plan.conflicts.append(name)
-        elif action is not Action.LEAVE and version:
+        elif action is not FileAction.LEAVE and version:
             plan.by[name], plan.made[name] = self.work.writer, version
-        elif action is Action.LEAVE and held:
+        elif action is FileAction.LEAVE and held:
             plan.by |= {} if held.writer is None else {name: held.writer}
             plan.left += [name] if version is None and not is_seen and not held.is_mods_own else []
         return action
@@ -146,18 +146,18 @@ class TexturePlanner:
         elif new is None and held and not held.is_ours:
             new = self.wanted.as_loaded.get(kind)
         is_beside_art = held is not None and held.is_mods_own and new is None
-        action = Action.LEAVE if is_beside_art else self._action(plan, kind, held, new)
-        if action in (Action.CHANGE, Action.KEEP_AND_CHANGE):
+        action = FileAction.LEAVE if is_beside_art else self._action(plan, kind, held, new)
+        if action in (FileAction.CHANGE, FileAction.KEEP_AND_CHANGE):
             if held and held.is_mods_own and data is not None:
                 plan.files[f"{ORIGINALS}/{name}"] = data
                 plan.kept |= {name: original} if original is not None else {}
-            elif action is Action.KEEP_AND_CHANGE and data is not None:
+            elif action is FileAction.KEEP_AND_CHANGE and data is not None:
                 plan.kept[name] = data
             restored = new is None and original is not None
             plan.files[name] = original if new is None else png.encode(new)
             plan.files |= {f"{ORIGINALS}/{name}": None} if restored else {}
             pixels = decoded(original, kind) if original and restored else new
-        elif data is not None and pixels is None and action is Action.LEAVE:
+        elif data is not None and pixels is None and action is FileAction.LEAVE:
             message = "is a damaged or cut-off PNG. Save it again, or delete it."
             plan.problems.append(Problem("error", "unreadable-png", self.files.shown(name), message, self.texture))
         if pixels is not None:
@@ -172,9 +172,9 @@ class TexturePlanner:
         before = next((other for other in slot if other in old), "")
         held = self._held(before, version_of(before, old[before]), True) if before else None
         action = self._action(plan, name, held, wanted.get(name))
-        if action is Action.KEEP_AND_CHANGE:
+        if action is FileAction.KEEP_AND_CHANGE:
             plan.kept[f"{self.texture.rpartition('/')[2].rpartition(':')[2]}.json"] = kept_rule(self.texture, old)
-        if action is Action.LEAVE and before:
+        if action is FileAction.LEAVE and before:
             plan.scalars[before] = old[before]
             plan.by |= {before: plan.by.pop(name)} if name in plan.by else {}
         elif name in wanted:

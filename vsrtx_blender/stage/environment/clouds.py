@@ -5,7 +5,7 @@ import numpy as np
 from ...contract.colour import Floats
 from ...shading.builder import Socket
 from ..framing import as_point
-from ..parts import SetBuilder, aim, show_only_to
+from ..owned_data import SetBuilder, aim, show_only_to
 from ..scenery_nodes import SceneryNodes
 from ..solids import sheet
 

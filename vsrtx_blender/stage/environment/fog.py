@@ -3,7 +3,7 @@
 import math
 
 from ...shading.builder import Inputs
-from ..parts import SetBuilder
+from ..owned_data import SetBuilder
 from ..solids import box
 
 _THICKEST = 0.2  # scattering per metre, at the ground

@@ -10,7 +10,7 @@ import numpy as np
 from ...contract.colour import Floats, as_rgb
 from ...shading.builder import Socket
 from ..framing import direction
-from ..parts import SetBuilder
+from ..owned_data import SetBuilder
 from ..scenery_nodes import SceneryNodes, brightness, working
 from .atmosphere import SKY_COLUMNS, SKY_ROWS, SunOrMoon, clear_sky, sun_or_moon
 from .clouds import add_cloud_shadows, clouded, sun_let_through

@@ -7,7 +7,7 @@ from ...contract.surfaces import WATER_ABSORPTION, WATER_IOR
 from ...shading.builder import Socket
 from ..framing import Bounds, as_point, direction
 from ..options import Options
-from ..parts import SetBuilder
+from ..owned_data import SetBuilder
 from ..scenery_nodes import SceneryNodes, working
 from ..solids import box
 

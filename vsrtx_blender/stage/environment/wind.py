@@ -11,7 +11,7 @@ import bpy
 
 from ...shading.builder import Graph, Socket
 from ..options import Options
-from ..parts import Parts
+from ..owned_data import OwnedData
 
 _MODE = "vsrtx_wind"
 # Metres of (lean with the gusts, flutter, bob) in a breeze, by wind mode.
@@ -30,7 +30,7 @@ _MOTION = {
 }
 
 
-def swaying(parts: Parts, objects: Sequence[Any], options: Options) -> list[Any]:
+def swaying(parts: OwnedData, objects: Sequence[Any], options: Options) -> list[Any]:
     """The same objects, with a swaying copy in place of each that has wind. A copy shares its mesh and materials."""
     tree = parts.own(_wind_tree(options))
     shown = []

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from ..parts import SetBuilder
+from ..owned_data import SetBuilder
 from .caverns import build_cave, build_lava_cavern
 from .outdoors import build_lake_bed, build_meadow
 from .studio import build_studio

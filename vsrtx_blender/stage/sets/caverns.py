@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from ...contract.colour import Floats, Rgb
-from ..parts import SetBuilder, aim
+from ..owned_data import SetBuilder, aim
 from ..scenery_nodes import kelvin, working
 from ..solids import rolling
-from .terrain import TEXELS, Grid, speckled
+from .terrain import TEXELS, CubeGrid, speckled
 
 _LAVA_NITS = 115.0
 
@@ -47,9 +47,9 @@ def _add_darkness(builder: SetBuilder, nits: Rgb) -> None:
         shader.finish(shader.emission(working(nits)))
 
 
-def _hollow(builder: SetBuilder) -> tuple[Grid, Any]:
+def _hollow(builder: SetBuilder) -> tuple[CubeGrid, Any]:
     """A chamber with pillars, open behind the camera so that it may stand as far back, or as high, as it likes."""
-    grid = Grid(builder, cell=0.25, reach=9, bottom=-0.75, top=4.5)
+    grid = CubeGrid(builder, cell=0.25, reach=9, bottom=-0.75, top=4.5)
     right, away, up = grid.axes
     rough = rolling(6, 3.2, right, away, up)
     reach = np.hypot(right / 5.6, np.maximum(away, 0) / 6.6)

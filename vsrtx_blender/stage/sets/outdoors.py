@@ -7,10 +7,10 @@ import numpy as np
 from ...contract.colour import Rgb
 from ...shading.builder import Socket
 from ..environment.sky import Sky, add_sky
-from ..parts import SetBuilder
+from ..owned_data import SetBuilder
 from ..scenery_nodes import SceneryNodes, working
 from ..solids import rolling, sheet
-from .terrain import TEXELS, Grid, speckled, tone
+from .terrain import TEXELS, CubeGrid, speckled, tone
 
 _HAZE_DISTANCE = 520.0  # stage units that hide all but 1/e
 _CLEAR_DISTANCE, _PAVED = 3.0, 1.25
@@ -29,7 +29,7 @@ def build_meadow(builder: SetBuilder, turn: float) -> None:
     bark = _hazy(builder, sky, "Bark", ((0.04, 0.025, 0.015), (0.11, 0.07, 0.04)))
     leaves = _hazy(builder, sky, "Leaves", ((0.03, 0.07, 0.025), (0.11, 0.20, 0.06)))
 
-    near = Grid(builder, cell=0.5, reach=32, bottom=-3.5, top=4)
+    near = CubeGrid(builder, cell=0.5, reach=32, bottom=-3.5, top=4)
     right, away, up = near.axes
     distance = np.hypot(right, np.maximum(away, away / 3))  # the hilltop runs on under the camera
     land = np.clip((distance - 2.2) / 9, 0, 1) * (0.4 * rolling(1, 15, right, away) - 1.9)
@@ -43,7 +43,7 @@ def build_meadow(builder: SetBuilder, turn: float) -> None:
         crowns = crowns | (np.hypot(from_trunk, (up - height + 1.8) * 1.25) < height * 0.55 + ragged)
     near.build("Meadow", [(trunks, bark), (crowns, leaves), (up < land, turf)])
 
-    far = Grid(builder, cell=2, reach=160, bottom=-6, top=16)
+    far = CubeGrid(builder, cell=2, reach=160, bottom=-6, top=16)
     right, away, up = far.axes
     ridges = np.clip((np.hypot(right, away) - 50) / 100, 0, 1) * (4 + 3.2 * rolling(3, 110, right, away))
     valley = np.clip((_off_the_sun(builder, sky, right, away) - 12) / 40, 0.25, 1)
@@ -93,7 +93,7 @@ def build_lake_bed(builder: SetBuilder, turn: float) -> None:
     sand = _matte(builder, "Sand", (0.26, 0.21, 0.14), (0.42, 0.35, 0.24))
     rock = _matte(builder, "Rock", (0.07, 0.08, 0.07), (0.20, 0.21, 0.19))
     weed = _matte(builder, "Weed", (0.03, 0.10, 0.02), (0.14, 0.30, 0.05))
-    bed = Grid(builder, cell=0.25, reach=14, bottom=-0.75, top=2.25)
+    bed = CubeGrid(builder, cell=0.25, reach=14, bottom=-0.75, top=2.25)
     right, away, up = bed.axes
     outside = np.clip((np.hypot(right, np.maximum(away, away / 4)) - 2.4) / 3, 0, 1)
     dunes = outside * 0.16 * rolling(4, 7, right, away)

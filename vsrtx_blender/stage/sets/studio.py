@@ -2,7 +2,7 @@
 
 import math
 
-from ..parts import SetBuilder
+from ..owned_data import SetBuilder
 from ..solids import sheet
 
 # Name, degrees from straight ahead, elevation, share of the studio's lux, degrees wide.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...contract.colour import Floats, Rgb
 from ...shading.builder import Socket
-from ..parts import SetBuilder
+from ..owned_data import SetBuilder
 from ..scenery_nodes import SceneryNodes, working
 from ..solids import voxel_faces
 
@@ -18,7 +18,7 @@ TEXELS = 16  # per stage unit
 
 
 @dataclass(frozen=True)
-class Grid:
+class CubeGrid:
     """Cubes lined up with the world, as the subject is, but described as the camera sees them."""
 
     builder: SetBuilder

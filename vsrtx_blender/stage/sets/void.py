@@ -2,7 +2,7 @@
 
 from ..environment.stars import starlight
 from ..framing import as_point
-from ..parts import SetBuilder, aim, show_only_to
+from ..owned_data import SetBuilder, aim, show_only_to
 from ..scenery_nodes import working
 from ..solids import ball, lathed
 

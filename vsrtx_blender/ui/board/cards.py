@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
 
-from ...authoring.project.following import Follower
+from ...authoring.project.family_preview import Follower
 from ...authoring.texels.thumbnail import lit, thinned
 from ...game.formats.png import Pixels
 from ...game.survey import Survey

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...authoring.project.board import Board
 from ...authoring.project.families import Sibling
-from ...authoring.project.following import follower, standing_alone
+from ...authoring.project.family_preview import follower, standing_alone
 from ...problems import VsrtxError
 from ...scene import project_link
 from .. import background, session

@@ -8,7 +8,7 @@ from functools import cached_property
 from ...authoring.drafts.drafter import Drafter
 from ...authoring.project.board import Board, Filter, Status
 from ...authoring.project.families import find_families, takes_maps
-from ...authoring.project.following import Follower
+from ...authoring.project.family_preview import Follower
 from ...authoring.project.recipe_index import all_textures
 from ...authoring.recipes.recipe import DraftNote, Recipe
 from ...game.mods.assets import Assets

@@ -140,7 +140,7 @@ class VSRTX_OT_switch_variant(Action):
         loaded = (armature.load_rigged if rig else load)(assets, target, **choices)
         if rig:
             body = _replace_rigged(context, body, rig, loaded)
-            workspace.stage_newcomer(context)
+            workspace.stage_opened_block(context)
         else:
             _replace_mesh(body, loaded.objects[0])
         body[CHOICES] = choices

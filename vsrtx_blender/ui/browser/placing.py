@@ -9,7 +9,7 @@ from mathutils import Euler, Vector
 
 from ...scene import temporary_blocks
 from ...scene.neighbours import box_of
-from ...stage.parts import is_part
+from ...stage.owned_data import is_part
 from ...stage.staging import Stage
 from ..base import Context
 from ..stage.operators import home_of
@@ -45,7 +45,7 @@ def place(context: Context, objects: Sequence[Any]) -> None:
 
 def show(context: Context, objects: Sequence[Any]) -> None:
     if _select_and_frame(context, objects):
-        workspace.stage_newcomer(context)
+        workspace.stage_opened_block(context)
 
 
 def show_gallery(context: Context, collection: Any) -> None:

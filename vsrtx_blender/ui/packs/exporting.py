@@ -9,7 +9,7 @@ import bpy
 from bpy.props import StringProperty
 
 from ...packs.installing import install_pack, needs_notice
-from ...packs.parts import write_parts
+from ...packs.splitting import write_parts
 from ...packs.storage.transaction import restore_interrupted
 from ...packs.writing import PackOptions, PackReport
 from ...problems import Problem, VsrtxError, has_errors

@@ -10,8 +10,8 @@ from bpy.props import IntProperty, StringProperty
 
 from ...authoring.recipes.canvas import Canvas
 from ...packs.validation import not_checked
+from ...packs.validation.causes import Cause
 from ...packs.validation.fixes import FILE_FIXES, REPAINTING_FIXES, TEXTURE_FIXES, fix_file, fix_label, fixed_canvas
-from ...packs.validation.groups import Group
 from ...problems import Problem, VsrtxError
 from ...scene import editing, project_link
 from ...scene.editing import EditableTexture
@@ -216,7 +216,7 @@ class VSRTX_PT_texture_problems(bpy.types.Panel):
                 _draw_problem(context, layout.box(), problem, index)
 
 
-def _draw_group(context: Context, box: Layout, group: Group, is_open: bool) -> None:
+def _draw_group(context: Context, box: Layout, group: Cause, is_open: bool) -> None:
     row, count = box.row(align=True), len(group.places)
     title = row.row()
     title.alignment, title.alert = "LEFT", group.severity == "error"

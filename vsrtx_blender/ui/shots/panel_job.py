@@ -18,8 +18,8 @@ from ...scene import bindings, project_link, settings
 from ...scene.loading import TARGET
 from ...scene.working_copy import store
 from ...shots.job import Job, Side, Subject, look_sides, pack_sides, screenshot_side, stage_sides
-from ...shots.patterns import subjects_of
 from ...shots.screenshots import shaped_like
+from ...shots.typed_subjects import subjects_of
 from ...stage.options import STAGES, Options
 from .. import session
 from ..base import Context

@@ -7,8 +7,8 @@ from typing import Any
 import bpy
 
 from ...problems import VsrtxError
-from ...shots.background import BackgroundJob
 from ...shots.job import Job
+from ...shots.job_process import BackgroundJob
 from .. import session
 
 _POLL_SECONDS = 0.3

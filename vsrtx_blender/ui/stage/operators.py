@@ -14,7 +14,7 @@ from ...stage.exposure import lux_text
 from ...stage.framing import as_point
 from ...stage.held_light import HELD_LIGHT
 from ...stage.options import STAGES
-from ...stage.parts import is_part, scenery_of
+from ...stage.owned_data import is_part, scenery_of
 from ...stage.post import with_a_known_tone_map
 from ...stage.staging import Stage
 from ...stage.viewport import SHADING

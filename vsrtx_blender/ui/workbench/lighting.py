@@ -16,14 +16,14 @@ def block_in_hand(context: Context) -> Any:
     return tiling.original(context.view_layer.objects.active) if focus.textures(context) else None
 
 
-def light_up(context: Context, block: Any) -> None:
+def stage_block(context: Context, block: Any) -> None:
     """Puts the block and its tiles on the stage, and the stage in the window."""
     with context.temp_override(selected_objects=[block.parent or block]):
         call("open_stage")
     context.window.workspace.use_pin_scene = True  # other workspaces go back to the artist's scene
 
 
-def newcomer(context: Context) -> Any:
+def unstaged_block(context: Context) -> Any:
     """A block that has just been opened beside the stage's own."""
     block = block_in_hand(context) if Stage.is_stage(context.scene) else None
     return block if block is not None and block.name in context.scene.collection.objects else None
@@ -38,7 +38,7 @@ def staged_block(context: Context) -> Any:
 
 
 def bring_on(context: Context, block: Any) -> None:
-    """Puts a newcomer in the staged block's place, in the same pattern and light, so that nothing is metered."""
+    """Puts a block in the staged block's place, in the same pattern and light, so that nothing is metered."""
     before = staged_block(context)
     link_to_home_scene(context.scene, [block.parent or block, *(block.parent or block).children_recursive])
     temporary_blocks.mark([block])

@@ -11,7 +11,7 @@ from ...authoring.texels.selection import SIMILAR
 from ...contract.scalars import FIELDS
 from ...scene.channel_images import VIEWS
 from ...scene.mesh_bake import SURFACE_TYPES
-from ...stage.parts import is_part
+from ...stage.owned_data import is_part
 from ..base import Context
 from . import brushes, finish_library, workspace
 from .options import ADJUSTMENTS, CHANNEL_HELP

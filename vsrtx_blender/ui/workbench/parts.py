@@ -7,8 +7,8 @@ import bpy
 import numpy as np
 from bpy.props import EnumProperty, FloatProperty, IntProperty
 
+from ...authoring.drafts.draft_texture import DraftSubject
 from ...authoring.drafts.proposals import Proposals
-from ...authoring.drafts.subject import DraftSubject
 from ...authoring.recipes import part_steps
 from ...authoring.recipes.canvas import Canvas
 from ...authoring.recipes.finishing import with_panes

@@ -45,9 +45,9 @@ def put_picture_away(context: Context) -> None:
             area.spaces.active.image = None
 
 
-def stage_newcomer(context: Context) -> None:
+def stage_opened_block(context: Context) -> None:
     """Only within the operator that opened it: undo leaves a link that no step recorded pointing at freed memory."""
-    if is_open(context) and (block := lighting.newcomer(context)):
+    if is_open(context) and (block := lighting.unstaged_block(context)):
         lighting.bring_on(context, block)
         follow_options(context)
 
@@ -101,7 +101,7 @@ def _set_up(block: str) -> Iterator[float]:
     context: Context = bpy.context
     yield from workspaces.switch(context, WORKBENCH) if workspaces.find(WORKBENCH) else _lay_out(context)
     if block:
-        lighting.light_up(context, bpy.data.objects[block])
+        lighting.stage_block(context, bpy.data.objects[block])
         yield NEXT_REDRAW
         lighting.look_at(context, bpy.data.objects[block], afresh=True)
     yield from _start_rendering(context)  # and a sidebar has no tabs until it has been drawn

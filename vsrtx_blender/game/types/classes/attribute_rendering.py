@@ -23,9 +23,9 @@ class AttributeRendering(BlockClass):
         return bool(self.looks())
 
     def looks(self) -> list[Look]:
-        tabs = self.wearer.fields.children("creativeinventoryStacks")
+        tabs = self.appearance.fields.children("creativeinventoryStacks")
         stacks = (stack for tab in tabs for stack in tab.children("stacks"))
-        own = (stack for stack in stacks if qualified(stack.text("code"), self.domain) == self.wearer.code)
+        own = (stack for stack in stacks if qualified(stack.text("code"), self.domain) == self.appearance.code)
         return [look for stack in own if (look := plain_values(stack.child("attributes").value("types")))]
 
     def default_look(self) -> Look:
@@ -33,7 +33,10 @@ class AttributeRendering(BlockClass):
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         parts = plain_values(state.values["types"] if "types" in state.values else dict(state.values))
-        holder, words = self.wearer.behaviour(*_BEHAVIOURS) or self.attributes, [f"{k}-{v}" for k, v in parts.items()]
+        holder, words = (
+            self.appearance.behaviour(*_BEHAVIOURS) or self.attributes,
+            [f"{k}-{v}" for k, v in parts.items()],
+        )
 
         def chosen(name: str) -> Any:
             for key, value in holder.entries(name).items():
@@ -41,19 +44,19 @@ class AttributeRendering(BlockClass):
                     return value
             return None
 
-        shape = self.record(chosen("shape") or self.wearer.fields.raw("shape"), parts)
+        shape = self.record(chosen("shape") or self.appearance.fields.raw("shape"), parts)
         textures = self.textures_in(self.record({"textures": chosen("textures")}, parts))
         if not shape.has("base"):
             return [replace(piece, textures=textures) for piece in plain()]
         composite = self.composite(shape)
-        pieces = with_overlays(self.wearer, composite)
-        if composite.overlays and (host := shape_or_none(self.assets, composite, self.wearer.context)):
+        pieces = with_overlays(self.appearance, composite)
+        if composite.overlays and (host := shape_or_none(self.assets, composite, self.appearance.context)):
             pieces = pieces[:1]
             for overlay in composite.overlays:
-                guest = shape_or_none(self.assets, overlay, self.wearer.context)
+                guest = shape_or_none(self.assets, overlay, self.appearance.context)
                 if guest and any(guest.elements.step_parents):
-                    host = attached(host, guest, self.wearer.context)
-                    pieces[0] = Piece(self.wearer, host, composite.matrix)
+                    host = attached(host, guest, self.appearance.context)
+                    pieces[0] = Piece(self.appearance, host, composite.matrix)
                 else:
-                    pieces.append(Piece(self.wearer, overlay, is_overlay=True))
+                    pieces.append(Piece(self.appearance, overlay, is_overlay=True))
         return [replace(piece, textures=textures) for piece in pieces]

@@ -58,7 +58,7 @@ class Clutter(BlockClass):
             textures = first_of(self.textures_in(flipped), textures)
         piece = self.under_base(entry.text("shapePath") or code, textures)
         if entry.has("lightHsv"):
-            owner = replace(self.wearer.owner, light_hsv=self.wearer.light_in(entry))
+            owner = replace(self.appearance.owner, light_hsv=self.appearance.light_in(entry))
             piece = replace(piece, restyle=lambda surface, _: replace(surface, owner=owner))
         return self.placed([piece], state, entry)
 

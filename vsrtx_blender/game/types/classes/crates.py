@@ -36,15 +36,15 @@ class Crate(BlockClass):
         return self.record(by_type.get(name, by_type.get("*"))).child("shape")
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
-        name, own = state.text("type", self.default["type"]), self.wearer.textures.own
+        name, own = state.text("type", self.default["type"]), self.appearance.textures.own
         if not self._shape(name).has("base") or name not in [self.default["type"], *self.options({})["type"]]:
             return self.unknown(state, "type", self.options({})["type"])
         shape = self.composite(self._shape(name))
         if state.text("lidState") == "opened":
             shape = replace(shape, base=shape.base.replace("closed", "opened"))
             state.left_out.extend(["its contents"] * bool(state.slots()))
-        pieces = [Piece(self.wearer, shape, textures=lambda code: own(f"{name}-{code}"))]
+        pieces = [Piece(self.appearance, shape, textures=lambda code: own(f"{name}-{code}"))]
         if label := self.record(self.attributes.entries("labels").get(state.text("label"))):
             sign = replace(self.composite(label.child("shape")), rotation=shape.rotation)
-            pieces.append(Piece(self.wearer, sign, textures=lambda _: own(label.text("texture"))))
+            pieces.append(Piece(self.appearance, sign, textures=lambda _: own(label.text("texture"))))
         return moved(pieces, state.turn("meshAngle"))

@@ -19,10 +19,14 @@ class CreativeStacks(BlockClass):
         return bool(self.looks())
 
     def looks(self) -> list[Look]:
-        codes = self.wearer.textures.codes
+        codes = self.appearance.textures.codes
         named = {word for code in codes for word in (code, *code.split("-", 1), *code.rsplit("-", 1))}
         text = str(
-            [self.wearer.fields.raw("shape"), self.wearer.fields.raw("textures"), self.attributes.raw("textures")]
+            [
+                self.appearance.fields.raw("shape"),
+                self.appearance.fields.raw("textures"),
+                self.attributes.raw("textures"),
+            ]
         )
         return [look for look in self.stacks() if any(v in named or f"{{{k}}}" in text for k, v in look.items())]
 
@@ -33,8 +37,8 @@ class CreativeStacks(BlockClass):
         if not (parts := plain_values(dict(state.values))):
             return plain()
         message = "has a class that VSRTX does not know, so this look is guessed from the names of its textures."
-        self.wearer.context.warn("guessed-look", message)
-        own = self.textures_in(self.record({"textures": self.wearer.fields.entries("textures")}, parts))
+        self.appearance.context.warn("guessed-look", message)
+        own = self.textures_in(self.record({"textures": self.appearance.fields.entries("textures")}, parts))
         listed = self.attributes.raw("textures")
         extra = self.textures_in(self.record({"textures": listed if isinstance(listed, dict) else {}}, parts))
 
@@ -43,7 +47,7 @@ class CreativeStacks(BlockClass):
             named += [name for value in parts.values() for name in (f"{code}-{value}", f"{value}-{code}")]
             return next(filter(None, map(own, named)), None) or extra(code) or own(code)
 
-        shape = self.record(self.wearer.fields.raw("shape"), parts)
-        has_placeholder = "{" in self.wearer.shapes[0].base
-        pieces = with_overlays(self.wearer, self.composite(shape)) if has_placeholder else plain()
+        shape = self.record(self.appearance.fields.raw("shape"), parts)
+        has_placeholder = "{" in self.appearance.shapes[0].base
+        pieces = with_overlays(self.appearance, self.composite(shape)) if has_placeholder else plain()
         return [replace(piece, textures=textures) for piece in pieces]

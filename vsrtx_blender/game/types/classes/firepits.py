@@ -12,11 +12,11 @@ class Firepit(BlockClass):
     reads = ("inventory",)
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
-        stage = self.wearer.variant.parts.get("burnstate", "")
-        if not state.is_saved or not stage or "construct" in self.wearer.code:
+        stage = self.appearance.variant.parts.get("burnstate", "")
+        if not state.is_saved or not stage or "construct" in self.appearance.code:
             return plain()
         pieces, model = [], "normal"
-        if stack := state.stack(self.wearer, 1) or state.stack(self.wearer, 2):
+        if stack := state.stack(self.appearance, 1) or state.stack(self.appearance, 2):
             if "container" in stack.held.fields.text("class").lower():  # a pot or a crucible
                 pieces, model = moved(self.draw(stack), translation((0, 1 / 16, 0))), "wide"
             else:

@@ -57,8 +57,8 @@ class FruitTreeFoliage(BlockClass):
         stage, key = state.one_of("foliageState", _STATES), "foliage-ver" if way in "ud" else f"foliage-hor-{way}"
         branch, own = self._kin("branchBlock"), self._properties(tree)
         cycle = branch.child("fruittreeProperties").child(tree).text("cycleType").lower()
-        climate = colour_map(self.assets, own.text("climateColorMap", "climatePlantTint"), self.wearer.context)
-        season = colour_map(self.assets, own.text("seasonColorMap", "seasonalFoliage"), self.wearer.context)
+        climate = colour_map(self.assets, own.text("climateColorMap", "climatePlantTint"), self.appearance.context)
+        season = colour_map(self.assets, own.text("seasonColorMap", "seasonalFoliage"), self.appearance.context)
         green = self.part(state, tree, key, "blossom/*") if stage == "flowering" else []
         if stage not in ("bare", "dead") and (stage != "flowering" or cycle in ("evergreen", "1")):
             for piece in self.part(state, tree, key, "leaves/*"):
@@ -74,7 +74,7 @@ class FruitTreeFoliage(BlockClass):
         return pieces + (self.part(state, tree, key, "sticks/*") if with_sticks else [])
 
     def _properties(self, tree: str) -> Fields:
-        return Fields([self._trees.get("base"), self._trees[tree]], self.wearer.context)
+        return Fields([self._trees.get("base"), self._trees[tree]], self.appearance.context)
 
     def part(self, state: State, tree: str, key: str, *elements: str) -> list[Piece]:
         stage, own = state.one_of("foliageState", _STATES), self._properties(tree)
@@ -86,7 +86,7 @@ class FruitTreeFoliage(BlockClass):
         def textures(code: str) -> TextureSet | None:
             code = "deadtree" if stage == "dead" and code in ("bark", "treetrunk") else code
             if (found := listed(f"{code}-{stage}") or listed(code)) is None:
-                return self.wearer.textures.own(code)
+                return self.appearance.textures.own(code)
             picture = found.pick(0)
             overlays = tuple(replace(overlay, texture=inside(overlay.texture)) for overlay in picture.overlays)
             return TextureSet((replace(picture, base=inside(picture.base), overlays=overlays),))
@@ -94,7 +94,7 @@ class FruitTreeFoliage(BlockClass):
         if not (given := self._kin("branchBlock").child("shapes").child(key)):
             return []
         shape = replace(self.composite(given), filter=ElementFilter(selective=elements or None))
-        return [Piece(self.wearer, shape, textures=textures)]
+        return [Piece(self.appearance, shape, textures=textures)]
 
 
 class FruitTreeBranch(FruitTreeFoliage):
@@ -106,13 +106,13 @@ class FruitTreeBranch(FruitTreeFoliage):
         return [{"type": name} for name in self.options({})["type"]] + [{"foliageState": "dead"}]
 
     def parts(self, state: State, tree: str, way: str) -> list[Piece]:
-        part = state.one_of("partType", _PARTS) if state.is_saved else self.wearer.code.rpartition("-")[2]
+        part = state.one_of("partType", _PARTS) if state.is_saved else self.appearance.code.rpartition("-")[2]
         if part == "cutting":
             return self.part(state, tree, f"cutting-{_CUTTINGS[way]}")
         key, grown = "leaves" if part == "leaves" else "stem", int(state.number("sideGrowth"))
         if part == "branch":
             ahead = state.site.beside["neswud".index(way)] if state.site else None
-            goes_on = ahead and ahead.fields.text("class") == self.wearer.fields.text("class")
+            goes_on = ahead and ahead.fields.text("class") == self.appearance.fields.text("class")
             key = f"branch-{'ud' if way in 'ud' else way}{'' if goes_on else '-end'}"
         letters = _TWIGS.get(way, "neswud") if part == "branch" else "neswud"
         twigs = [

@@ -42,7 +42,7 @@ class GroundStorage(BlockClass):
         return {}
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
-        stacks = [state.stack(self.wearer, slot) for slot in range(4)]
+        stacks = [state.stack(self.appearance, slot) for slot in range(4)]
         if not state.is_saved and (code := state.text("holds") or next(iter(self.options({})["holds"]), "")):
             held = find_appearance(self.assets, "item", code) or find_appearance(self.assets, "block", code)
             if held is None:
@@ -94,5 +94,7 @@ def _stackable(assets: Assets) -> dict[str, None]:
         behaviours = [value for key, value in found.document.items() if key.lower().startswith("behaviors")]
         if "behaviour:groundstorable" in traits_of(found) and "stackingmodel" in str(behaviours).lower():
             wearers = (appearance_of(assets, variant) for variant in found.variants.values())
-            codes.update(dict.fromkeys(wearer.code for wearer in wearers if _storage(wearer).has("stackingModel")))
+            codes.update(
+                dict.fromkeys(appearance.code for appearance in wearers if _storage(appearance).has("stackingModel"))
+            )
     return codes

@@ -25,7 +25,7 @@ class Lantern(BlockClass):
         return {"metal": "copper", "lining": "plain", "glass": "quartz"}
 
     def options(self, look: Look) -> dict[str, list[str]]:
-        codes, panes = self.wearer.textures.codes, ("quartz", "plain", "smoky", *_GLASS_HUES)
+        codes, panes = self.appearance.textures.codes, ("quartz", "plain", "smoky", *_GLASS_HUES)
         return {
             "metal": [code for code in codes if f"deco-{code}" in codes],
             "lining": ["plain", *(lining for lining in ("silver", "gold", "electrum") if lining in codes)],
@@ -52,16 +52,16 @@ class Lantern(BlockClass):
         return [replace(piece, textures=textures, restyle=lit).moved(state.turn("meshAngle")) for piece in plain()]
 
     def _metal(self, code: str) -> TextureSet | None:
-        if not (found := self.wearer.textures.own(code)):
+        if not (found := self.appearance.textures.own(code)):
             known = ", ".join(self.options({})["metal"]) or "none"
-            self.wearer.context.warn("bad-choice", f"has no lantern texture {code!r}. Its metals: {known}.")
+            self.appearance.context.warn("bad-choice", f"has no lantern texture {code!r}. Its metals: {known}.")
         return found
 
     def _glass(self, colour: str) -> TextureSet | None:
         block = find_block(self.assets, f"glass-{colour}")
         if block is None and self.assets.has_game:
             message = f"cannot take its panes from game:glass-{colour}: there is no such block."
-            self.wearer.context.warn("bad-choice", message)
+            self.appearance.context.warn("bad-choice", message)
         return block.texture_set("material") if block else None
 
 

@@ -19,7 +19,7 @@ class Bucket(BlockClass):
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         pieces, own = plain(), self.attributes.child("liquidContainerProps")
-        if stack := state.stack(self.wearer, 0):
+        if stack := state.stack(self.appearance, 0):
             is_opaque = _liquid(stack).flag("isOpaque")
             key, name = (
                 ("opaqueContentShapeLoc", "contents") if is_opaque else ("liquidContentShapeLoc", "liquidcontents")
@@ -59,7 +59,7 @@ class Barrel(Bucket):
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         if state.flag("sealed"):
             return [self.shape(self.attributes.text("sealedShape", f"{GAME}:block/wood/barrel/closed"))]
-        if (stack := state.stack(self.wearer, 1) or state.stack(self.wearer, 0)) is None:
+        if (stack := state.stack(self.appearance, 1) or state.stack(self.appearance, 0)) is None:
             return plain()
         is_clear = _liquid(stack) and not _liquid(stack).flag("isOpaque")
         path = f"{GAME}:block/wood/barrel/{'liquidcontents' if is_clear else 'contents'}"

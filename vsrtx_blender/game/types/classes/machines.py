@@ -19,7 +19,7 @@ class Pulverizer(BlockClass):
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         if any(map(state.flag, self.reads)):
             state.left_out.append("its axle and pounders")
-        turn = turned(y=_FACING_TURNS.get(self.wearer.variant.parts.get("side", ""), 0))
+        turn = turned(y=_FACING_TURNS.get(self.appearance.variant.parts.get("side", ""), 0))
         return moved([self.shape(f"{_FOLDER}pulverizer-{part}") for part in ("base", "top")], turn)
 
 
@@ -28,7 +28,7 @@ class Toggle(BlockClass):
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         stand = self.shape(self.attributes.text("toggleStandLoc", f"{_FOLDER}toggle-stand"))
-        return [*plain(), stand.moved(turned(y=90 * (self.wearer.variant.parts.get("orientation") == "ns")))]
+        return [*plain(), stand.moved(turned(y=90 * (self.appearance.variant.parts.get("orientation") == "ns")))]
 
 
 class Axle(BlockClass):
@@ -38,7 +38,7 @@ class Axle(BlockClass):
     reads_neighbours = range(6)
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
-        way = self.wearer.variant.parts.get("rotation", "")
+        way = self.appearance.variant.parts.get("rotation", "")
         if way not in _ENDS:
             return plain()
         beside = state.site.beside if state.site else [None] * 6
@@ -47,7 +47,9 @@ class Axle(BlockClass):
         stands = []
         for side, end in zip(_ENDS[way], ("West", "East"), strict=True):
             other = beside[side]
-            if turns and not (other and other.variant.type is self.wearer.variant.type and other.code.endswith(way)):
+            if turns and not (
+                other and other.variant.type is self.appearance.variant.type and other.code.endswith(way)
+            ):
                 stand = self.shape(self.attributes.text(f"axleStandLoc{end}", f"{_FOLDER}axle-stand-{end}"))
                 stands.append(stand.moved(turned(y=-90 * (way == "ns"))).moved(turned(*turns[0])))
         return plain() + stands
@@ -76,4 +78,6 @@ class Windmill(BlockClass):
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         length = int(state.number("sailLength"))
-        return [self.shape(self._path(length)).moved(turned(*self.wearer.shapes[0].rotation))] if length else plain()
+        return (
+            [self.shape(self._path(length)).moved(turned(*self.appearance.shapes[0].rotation))] if length else plain()
+        )

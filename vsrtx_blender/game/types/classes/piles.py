@@ -28,21 +28,23 @@ class Pile(BlockClass):
 
     @cached_property
     def _pile(self) -> tuple[str, int, int, bool]:
-        return _PILES["class:" + self.wearer.fields.text("class").lower()]
+        return _PILES["class:" + self.appearance.fields.text("class").lower()]
 
     def options(self, look: Look) -> dict[str, list[str]]:
-        return {"material": self.wearer.textures.codes if self._pile[3] else []}
+        return {"material": self.appearance.textures.codes if self._pile[3] else []}
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         path, most, per_element, has_material = self._pile
-        stack = state.stack(self.wearer, 0)
+        stack = state.stack(self.appearance, 0)
         if state.is_saved and not state.slots():
             return []
         size = min(max(next(iter(state.slots().values()))["size"], 1), most) if state.is_saved else most
         material = stack.held.code.rpartition("-")[2] if stack else state.text("material")
-        if has_material and not self.wearer.textures.own(material):
-            return self.unknown(replace(state, values={"material": material}), "material", self.wearer.textures.codes)
-        textures = (lambda _: self.wearer.textures.own(material)) if has_material else None
+        if has_material and not self.appearance.textures.own(material):
+            return self.unknown(
+                replace(state, values={"material": material}), "material", self.appearance.textures.codes
+            )
+        textures = (lambda _: self.appearance.textures.own(material)) if has_material else None
         return [self.shape(f"{GAME}:{path}", textures, quantity=math.ceil(size / per_element))]
 
 
@@ -52,15 +54,15 @@ class CoalPile(BlockClass):
     reads = ("inventory", "burning")
 
     def options(self, look: Look) -> dict[str, list[str]]:
-        return {"material": self.wearer.textures.codes}
+        return {"material": self.appearance.textures.codes}
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
-        stack = state.stack(self.wearer, 0)
+        stack = state.stack(self.appearance, 0)
         if state.is_saved and stack is None:
             return []
         code = "ember" if state.flag("burning") else path_of(stack.held.code) if stack else state.text("material")
         height = min(max(stack.size // 2 * 2, 2), 16) if stack else 8
-        piece = self.shape(f"{GAME}:block/basic/layers/{height}voxel", lambda _: self.wearer.textures.own(code))
+        piece = self.shape(f"{GAME}:block/basic/layers/{height}voxel", lambda _: self.appearance.textures.own(code))
         if state.flag("burning"):
             piece = replace(piece, restyle=lambda surface, _: replace(surface, glow=_BURNING_GLOW))
         return [piece]

@@ -42,7 +42,7 @@ class PlantPot(BlockClass):
         return plant.attributes.child("plantContainable").child(self._size)
 
     def _plant(self, state: State) -> Appearance | None:
-        stack = state.stack(self.wearer, 0)
+        stack = state.stack(self.appearance, 0)
         return stack.held if stack else self.assets.derived(_plants).get(qualified(state.text("plant"), GAME))
 
     def _shapes(self, plant: Appearance) -> list[CompositeShape]:
@@ -53,14 +53,14 @@ class PlantPot(BlockClass):
 
     def alternates(self, state: State) -> int:
         plant = self._plant(replace(state, left_out=[]))
-        return len(self._shapes(plant)) if plant else self.wearer.alternates
+        return len(self._shapes(plant)) if plant else self.appearance.alternates
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         plant, turn = self._plant(state), state.turn("meshAngle")
         if state.text("plant") and not (plant and self._potted(plant)):
             return self.unknown(state, "plant", self.options({})["plant"])
         filled = self.attributes.child("filledShape")
-        pot = moved([Piece(self.wearer, self.composite(filled))] if plant and filled else plain(), turn)
+        pot = moved([Piece(self.appearance, self.composite(filled))] if plant and filled else plain(), turn)
         if plant is None or not (potted := self._potted(plant)):
             return pot
         shapes, lift = self._shapes(plant), translation((0, self.attributes.number("fillHeight", 0.4), 0))

@@ -58,7 +58,7 @@ class PlayerSkin(BlockClass):
                 targets[part.text("textureTarget")] = TextureSet((Composite(texture),))
             else:
                 painted.append((texture, place.integer("x"), place.integer("y")))
-        pieces = entity_pieces(self.wearer, state.alternate, guests)
+        pieces = entity_pieces(self.appearance, state.alternate, guests)
         if not pieces or not painted or not isinstance(shape := pieces[0].source, Shape):
             return [replace(piece, textures=targets.get) for piece in pieces]
         (skin, *_), *others = painted

@@ -22,7 +22,7 @@ class RockRubble(Clutter):
                 rock.text("code") for rock in self.assets.derived(Catalogue).world_property(_ROCKS).children("variants")
             ]
         except VsrtxError as error:
-            self.wearer.context.warn("missing-property", f"takes its rocks from {_ROCKS}, which {error.message}")
+            self.appearance.context.warn("missing-property", f"takes its rocks from {_ROCKS}, which {error.message}")
             return {}
         entries = [(entry.text("code"), entry.layers[0]) for entry in self.attributes.children("types")]
         return {f"{code}-{rock}": self.record(entry, {"rock": rock}) for code, entry in entries for rock in rocks}

@@ -33,7 +33,9 @@ class ShapeAndMaterial(BlockClass):
         try:
             listed = group_states(group, self.assets.derived(Catalogue).world_property)[1]
         except VsrtxError as error:
-            self.wearer.context.warn("missing-property", f"takes materials from {error.file}, which {error.message}")
+            self.appearance.context.warn(
+                "missing-property", f"takes materials from {error.file}, which {error.message}"
+            )
             listed = []
         return {"type": self.attributes.texts("types"), "material": listed + group.texts("states")}
 
@@ -49,6 +51,6 @@ class ShapeAndMaterial(BlockClass):
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         parts = {name: state.text(name, self.default.get(name, "")) for name in self.choices}
         filled = self.record({key: self.attributes.raw(key) for key in ("shape", "textures")}, parts)
-        own = with_overlays(self.wearer, self.composite(filled.child("shape"))) if filled.has("shape") else plain()
+        own = with_overlays(self.appearance, self.composite(filled.child("shape"))) if filled.has("shape") else plain()
         pieces = [replace(piece, textures=self.textures_in(filled), is_bare=True) for piece in own]
         return moved(pieces, state.turn("meshAngleRad", "meshAngleX", "meshAngleZ"))

@@ -24,5 +24,5 @@ class StackedFence(BlockClass):
         above = state.site.beside[UP] if state.site else None
         if state.flag("top") and not (above and above.fields.text("class").lower().startswith("blockfence")):
             return plain()
-        shape = self.wearer.shapes[0]
-        return [Piece(self.wearer, replace(shape, base=shape.base.replace("-top", "")))]
+        shape = self.appearance.shapes[0]
+        return [Piece(self.appearance, replace(shape, base=shape.base.replace("-top", "")))]

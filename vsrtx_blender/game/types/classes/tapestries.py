@@ -23,7 +23,7 @@ class Tapestry(BlockClass):
     def options(self, look: Look) -> dict[str, list[str]]:
         """1.18 lists its stacks under a key that the game ignores, and only for one side."""
         stacks = self.stacks() + self.stacks("notCreativeinventoryStacks")
-        folder = _CARVINGS if "carving" in self.wearer.code else _PICTURES
+        folder = _CARVINGS if "carving" in self.appearance.code else _PICTURES
         pictures = [texture_at(name) for name in self.assets.under(f"textures/{path_of(folder)}", GAME)]
         types = [look["type"] for look in stacks if "type" in look] + [name.removeprefix(folder) for name in pictures]
         return {"type": list(dict.fromkeys(types)), "rotten": ["false", "true"]}

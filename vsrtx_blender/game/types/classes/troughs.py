@@ -32,20 +32,20 @@ class Trough(BlockClass):
         return {"contentCode": ["", *self._feeds], "fill": list(map(str, levels))}
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
-        stack, feed = state.stack(self.wearer, 0), self._feeds.get(state.text("contentCode"))
+        stack, feed = state.stack(self.appearance, 0), self._feeds.get(state.text("contentCode"))
         if feed is None or not (paths := feed.texts("shapesPerFillLevel")) or (state.is_saved and not state.slots()):
             state.left_out.extend(["its contents"] * bool(stack))
             return plain()
         level = (
             stack.size // max(feed.integer("quantityPerFillLevel"), 1) if stack else state.number("fill", len(paths))
         )
-        own, code = self.wearer.textures.own, feed.text("textureCode", "contents")
+        own, code = self.appearance.textures.own, feed.text("textureCode", "contents")
         if code == "*":
-            first = next((code for code in self.wearer.textures.codes if code.startswith("contents-")), "")
+            first = next((code for code in self.appearance.textures.codes if code.startswith("contents-")), "")
             code = f"contents-{stack.held.code.removeprefix('game:')}" if stack else first
         path = qualified(paths[min(max(int(level), 1), len(paths)) - 1], GAME)
         half = self.shape(path, lambda asked: own(code) if asked == "contents" else None)
-        halves, parts = [half.moved(turned(*self.wearer.shapes[0].rotation))], self.wearer.variant.parts
+        halves, parts = [half.moved(turned(*self.appearance.shapes[0].rotation))], self.appearance.variant.parts
         if state.site and "large" in parts.get("part", "") and parts.get("side") in SIDES:
             step = NORMALS[SIDES.index(parts["side"])] * (-1 if parts["part"] == "large-feet" else 1)
             halves.append(halves[0].moved(turned(y=180)).moved(translation(step)))

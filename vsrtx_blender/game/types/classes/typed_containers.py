@@ -32,5 +32,5 @@ class TypedContainer(BlockClass):
         location = CompositeShape(qualified(path, self.domain)).location
         if not self.assets.get(location) and self.assets.get(location.replace(".json", "1.json")):
             path += "1"
-        piece = self.shape(path, lambda code: self.wearer.textures.own(f"{name}-{code}"))
-        return [piece.moved(state.turn("meshAngle") if state.is_saved else turned(*self.wearer.shapes[0].rotation))]
+        piece = self.shape(path, lambda code: self.appearance.textures.own(f"{name}-{code}"))
+        return [piece.moved(state.turn("meshAngle") if state.is_saved else turned(*self.appearance.shapes[0].rotation))]

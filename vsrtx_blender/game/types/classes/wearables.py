@@ -22,7 +22,7 @@ class Wearable(BlockClass):
         return self.attributes.flag("wearableAttachment")
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
-        item = self.wearer
+        item = self.appearance
         if path := self.attributes.text("wearableInvShape"):
             return [self.shape(qualified(path, GAME))]
         given = self.attributes.child("attachShape") or item.fields.child("shape")

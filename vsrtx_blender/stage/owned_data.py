@@ -1,6 +1,6 @@
 """Makes a stage's parts and remembers them, so that they can be rescaled together and removed without a trace.
 
-Parts hang from one root at the subject's foot and are measured in the subject's size. A new subject therefore only
+OwnedData hang from one root at the subject's foot and are measured in the subject's size. A new subject therefore only
 moves the root, and gets the same lux as the last.
 """
 
@@ -28,7 +28,7 @@ ROOT, SCENERY = "Stage Root", "Scenery"
 _Block = TypeVar("_Block", bound=bpy.types.ID)
 
 
-class Parts:
+class OwnedData:
     """One kind of data that a stage owns, listed on its scene so that the list survives undo and saving."""
 
     def __init__(self, scene: Any, kind: str) -> None:
@@ -67,8 +67,8 @@ def is_part(block: Any) -> bool:
     return _OURS in block
 
 
-def scenery_of(scene: bpy.types.Scene) -> Parts:
-    return Parts(scene, "scenery")
+def scenery_of(scene: bpy.types.Scene) -> OwnedData:
+    return OwnedData(scene, "scenery")
 
 
 def aim(thing: bpy.types.Object, backwards: ArrayLike) -> None:

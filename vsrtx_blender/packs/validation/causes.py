@@ -8,7 +8,7 @@ from .fixes import fix_label
 
 
 @dataclass(frozen=True)
-class Group:
+class Cause:
     code: str
     severity: Severity
     places: list[int]  # in the list that it was made from
@@ -19,7 +19,7 @@ class Group:
         return self.code.replace("-", " ").capitalize()
 
 
-def grouped(problems: Sequence[Problem]) -> list[Group]:
+def grouped(problems: Sequence[Problem]) -> list[Cause]:
     """Errors first, and otherwise as they came."""
     places: dict[str, list[int]] = {}
     for place, problem in enumerate(problems):
@@ -27,5 +27,5 @@ def grouped(problems: Sequence[Problem]) -> list[Group]:
     groups = []
     for code, own in places.items():
         members = [problems[place] for place in own]
-        groups.append(Group(code, min(one.severity for one in members), own, sum(map(bool, map(fix_label, members)))))
+        groups.append(Cause(code, min(one.severity for one in members), own, sum(map(bool, map(fix_label, members)))))
     return sorted(groups, key=lambda group: group.severity)

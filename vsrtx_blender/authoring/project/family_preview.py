@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...contract.maps import COMPANIONS
+from ..recipes.adapted_steps import stays_behind
 from ..recipes.canvas import Canvas
-from ..recipes.carrying import stays_behind
 from ..recipes.evaluation import Evaluation, carried_by
 from ..recipes.recipe import Recipe
 from .families import Sibling

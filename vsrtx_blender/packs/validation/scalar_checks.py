@@ -11,7 +11,7 @@ from ...contract.maps import TexelKind
 from ...contract.material import Material
 from ...game.usage import Use
 from ...problems import Problem
-from .subject import CheckedTexture
+from .checked_texture import CheckedTexture
 
 
 def drawing_problems(subject: CheckedTexture) -> Iterator[Problem]:

@@ -30,18 +30,20 @@ _PLAIN_CLASSES = {"", "block", "blockgeneric", "item"}
 _HELD_DEPTH = 4  # of stacks within stacks
 
 
-def class_of(wearer: Appearance, depth: int = 0) -> BlockClass:
-    draw, traits = partial(_held_pieces, depth=depth + 1), traits_of(wearer.variant.type)
+def class_of(appearance: Appearance, depth: int = 0) -> BlockClass:
+    draw, traits = partial(_held_pieces, depth=depth + 1), traits_of(appearance.variant.type)
     if traits.isdisjoint(_ALL_TRAITS):
-        return BlockClass(wearer, draw)
-    names = names_of(wearer.variant.fields)
+        return BlockClass(appearance, draw)
+    names = names_of(appearance.variant.fields)
     if named := next((kind for kind in CLASSES if not names.isdisjoint(kind.names)), None):
-        return named(wearer, draw)
-    if wearer.variant.fields.text("class").lower() not in _PLAIN_CLASSES or any("behaviour:" in name for name in names):
+        return named(appearance, draw)
+    if appearance.variant.fields.text("class").lower() not in _PLAIN_CLASSES or any(
+        "behaviour:" in name for name in names
+    ):
         for kind in (kind for kind in CLASSES if not traits.isdisjoint(kind.signs)):
-            if kind(wearer.quiet(), draw).follows():
-                return kind(wearer, draw)
-    return BlockClass(wearer, draw)
+            if kind(appearance.quiet(), draw).follows():
+                return kind(appearance, draw)
+    return BlockClass(appearance, draw)
 
 
 def looks_of(assets: Assets, variant: Variant) -> list[Look]:
@@ -63,54 +65,54 @@ def _listed_looks(assets: Assets, found: ObjectType) -> Iterator[tuple[Variant, 
     inventory_shapes, is_listed = {""}, False
     for variant in found.variants.values():
         looks: list[Look] = []
-        wearer = appearance_of(assets, variant) if may_choose or has_views else None
-        if wearer and may_choose and not ((kind := class_of(wearer)).listed_once and is_listed):
+        appearance = appearance_of(assets, variant) if may_choose or has_views else None
+        if appearance and may_choose and not ((kind := class_of(appearance)).listed_once and is_listed):
             listed = kind.looks()
             looks += {tuple(sorted((kind.default | look).items())): look for look in reversed(listed)}.values()
             looks.reverse()
             is_listed = bool(looks)
-        if wearer and has_views and (path := inventory_shape(wearer)) not in inventory_shapes:
+        if appearance and has_views and (path := inventory_shape(appearance)) not in inventory_shapes:
             inventory_shapes.add(path)
             looks.append({VIEW: INVENTORY})
         yield variant, looks
 
 
-def inventory_shape(wearer: Appearance) -> str:
+def inventory_shape(appearance: Appearance) -> str:
     """Its path, if it is not the one that is drawn in the world."""
-    path = wearer.fields.child("shapeInventory").text("base") if isinstance(wearer, Block) else ""
-    is_shaped = isinstance(wearer, Block) and wearer.draw_type in SHAPED
-    return "" if path and is_shaped and path == wearer.fields.child("shape").text("base") else path
+    path = appearance.fields.child("shapeInventory").text("base") if isinstance(appearance, Block) else ""
+    is_shaped = isinstance(appearance, Block) and appearance.draw_type in SHAPED
+    return "" if path and is_shaped and path == appearance.fields.child("shape").text("base") else path
 
 
 def model_of(kind: BlockClass, state: State) -> Model:
-    wearer, assembly, pieces = kind.wearer, Assembly(), pieces_of(kind, state)
+    appearance, assembly, pieces = kind.appearance, Assembly(), pieces_of(kind, state)
     for piece in pieces:
         piece.add_to(assembly, state.alternate)
-    if not traits_of(wearer.variant.type).isdisjoint(UNDRAWN_TRAITS):
-        state.left_out.extend(undrawn(names_of(wearer.fields), state))
-    wearers = dict.fromkeys([wearer, *(piece.wearer for piece in pieces)])
+    if not traits_of(appearance.variant.type).isdisjoint(UNDRAWN_TRAITS):
+        state.left_out.extend(undrawn(names_of(appearance.fields), state))
+    wearers = dict.fromkeys([appearance, *(piece.appearance for piece in pieces)])
     problems = [problem for each in wearers for problem in each.problems]
     if state.left_out and state.site is None:
         message = f"differs from the game, which also draws {'; '.join(dict.fromkeys(state.left_out))}."
-        problems.append(Problem("warning", "not-drawn", wearer.context.file, message))
-    faces_south = kind.faces_south or wearer.variant.kind == "entity"
-    model = replace(assembly.model(wearer.code, problems), faces_south=faces_south)
-    return replace(model, quads=wearer.flagged(model.quads)) if isinstance(wearer, Block) else model
+        problems.append(Problem("warning", "not-drawn", appearance.context.file, message))
+    faces_south = kind.faces_south or appearance.variant.kind == "entity"
+    model = replace(assembly.model(appearance.code, problems), faces_south=faces_south)
+    return replace(model, quads=appearance.flagged(model.quads)) if isinstance(appearance, Block) else model
 
 
 def pieces_of(kind: BlockClass, state: State) -> list[Piece]:
-    wearer, alternate = kind.wearer, state.alternate
-    if state.text(VIEW) == INVENTORY and state.site is None and inventory_shape(wearer):
+    appearance, alternate = kind.appearance, state.alternate
+    if state.text(VIEW) == INVENTORY and state.site is None and inventory_shape(appearance):
         return _inventory_pieces(kind, state)
-    if isinstance(wearer, Block):
-        plain = partial(wearer.pieces, alternate)
+    if isinstance(appearance, Block):
+        plain = partial(appearance.pieces, alternate)
     else:
-        plain = partial(item_pieces if wearer.variant.kind == "item" else entity_pieces, wearer, alternate)
+        plain = partial(item_pieces if appearance.variant.kind == "item" else entity_pieces, appearance, alternate)
     return kind.pieces(replace(state, values={**kind.default, **state.values}) if kind.default else state, plain)
 
 
 def _inventory_pieces(kind: BlockClass, state: State) -> list[Piece]:
-    block = kind.wearer
+    block = kind.appearance
     shapes = shape_alternates(block.assets, block.fields.child("shapeInventory"), kind.domain)
     own = kind.record({"textures": block.fields.entries("texturesInventory")})
     in_hand = TextureCodes(block.assets, own, kind.domain).own

@@ -11,7 +11,7 @@ from ...contract.maps import TexelKind
 from ...game.formats.png import Pixels
 from ...game.shapes.model import Gloss
 from ...problems import Problem
-from .subject import CheckedTexture, texel_count
+from .checked_texture import CheckedTexture, texel_count
 
 _SIGNED = np.maximum(np.arange(256, dtype=np.int32) - 128, -127)
 _SQUARE = _SIGNED**2

@@ -6,10 +6,10 @@ from ...contract.fallback import GLOSS_ROUGHNESS, in_metal_family
 from ...game.shapes.model import Gloss
 from ..texels.picture import mean_luminance
 from ..texels.selection import read_where
+from .draft_texture import PANES, DraftSubject
 from .examples import Advice
-from .features import Patch
-from .relief import Shape
-from .subject import PANES, DraftSubject
+from .features import ColourPatch
+from .relief import DraftHeight
 from .vocabulary import METALS, PATINATED, RUSTY, WOODS
 
 StepJson = dict[str, Any]
@@ -39,7 +39,9 @@ def body_finish(subject: DraftSubject, brightened: bool = False) -> str:
     return "copper" if coppery else finish
 
 
-def surface_steps(subject: DraftSubject, finish: str, shape: Shape, advice: Advice | None = None) -> list[StepJson]:
+def surface_steps(
+    subject: DraftSubject, finish: str, shape: DraftHeight, advice: Advice | None = None
+) -> list[StepJson]:
     scalars = subject.material.scalars
     body: StepJson = {"finish": finish} if finish else {"roughness": GLOSS_ROUGHNESS[Gloss.NONE]}
     parts = _parts(subject, finish, shape)
@@ -55,7 +57,7 @@ def surface_steps(subject: DraftSubject, finish: str, shape: Shape, advice: Advi
     return steps
 
 
-def _parts(subject: DraftSubject, finish: str, shape: Shape) -> list[StepJson]:
+def _parts(subject: DraftSubject, finish: str, shape: DraftHeight) -> list[StepJson]:
     substance, features = subject.substance, subject.features
     if finish in METALS and substance.words & RUSTY:
         return [{"finish": "rust", "where": _RUST}]
@@ -96,5 +98,5 @@ def _advised(body: StepJson, parts: list[StepJson], advice: Advice) -> tuple[Ste
     return body, kept
 
 
-def _on(patches: list[Patch], finish: str) -> list[StepJson]:
+def _on(patches: list[ColourPatch], finish: str) -> list[StepJson]:
     return [{"finish": finish, "where": {"group": [patch.number for patch in patches]}}] if patches else []

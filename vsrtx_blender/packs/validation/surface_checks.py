@@ -11,7 +11,7 @@ from ...contract.fallback import in_metal_family, metalness_of, surface_map
 from ...contract.maps import TexelKind, texel_kinds
 from ...game.formats.png import Pixels
 from ...problems import Problem
-from .subject import CheckedTexture, texel_count
+from .checked_texture import CheckedTexture, texel_count
 
 PART_METAL_SHARE = 0.03
 FINISH_SPREAD = 13  # bytes of roughness
