@@ -206,4 +206,6 @@ def test_fixing_dark_metal_says_what_it_repaints_once_and_leaves_no_warning(chos
     assert "It replaces 1 picture, also without the path tracer" in previewed(tmp_path)
     [notice] = exporting.written(bpy.context, tmp_path / "out").problems
     assert notice.code == "changes-vanilla" and "clips 2 of the brightest" in notice.message
+    session.show_problems([notice])
+    assert session.problems() == [notice] and not session.problems_by_texture()
     assert not exporting.written(bpy.context, tmp_path / "out").problems

@@ -37,10 +37,11 @@ class _Listed:
         self.problems, self.groups = problems, grouped(problems)
         self.by_texture: dict[str, list[Problem]] = {}
         for problem in problems:
-            if problem.texture and problem.code != "kept":
+            if problem.texture and problem.code not in _NO_FAULT:
                 self.by_texture.setdefault(problem.texture, []).append(problem)
 
 
+_NO_FAULT = ("kept", "changes-vanilla", "ends-face-gloss")  # they report what was done, so they mark no texture
 _OUTLAST_A_CHANGE = ("kept", "merge-conflict", "changed-outside")
 
 _state = _State()

@@ -138,6 +138,19 @@ def test_an_emitter_gives_the_flux_of_its_light_level(mod, flags):
     assert made.scalars["emissiveRefLevel"] == 21
 
 
+def test_lava_glows_though_it_is_a_liquid(mod):
+    pixels = picture(DARK, (Y < 16, (250, 120, 20)), grain=0)
+    mod.cube("lava", mod.texture("block/liquid/lava", pixels), renderpass="Liquid", lightHsv=[3, 7, 16])
+    made = in_mod(mod, "test:block/liquid/lava")
+    assert np.array_equal(made.m[..., 2] > 0, Y < 16) and made.scalars["emissiveRefLevel"] == 16
+
+
+def test_frosted_panes_blur():
+    pixels = picture(PALE)
+    pixels[..., 3] = 90
+    assert drafted(pixels, "glass/frosted").m[..., 0].min() > 0.1 * 255  # the contract's least rough glass
+
+
 def test_a_texture_that_an_unlit_block_shares_gets_no_power(mod):
     texture = mod.texture("block/lamp", picture((250, 220, 150)))
     mod.cube("lamp", texture, vertexFlags={"glowLevel": 200}, lightHsv=[7, 3, 21])

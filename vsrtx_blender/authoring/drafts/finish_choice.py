@@ -10,11 +10,12 @@ from .draft_texture import PANES, DraftSubject
 from .examples import Advice
 from .features import ColourPatch
 from .relief import DraftHeight
-from .vocabulary import METALS, PATINATED, RUSTY, WOODS
+from .vocabulary import FROSTED, METALS, PATINATED, RUSTY, WOODS
 
 StepJson = dict[str, Any]
 
 _DARKEST_METAL = 0.02  # as a mirror's colour, any less reads as a hole; such art shows a blackened surface
+_FROSTED_ROUGHNESS = 0.18  # as the finish has it
 _RUST = {"hue": [5, 40], "saturation": [0.35, 1]}
 _PATINA = {"hue": [90, 200], "saturation": [0.15, 1]}
 
@@ -39,6 +40,10 @@ def body_finish(subject: DraftSubject, brightened: bool = False) -> str:
     return "copper" if coppery else finish
 
 
+def pane_roughness(subject: DraftSubject) -> float:
+    return _FROSTED_ROUGHNESS if subject.substance.words & FROSTED else 0
+
+
 def surface_steps(
     subject: DraftSubject, finish: str, shape: DraftHeight, advice: Advice | None = None
 ) -> list[StepJson]:
@@ -52,7 +57,7 @@ def surface_steps(
     body |= {name: scalars[name] for name in ("roughness", "metalness") if name in scalars}
     steps = [body, *(step for step in parts if read_where(step["where"])(subject.picture).any())]
     if subject.panes.any() and "roughness" not in scalars:
-        clear = {"name": "Panes", "roughness": 0, "metalness": 0, "translucency": 0}
+        clear = {"name": "Panes", "roughness": pane_roughness(subject), "metalness": 0, "translucency": 0}
         steps.append(clear if subject.panes.all() else {**clear, "where": PANES})
     return steps
 

@@ -25,7 +25,7 @@ def light_step(subject: DraftSubject) -> StepJson | None:
     uses, words = subject.uses, subject.substance.words
     if subject.glowing.any():
         return _glow_step(subject)
-    if "emissiveNits" in subject.material.scalars or subject.panes.any():
+    if "emissiveNits" in subject.material.scalars or (subject.panes.any() and not words & EMBERS):
         return None
     if not uses:
         return flame_step(subject) if words & (EMBERS | {"fire", "flame", "torch"}) and not words & UNLIT else None

@@ -19,7 +19,7 @@ from ..texels.selection import placed
 from ..texels.structure import CLEAR, KINDS, joints
 from .draft_texture import PANES, DraftSubject
 from .examples import Advice, Examples, mean_tilt
-from .finish_choice import body_finish, surface_steps
+from .finish_choice import body_finish, pane_roughness, surface_steps
 from .lights import flame_step, light_step
 from .relief import DraftHeight, height_of
 from .vocabulary import METALS, UNLIT, WOODS
@@ -73,6 +73,7 @@ class Proposals:
             return None
         same_light = self._shares_light(head) if emits else not self._light
         same_finish = self._finish in ("", body_finish(theirs, self._metal_gain)) and subject.gloss == theirs.gloss
+        same_finish &= pane_roughness(subject) == pane_roughness(theirs)
         # A guess at one thing's finish is none at that of a thing in another folder, whatever picture they share.
         same_finish &= head.accepted or not self._finish or _folder(subject.name) == _folder(theirs.name)
         own_values = subject.material.scalars.keys() & {"roughness", "metalness"}

@@ -127,6 +127,7 @@ FIRES = frozenset(("fire", "flame", "torch", "candle", "campfire", "firepit", "w
 EMBERS = frozenset(("lava", "magma", "ember", "molten"))
 LAMPS = frozenset(("lamp", "light", "lantern", "bulb", "glow", "glowing"))
 UNLIT = frozenset(("off", "unlit", "extinct", "burnedout", "cold", "dead"))
+FROSTED = frozenset(("frosted", "etched", "sandblasted"))
 RUSTY = frozenset(("rust", "rusty", "rusted", "corroded"))
 PATINATED = frozenset(("oxidized", "oxidised", "verdigris", "patina"))
 _COLOURS = "black white grey gray red orange yellow green blue purple violet pink brown tan teal cyan magenta"
@@ -138,7 +139,19 @@ _OTHERS = (
     " stair layer pile port overlay base trim cap lit hot tool work ware"
 )
 WORDS = frozenset(
-    (*MEANINGS, *REALMS, *FIRES, *EMBERS, *LAMPS, *UNLIT, *RUSTY, *PATINATED, *_COLOURS.split(), *_OTHERS.split())
+    (
+        *MEANINGS,
+        *REALMS,
+        *FIRES,
+        *EMBERS,
+        *LAMPS,
+        *UNLIT,
+        *FROSTED,
+        *RUSTY,
+        *PATINATED,
+        *_COLOURS.split(),
+        *_OTHERS.split(),
+    )
 )
 # They begin or end like a material, and are none.
 FALSE_FRIENDS = frozenset(

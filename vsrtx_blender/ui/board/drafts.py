@@ -123,6 +123,8 @@ class VSRTX_OT_next_candidate(ReviewAction):
         chosen = review.candidates[place]
         by_hand = now is not None and _content(now) not in shown and not is_untouched(now)
         session.add_problems(review.recipes.save([chosen], keep_copies=by_hand, even_of_drafts=True))
+        if now and shown == [_content(now)]:
+            return "There is no other guess for this one. Give it a finish, or press E to edit it"
         return f"Candidate {place + 1} of {len(shown)}: {chosen.drafted.reason if chosen.drafted else ''}"
 
 
