@@ -43,7 +43,7 @@ Progress and problems go to stderr, and data to stdout.
 ## Python
 
 ```python
-from vsrtx_blender import api   # as an extension: from bl_ext.user_default.vsrtx import api
+from vsrtx_blender import api   # as an extension: from bl_ext.REPOSITORY.vsrtx import api
 
 assets = api.open_assets(["path/to/game", "mymod.zip"])
 api.prepare_scene()

@@ -53,6 +53,7 @@ def start(artist: Artist, mod: Path, project: Path) -> None:
 
 
 def draft_and_review(artist: Artist) -> None:
+    assert artist.ask("state.current().board.current") == "practice:block/gem/amber"  # as on the workbench
     artist.click("Draft All Shown", FLAT)
     artist.wait_for("background.share(state.DRAFTING) is None")
     artist.window.move(600, 800)
@@ -84,6 +85,9 @@ def make_kiln_wall(artist: Artist) -> None:
 
 def carry_to_family(artist: Artist) -> None:
     search(artist, _GRANITE)
+    x, y = artist.find("Give a finish", FLAT)
+    artist.window.click(x - 25, y)
+    artist.click("Polished Stone")
     artist.click("Apply to Family...", FLAT)
     artist.wait_for("state.current().proposal is not None")
     artist.window.move(600, 800)
