@@ -5,6 +5,7 @@ import subprocess
 import bpy
 import numpy as np
 import pytest
+from mathutils import Vector
 
 from tests.authoring.walls import DARK, GREY, PALE, RED, courses, picture, wall
 from tests.packs.packing import codes
@@ -19,6 +20,7 @@ from vsrtx_blender.ui.board.options import options
 from vsrtx_blender.ui.project import watcher
 from vsrtx_blender.ui.workbench import focus
 from vsrtx_blender.ui.workbench import panels as bench_panels
+from vsrtx_blender.ui.workbench.options import options as bench_options
 
 OPS = bpy.ops.vsrtx
 WALLS = "test:block/stone/brick/"
@@ -312,3 +314,44 @@ def test_problems_follow_authoring_are_grouped_fixed_together_and_outlast_an_ope
     OPS.apply_finish(finish="lamp")
     OPS.unset_scalar(field="emissiveNits")
     assert settled().has_problems(HEAD) and "mask-without-nits" in codes(session.problems())
+
+
+def test_accepting_keeps_the_next_row_in_sight_and_a_click_moves_nothing(loose):
+    review, column = settled(), Grid((0, 0, 130, 300), 96, 12, 32)
+    assert (column.columns, column.rows, review.lay_out(column).first_row) == (1, 2, 0)
+    review.board.go(1)
+    assert review.lay_out(column).first_row == 0
+    for first_row in (2, 2):
+        OPS.accept()
+        assert review.lay_out(column).first_row == first_row
+
+
+def test_a_level_texture_does_not_open_as_a_blank_height(loose):
+    author_head()
+    for texture, view in ((HEAD, "height"), (NOISE, "colour")):
+        bench_options(bpy.context).view = "height"
+        OPS.open_texture(texture=texture)
+        assert bench_options(bpy.context).view == view
+
+
+@pytest.mark.parametrize(("side", "outwards"), [("north", (0, 1, 0)), ("west", (-1, 0, 0)), ("south", (0, -1, 0))])
+def test_the_view_goes_round_to_a_texture_that_faces_away(loose, mod, side, outwards):
+    dial = mod.texture("test:block/dial", picture(GREY))
+    mod.cube("meter", "", textures={"all": {"base": HEAD}, side: {"base": dial}})
+    session.forget()
+    go("workbench")
+    view = next(area for area in bpy.context.screen.areas if area.type == "VIEW_3D").spaces.active.region_3d
+    view.view_rotation = Vector((1, -1, 1)).to_track_quat("Z", "Y")
+    OPS.open_texture(texture=dial)
+    to_eye = view.view_rotation @ Vector((0, 0, 1))
+    assert (to_eye.dot(outwards), to_eye.z) == pytest.approx((3**-0.5, 3**-0.5), abs=1e-4)
+    assert side != "south" or to_eye.x > 0
+
+
+def test_accepting_names_the_draft_that_goes_with_it(folder, capfd):
+    put(folder, "head", HEAD, {"finish": "brick"}, draft=True)
+    put(folder, "swap", SWAP, like=HEAD, draft=True)
+    watcher.follow()
+    settled().board.go_to(SWAP)
+    OPS.accept()
+    assert "Accepted a2, and a1 that it follows" in capfd.readouterr().out

@@ -18,6 +18,7 @@ from .bindings import Binding, Shader, binding_of
 Texel = tuple[int, int]  # column and row, from the top left
 
 _MOST_LAYERS = 64  # of holes and scenery that a ray looks through
+_FAIR_SHARE = 0.25  # of what the best side shows
 _STEP_PAST = 1e-5  # metres
 
 
@@ -66,6 +67,15 @@ def quads_drawing(texture: str, objects: Iterable[Any]) -> tuple[Floats, Floats]
         np.concatenate([np.empty((0, 4, 3)), *(faces.corners for faces in found)]),
         np.concatenate([np.empty((0, 4, 2)), *(own_uvs(faces.uvs, faces.binding.draw.surface) for faces in found)]),
     )
+
+
+def turn_to_see(corners: Floats, to_eye: Any) -> float:
+    """Radians about the vertical that bring an eye in front of these faces: none if it sees a fair share already."""
+    fronts = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
+    turns = np.array([0, 1, -1, 2]) * np.pi / 2
+    around = complex(to_eye[0], to_eye[1]) * np.exp(1j * turns)
+    seen = np.maximum(fronts @ [around.real, around.imag, np.full(4, to_eye[2])], 0).sum(axis=0)
+    return float(turns[seen.round(9).argmax()]) if seen[0] < _FAIR_SHARE * seen.max() else 0.0
 
 
 def own_uvs(uvs: Any, surface: Surface) -> Floats:

@@ -57,3 +57,10 @@ def test_the_class_decides_what_alpha_means():
 
 def test_a_large_picture_costs_no_more():
     assert thumbnail.lit(Material("game:x", plain(9, 9, 9, 255, size=(1024, 256)))).shape == (128, 32, 4)
+
+
+def test_holes_are_striped_and_dark_paint_is_not():
+    pixels = np.full((20, 20, 4), (43, 43, 46, 255), np.uint8)
+    pixels[10:, :, 3] = 0
+    shown = thumbnail.hatched(pixels)
+    assert np.array_equal(shown[:10], pixels[:10]) and 0.1 < (shown[10:, :, 3] == 255).mean() < 0.5

@@ -31,6 +31,7 @@ _SKY_NITS = 0.4
 _LAMP_SPREAD = 0.2  # the least roughness that it lights: a point's image in a mirror would miss every texel
 _WHITE_NITS = 30.0  # an emitter this bright shows its colour at full strength, and none more than twice that
 _BACKDROP = (0.2, 0.55)  # the greys of the checker that is seen through glass
+_STRIPE, _STRIPE_PITCH = (84, 100, 128, 255), 5
 _STEPS = 4095
 _BYTE_OF_LINEAR = to_byte(linear_to_srgb(np.arange(_STEPS + 1) / _STEPS))
 
@@ -65,6 +66,14 @@ def lit(material: Material, render_pass: RenderPass | None = None) -> Pixels:
     steps = (_single(REC2020_TO_REC709 * _STEPS) @ light + 0.5).clip(0, _STEPS).astype(np.intp)
     planes = [*_BYTE_OF_LINEAR.take(steps), (kinds != TexelKind.ABSENT) * np.uint8(255)]
     return np.stack(planes, axis=-1).reshape(base.shape)
+
+
+def hatched(pixels: Pixels) -> Pixels:
+    """With stripes in its holes, which on a plain ground would pass for dark paint."""
+    if not (holes := pixels[..., 3] == 0).any():
+        return pixels
+    stripes = np.add.outer(*map(np.arange, holes.shape)) % _STRIPE_PITCH == 0
+    return np.where((holes & stripes)[..., None], np.array(_STRIPE, np.uint8), pixels)
 
 
 def thinned(pixels: Pixels) -> Pixels:

@@ -10,6 +10,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ...authoring.project.board import STATUSES
+from ...authoring.texels.thumbnail import hatched
 from .. import labels, workspaces
 from ..base import Context, for_window
 from . import state
@@ -159,7 +160,7 @@ def _texture(card: Card, side: int, is_lit: bool) -> Any:
     picture = card.lit if is_lit else card.painted
     longest = max(picture.shape[:2])
     rows, columns = (np.arange(max(side * size // longest, 1)) * longest // side for size in picture.shape[:2])
-    pixels: Any = (picture * np.float32(1 / 255)).take(rows[::-1], 0).take(columns, 1)
+    pixels: Any = hatched(picture.take(rows[::-1], 0).take(columns, 1)) * np.float32(1 / 255)
     buffer = gpu.types.Buffer("FLOAT", pixels.size, pixels.ravel())
     return gpu.types.GPUTexture(pixels.shape[1::-1], format="RGBA8", data=buffer)
 

@@ -45,6 +45,7 @@ class Review:
         self.proposal: Proposal | None = None
         self.candidates: list[Recipe] = []  # of the texture that was last asked about
         self.is_started = False
+        self.looks_ahead = False  # until the next redraw. After a click it would move the card from under the pointer
         self._notes: dict[str, tuple[str, DraftNote | None]] = {}
         self._tally: tuple[object, Counter[str]] = None, Counter()
         self._scrolled = 0.0
@@ -110,7 +111,10 @@ class Review:
         self.scroll(0)
         if self._followed != (cursor := (id(board), board.cursor, grid.columns, grid.rows)):
             self._followed = cursor
-            self._scrolled = replace(grid, first_row=round(self._scrolled)).first_row_showing(board.cursor)
+            ahead = min(board.cursor + grid.columns * self.looks_ahead, max(len(board.shown) - 1, 0))
+            for place in (ahead, board.cursor):
+                self._scrolled = replace(grid, first_row=round(self._scrolled)).first_row_showing(place)
+        self.looks_ahead = False
         self.grid = replace(grid, first_row=round(self._scrolled))
         page, size = self.grid.places(len(board.shown)), grid.rows * grid.columns
         seen = [board.current, *board.shown[page.start : page.stop]] if board.shown else []

@@ -48,7 +48,7 @@ class _Verdict(ReviewAction):
 
     def move_on(self, context: Context, review: state.Review, done: str) -> str:
         review.recipes.sync()
-        board = review.board
+        board, review.looks_ahead = review.board, True
         if not board.advance():
             board.go(board.cursor + 1)
             done += ". No other texture here is waiting"
@@ -68,10 +68,15 @@ class VSRTX_OT_accept(_Verdict):
         if textures == review.board.targets():
             review.board.split_chosen(review.recipes.heads)
             textures = review.board.targets()
+        heads = {head for texture in textures for head in review.recipes.heads(texture)}.difference(textures)
+        unseen = [head for head in heads if review.status(head) != "accepted"]
         if problems := review.recipes.accept(textures):
             session.add_problems(problems)
             raise VsrtxError(problems[0].message, file=problems[0].file)
-        return self.move_on(context, review, f"Accepted {named(textures)}")
+        review.recipes.sync()
+        unseen = [head for head in unseen if review.status(head) == "accepted"]
+        also = f", and {named(unseen)} that it follows" if unseen else ""
+        return self.move_on(context, review, f"Accepted {named(textures)}{also}")
 
 
 class VSRTX_OT_skip(_Verdict):

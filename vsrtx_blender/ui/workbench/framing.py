@@ -4,8 +4,9 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Vector
+from mathutils import Quaternion, Vector
 
+from ...scene import faces
 from ...scene.neighbours import box_of
 from ...stage.staging import Stage
 from ..base import Context
@@ -52,6 +53,14 @@ def face_model(area: Any, camera: Any) -> None:
     space.lens, space.region_3d.view_perspective = _LENS, "PERSP"
     if camera is not None:
         space.region_3d.view_rotation = camera.matrix_world.to_quaternion()
+
+
+def turn_to(area: Any, corners: Any) -> bool:
+    """Goes round the model if these faces look away. Says whether it did."""
+    view = area.spaces.active.region_3d
+    if turn := faces.turn_to_see(corners, view.view_rotation @ Vector((0, 0, 1))):
+        view.view_rotation = Quaternion((0, 0, 1), turn) @ view.view_rotation
+    return bool(turn)
 
 
 def fit_model(context: Context, area: Any, objects: list[Any]) -> None:

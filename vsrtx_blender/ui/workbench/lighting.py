@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
-from ...scene import neighbours, temporary_blocks, tiling
+from ...scene import faces, neighbours, temporary_blocks, tiling
 from ...stage.staging import Stage
 from .. import session
 from ..base import Context, call
@@ -69,6 +69,14 @@ def retile(context: Context, block: Any, pattern: str) -> None:
         for collection, copy in itertools.product(block.users_collection, copies):
             collection.objects.link(copy)
         look_at(context, block)
+
+
+def face_texture(context: Context) -> None:
+    """A gauge or a hatch is often on a side that the view does not show."""
+    if (block := block_in_hand(context)) and (held := focus.active(context)) and context.screen:
+        corners, _ = faces.quads_drawing(held.name, [block])
+        if sum(framing.turn_to(area, corners) for area in context.screen.areas if area.type == "VIEW_3D"):
+            look_at(context, block)
 
 
 def look_at(context: Context, block: Any, *, afresh: bool = False) -> None:

@@ -70,6 +70,9 @@ def show_texture(context: Context, texture: EditableTexture, texels: Iterable[tu
 
 def show_in_hand(context: Context) -> None:
     """At once, where the timer would show the last texture for a moment more."""
+    if options(context).view == "height" and np.ptp(focus.in_hand(context).canvas.channel("height")) == 0:
+        options(context).view = "colour"  # it would be a blank square
+    lighting.face_texture(context)
     follow_options(context)
     if not bpy.app.background:
         frame(context)
@@ -104,6 +107,7 @@ def _set_up(block: str) -> Iterator[float]:
         lighting.stage_block(context, bpy.data.objects[block])
         yield NEXT_REDRAW
         lighting.look_at(context, bpy.data.objects[block], afresh=True)
+        lighting.face_texture(context)
     yield from _start_rendering(context)  # and a sidebar has no tabs until it has been drawn
     for area in (*_areas(context, "VIEW_3D"), *_areas(context, "IMAGE_EDITOR")):
         workspaces.show_our_tab(area)
