@@ -23,7 +23,7 @@ from .mitsuba_side import CASES, Case
 from .vectors import Array
 from .verdict import compare
 
-RUNS, SIZE = 12, 20
+RUNS, SIZE, SAMPLES = 12, 20, 512
 LIMIT = 0.02  # Mitsuba's dielectrics follow Fresnel's equations and ours Schlick's, which alone makes nearly 1%
 _RULES: dict[str, dict[str, Any]] = {
     "cutout": {"class": "cutout"},
@@ -32,7 +32,7 @@ _RULES: dict[str, dict[str, Any]] = {
 }
 
 
-def both_sides(case: Case, samples: int = 128) -> tuple[Array, Array, Array]:
+def both_sides(case: Case, samples: int = SAMPLES) -> tuple[Array, Array, Array]:
     """Cycles' runs, Mitsuba's, and the regions. Starts a new file."""
     return _cycled(case, samples), *given.pictures(case, SIZE, RUNS, samples)
 
@@ -97,7 +97,7 @@ def _cycled(case: Case, samples: int) -> Array:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"of {', '.join(CASES)} (default: all)")
-    parser.add_argument("--samples", type=int, default=128, help=f"a pixel, in each of {RUNS} runs")
+    parser.add_argument("--samples", type=int, default=SAMPLES, help=f"a pixel, in each of {RUNS} runs")
     args = parser.parse_args()
     agreed = True
     for name in args.cases or CASES:

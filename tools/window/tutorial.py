@@ -43,11 +43,11 @@ def picture(artist: Artist, name: str) -> None:
 def start(artist: Artist, mod: Path, project: Path) -> None:
     artist.click("Open a Mod...", MODEL)
     choose_file(artist, mod)
-    artist.wait_for("workspaces.is_in(bpy.context, workspaces.WORKBENCH)")
+    artist.wait_for("workspaces.is_in(bpy.context, workspaces.WORKBENCH) and 'colour' in channel_images.existing()")
     preview(artist, samples=2, pixel_size=4)
     x, y = artist.find("Project", MODEL)
     artist.window.click(x + 30, y + 31)  # New…
-    choose_file(artist, project / "unnamed")
+    choose_file(artist, project)
     artist.click("Board", MODEL)
     wait_for_board(artist)
 
