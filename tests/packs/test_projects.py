@@ -297,3 +297,13 @@ def test_a_members_roughness_does_not_bake_what_its_family_left_unbaked(project)
     put(project, "a", A, {"roughness": 0.2}, inherit=True)
     build(project)
     assert np.array_equal(map_in(project / "pack", "a_n"), map_in(project / "pack", "b_n"))
+
+
+def test_a_drafts_clipping_is_reported_once(project, mod):
+    pixels = np.full((16, 16, 4), (60, 60, 60, 255), np.uint8)
+    pixels[0, :2, :3] = 100  # under 1%, so the gain goes past them
+    mod.texture("block/plate", pixels)
+    put(project, "plate", "test:block/plate", {"finish": "iron"}, {"metal_gain": True}, draft=True)
+    [notice] = build(project)
+    assert notice.code == "clipped" and "clips 2 " in notice.message
+    assert not build(project)

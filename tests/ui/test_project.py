@@ -159,3 +159,14 @@ def test_a_new_project_takes_in_what_was_tried_before_it(folder):
     OPS.apply_finish(finish="wood")
     OPS.new_project(directory=str(folder))
     assert steps(folder) == [{"finish": "wood"}] and not panel("conflicts").operators
+
+
+def test_a_typed_name_makes_the_projects_folder_and_the_home_folder_is_refused(folder, tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir(exist_ok=True)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    with pytest.raises(RuntimeError, match="Type a name for a new folder"):
+        bpy.ops.vsrtx.new_project(directory=str(home))
+    assert not (home / "vsrtx-project.json").exists()
+    bpy.ops.vsrtx.new_project(directory=str(home), filename="kiln")
+    assert json.loads((home / "kiln" / "vsrtx-project.json").read_bytes())["name"] == "kiln"

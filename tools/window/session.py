@@ -175,15 +175,12 @@ def work_on(artist: Artist, specimen: Specimen) -> None:
 
 
 def choose_file(artist: Artist, path: Path) -> None:
-    """In the file browser. It may be a folder."""
+    """In the file browser."""
     browsing = "any(area.type == 'FILE_BROWSER' for area in bpy.context.window.screen.areas)"
     artist.wait_for(browsing, 20)
     left, top, right, bottom = artist.ask("box(region('FILE_BROWSER', 'EXECUTE'))")
-    if path.is_dir():
-        artist.window.move(left + 400, top - 100)
-    else:
-        artist.window.click(left + 400, (top + bottom) / 2)
-    for start, text in [(("ctrl+l",), path)] if path.is_dir() else [((), path.name), (("ctrl+l",), path.parent)]:
+    artist.window.click(left + 400, (top + bottom) / 2)
+    for start, text in (((), path.name), (("ctrl+l",), path.parent)):
         artist.window.press(*start, "ctrl+a")
         artist.window.type(str(text))
         artist.window.press("Return")

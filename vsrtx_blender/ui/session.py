@@ -41,7 +41,12 @@ class _Listed:
                 self.by_texture.setdefault(problem.texture, []).append(problem)
 
 
-_NO_FAULT = ("kept", "changes-vanilla", "ends-face-gloss")  # they report what was done, so they mark no texture
+_NO_FAULT = (
+    "kept",
+    "changes-vanilla",
+    "clipped",
+    "ends-face-gloss",
+)  # they report what was done, so they mark no texture
 _OUTLAST_A_CHANGE = ("kept", "merge-conflict", "changed-outside")
 
 _state = _State()

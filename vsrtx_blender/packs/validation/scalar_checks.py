@@ -88,6 +88,11 @@ def export_notices(subject: CheckedTexture, new_base: bool, new_m: bool, clipped
         message = "replaces the texture itself, so it also changes the game's look without the path tracer."
         message += f" Its gain clips {clipped:,} of the brightest texels." * bool(clipped)
         yield subject.problem("changes-vanilla", "base", message)
+    elif clipped:
+        message = (
+            f"has a gain that clips {clipped:,} of the brightest texels. Leave them out of that step to keep them."
+        )
+        yield subject.problem("clipped", "base", message)
     if new_m and len({use.surface.gloss for use in subject.uses}) > 1:
         message = "ends the different gloss labels of the faces that draw it: they all take this map's roughness."
         yield subject.problem("ends-face-gloss", "m", message)

@@ -196,11 +196,12 @@ class PackPlan:
         self.problems += problems
         if has_errors(problems):
             return None
-        if result and subject and not subject.draft:
-            is_new = {kind for kind in MAP_KINDS if plan.files.get(file_name(texture, kind)) and kind not in old.files}
+        if result and subject:
+            written = {kind for kind in MAP_KINDS if plan.files.get(file_name(texture, kind))}
+            is_new = set() if subject.draft else written - old.files.keys()
             new_base = "base" in is_new and not self._holds_art
             new_m = "m" in is_new and result.source.m is None
-            self.problems += export_notices(subject, new_base, new_m, result.layers.clipped)
+            self.problems += export_notices(subject, new_base, new_m, result.layers.clipped * ("base" in written))
         self._accept(plan, placement, self._record(result, subject, plan, placement, old))
         return problems
 

@@ -87,7 +87,7 @@ def _draw_actions(context: Context, layout: Layout, count: int) -> None:
     row.operator("vsrtx.copy_recipe")
     row.operator("vsrtx.paste_recipe", text="Paste…")
     row = layout.row(align=True)
-    row.template_icon_view(context.scene.vsrtx.finishes, "for_cards", show_labels=True, scale=1.5, scale_popup=4)
+    row.template_icon_view(context.scene.vsrtx.finishes, "for_cards", show_labels=True, scale=1.5, scale_popup=3.75)
     row = row.row()
     row.ui_units_x, row.scale_y = 9, 1.5
     row.label(text="Give a finish")

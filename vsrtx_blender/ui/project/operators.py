@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bpy.props import IntProperty, StringProperty
+from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ...authoring.project.settings import PROJECT_FILE
 from ...files import SAMPLE_MOD
@@ -61,23 +61,32 @@ def _folder_property() -> Any:
     return StringProperty(name="Folder", description="The project's folder", subtype="DIR_PATH", options={"SKIP_SAVE"})
 
 
-def _name_property() -> Any:
-    return StringProperty(
-        name="Name", description="The pack's name in the game. Empty: the folder's", options={"SKIP_SAVE"}
-    )
+class _NewFolderAction(_FolderAction):
+    if TYPE_CHECKING:
+        filename: str
+        name: str
+    else:
+        directory: _folder_property()
+        filename: StringProperty(name="New Folder", subtype="FILE_NAME", options={"HIDDEN", "SKIP_SAVE"})
+        filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+        name: StringProperty(
+            name="Name", description="The pack's name in the game. Empty: the folder's", options={"SKIP_SAVE"}
+        )
+
+    def folder(self) -> Path:
+        folder = super().folder() / self.filename
+        # The dialog opens in one of these, so one hasty Enter would choose it.
+        if folder.resolve() in [(Path.home() / name).resolve() for name in ("", "Documents", "Desktop", "Downloads")]:
+            message = "holds your other files. Type a name for a new folder, in the field at the bottom of the dialog."
+            raise VsrtxError(message, file=str(folder))
+        return folder
 
 
-class VSRTX_OT_new_project(_FolderAction):
+class VSRTX_OT_new_project(_NewFolderAction):
     """Start a folder of recipes for what is loaded. From then on, every change is saved there as you make it"""
 
     bl_idname = "vsrtx.new_project"
     bl_label = "New Project"
-
-    if TYPE_CHECKING:
-        name: str
-    else:
-        directory: _folder_property()
-        name: _name_property()
 
     def run(self, context: Context) -> str:
         init_project(self.folder(), _sources(), name=self.name, installed=_installed())
@@ -99,17 +108,11 @@ class VSRTX_OT_open_project(_FolderAction):
         return _outcome(f"Opened {self.folder().name}")
 
 
-class VSRTX_OT_save_as_project(_FolderAction):
+class VSRTX_OT_save_as_project(_NewFolderAction):
     """Move this file's recipes into a new or an existing project, and go on there"""
 
     bl_idname = "vsrtx.save_as_project"
     bl_label = "Save as Project"
-
-    if TYPE_CHECKING:
-        name: str
-    else:
-        directory: _folder_property()
-        name: _name_property()
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
