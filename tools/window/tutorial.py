@@ -87,7 +87,7 @@ def carry_to_family(artist: Artist) -> None:
     search(artist, _GRANITE)
     x, y = artist.find("Give a finish", FLAT)
     artist.window.click(x - 25, y)
-    artist.click("Polished Stone")
+    artist.click("Glaze")
     artist.click("Apply to Family...", FLAT)
     artist.wait_for("state.current().proposal is not None")
     artist.window.move(600, 800)
@@ -124,7 +124,7 @@ def change_first_step(artist: Artist) -> None:
 
 def follow(artist: Artist, folder: Path) -> None:
     game, mods, project = folder / "game", folder / "data" / "Mods", folder / "kiln"
-    for made in (game / "assets" / "game", mods, project):
+    for made in (game / "assets" / "game", mods):
         made.mkdir(parents=True)
     mod = write_practice_mod(mods)
     artist.window.python(_GAME.format(game=str(game), data=str(mods.parent)))
