@@ -34,6 +34,13 @@ from vsrtx_blender.authoring.recipes.finishes import built_in
         ("block/plant/flower/marigold", "leaf"),
         ("block/ironwood", "wood"),
         ("item/goldfish", "food"),
+        ("block/cloth/wool/gold", "fur"),
+        ("block/linen/silver", "cloth"),
+        ("block/cloth/iron", "iron"),
+        ("block/metal/rope/copper", "copper"),
+        ("block/wood/shingles/oak", "wood"),
+        ("block/clay/shingles/red", "brick"),
+        ("block/stone/rock/rocksalt", "polished-stone"),
         *((path, "") for path in ("item/marigold", "item/reptile", "item/template", "item/bleach", "block/tinder")),
         ("entity/cat/silver", ""),
     ],
@@ -65,3 +72,8 @@ def test_the_block_speaks_where_the_path_does_not(mod, fields, finish):
     mod.texture("block/steel", picture(GREY))
     mod.cube("thing", texture := mod.texture("block/odd", picture(GREY)), **fields)
     assert Drafter(mod.open()).subject(texture).substance.finish == finish
+
+
+@pytest.mark.parametrize("path", ["block/wood/path/oak", "block/wood/shingles/oak", "block/pine_wall"])
+def test_wood_is_never_masonry(path):
+    assert substance_of(f"test:{path}").relief == "built"

@@ -3,14 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from ...contract.fallback import in_metal_family
-from .vocabulary import FALSE_FRIENDS, GROWN, MEANINGS, METALS, REALMS, WORDS, Meaning, Rank, Relief
+from .vocabulary import (
+    FALSE_FRIENDS,
+    GROWN,
+    MEANINGS,
+    METAL_COLOURS,
+    METALS,
+    REALMS,
+    WOODS,
+    WORDS,
+    Meaning,
+    Rank,
+    Relief,
+)
 
 _LONGEST_WORD = max(map(len, WORDS))
 _SHORTEST_FRAGMENT = 5  # letters of a known word that begins or ends an unknown one; "marigold" is no gold
+_DYED = ("cloth", "fur")  # finishes
 _POLISHED = {"wood": "varnished-wood", "gem": "gem", "clay": "glaze"} | {metal: metal for metal in METALS}
 
 
@@ -39,6 +52,8 @@ def substance_of(texture: str, hints: Sequence[str] = ()) -> Substance:
     for word in () if metal_folder else (part[-1] for part in folders if part and part[-1] in REALMS):
         return Substance(REALMS[word].finish, REALMS[word].relief, 0.8, f'it is in "{word}"', words)
     named = [pair for part in (name, *reversed(folders)) for pair in _meanings(part)]
+    if not metal_folder and any(one.finish in _DYED for part in folders for _, one in _meanings(part)):
+        named = [pair for pair in named if pair[0] not in METAL_COLOURS]
     hinted = [(word, MEANINGS[word]) for word in hints if word in MEANINGS]
     decisive = [pair for pair in named if pair[1].rank > Rank.OBJECT]
     ranked = (
@@ -54,16 +69,20 @@ def substance_of(texture: str, hints: Sequence[str] = ()) -> Substance:
         finish = next((_POLISHED[one] for one in finishes if one in _POLISHED), finish)
     elif word == "log" and words & {"top", "end"}:
         finish = "wood"
+    elif word == "shingle" and finishes[1:2] == ["wood"]:
+        finish = "wood"
     elif meaning.relief == "masonry" or word == "nugget":
         finish = next((one for one in finishes if one in METALS), finish)
     certainty = 0.85 if decisive else 0.7 if hinted else 0.5
     if decisive and hinted:
         certainty += 0.1 if (hinted[0][1].finish in METALS) == (finish in METALS) else -0.15
     others = tuple(one for one in finishes if one != finish)
-    found = Substance(finish, meaning.relief, certainty, reason, words, others)
     # What it is made into shapes it: clay tiles have joints, and a stone door has panels.
     shapes = [one.relief for _, one in named if one.rank == Rank.OBJECT and one.relief in ("built", "masonry")]
-    return replace(found, relief=shapes[0]) if shapes and meaning.relief in ("rough", "built") else found
+    relief = shapes[0] if shapes and meaning.relief in ("rough", "built") else meaning.relief
+    if relief == "masonry" and finish in WOODS:  # a wooden path or roof has no mortar
+        relief = "built"
+    return Substance(finish, relief, certainty, reason, words, others)
 
 
 def commonest(words: Sequence[str]) -> list[str]:

@@ -61,7 +61,7 @@ _TABLE: dict[Rank, dict[tuple[str, Relief], str]] = {
         ("stone", "rough"): "stone rock boulder granite basalt andesite diorite gabbro gneiss schist slate shale flint"
         " chert conglomerate peridotite phyllite bauxite kimberlite suevite scoria tuff pumice dolomite travertine"
         " sandstone claystone limestone bedrock stalactite stalagmite coral",
-        ("polished-stone", "built"): "marble quartz alabaster jade calcite halite",
+        ("polished-stone", "built"): "marble quartz alabaster jade calcite halite rocksalt",
         ("gem", "rough"): "obsidian",
         ("gem", "built"): "gem crystal diamond emerald ruby sapphire amethyst peridot olivine garnet topaz opal amber"
         " lapis lapislazuli ice glacier",
@@ -130,6 +130,7 @@ UNLIT = frozenset(("off", "unlit", "extinct", "burnedout", "cold", "dead"))
 FROSTED = frozenset(("frosted", "etched", "sandblasted"))
 RUSTY = frozenset(("rust", "rusty", "rusted", "corroded"))
 PATINATED = frozenset(("oxidized", "oxidised", "verdigris", "patina"))
+METAL_COLOURS = frozenset(("gold", "silver", "copper", "bronze"))  # of cloth, they name its dye
 _COLOURS = "black white grey gray red orange yellow green blue purple violet pink brown tan teal cyan magenta"
 # These say nothing of the material, but let a run-together name be read to its end.
 _OTHERS = (
