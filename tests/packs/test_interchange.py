@@ -290,3 +290,14 @@ def test_the_pack_loads_after_what_it_covers_and_never_takes_its_id(tmp_path):
     convert(mods[0].open(mods[1]), tmp_path / "in", tmp_path / "out", ("labpbr", "contract"))
     info = json.loads((tmp_path / "out/modinfo.json").read_text())
     assert (info["modid"], info["type"], info["dependencies"]) == ("in2", "theme", {"in": "*"})
+
+
+@pytest.mark.parametrize("layout", ["labpbr", "seus"])
+def test_a_picture_named_like_a_map_is_not_read_as_one(tmp_path, layout):
+    flat, red = solid((128, 128, 255, 255)), solid((200, 40, 40, 255))
+    files = {"rail": red, "rail_n": red, "rail_n_n": flat, "oven": red, "oven_n": flat, "oven_s": red, "oven_s_n": flat}
+    write(tmp_path / "lab", {f"{name}.png": pixels for name, pixels in files.items()})
+    result = convert(NOTHING, tmp_path / "lab", tmp_path / "out", (layout, "contract"))
+    assert result.textures == ["game:oven", "game:oven_s"]
+    assert material("game:oven", tmp_path / "out").m is None
+    assert {problem.texture for problem in result.problems if problem.code == "reserved-name"} == {"game:rail_n"}

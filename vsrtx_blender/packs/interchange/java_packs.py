@@ -19,7 +19,8 @@ _DIELECTRICS = 45  # LabPBR's green up to a diamond's F0
 
 
 def stems(files: SourceFiles, domain: str, lost: Losses) -> dict[str, str]:
-    maps = (name for name in files.names if name.endswith(("_n.png", "_s.png")))
+    named = (name for name in files.names if name.endswith(("_n.png", "_s.png")))
+    maps = (name for name in named if not _has_maps(files, name.removesuffix(".png")))
     foreign = {name[: -len("_n.png")] for name in maps if "/materials/textures/" not in name}  # those are ours
     return name_textures(foreign, domain, lost)
 
@@ -28,7 +29,13 @@ def pictures(files: SourceFiles, stem: str, lost: set[str]) -> dict[str, Pixels]
     """By suffix: "", "_n" and "_s"."""
     names = {suffix: f"{stem}{suffix}.png" for suffix in ("", "_n", "_s")}
     present = {suffix: name for suffix, name in names.items() if name in files.names}
+    present = {suffix: name for suffix, name in present.items() if not (suffix and _has_maps(files, stem + suffix))}
     return first_frames(files, present, java_frame(files, names.values()), lost)
+
+
+def _has_maps(files: SourceFiles, stem: str) -> bool:
+    """Then it is a picture whatever its name ends in, as a block's north or south side may be."""
+    return f"{stem}_n.png" in files.names or f"{stem}_s.png" in files.names
 
 
 def stem_of(texture: str) -> str:
