@@ -302,3 +302,11 @@ def test_the_game_starts_after_every_install_whichever_mods_are_enabled(desk):
         installed = desk.install()
         assert starts(desk.mods, disabled) and mod_problems(installed.path) == []
         assert codes(installed.problems) in ([], ["not-installed"])
+
+
+def test_what_the_whole_pack_needs_is_not_said_of_the_installed_copy(desk, capsys):
+    desk.enable(desk.mod("here"))
+    desk.mod("absent")
+    assert desk.build("--install") == 0
+    built, needs, installed = capsys.readouterr().err.splitlines()[-3:]
+    assert built.startswith("Built") and needs.startswith("It needs absent, here") and installed.startswith("Installed")

@@ -63,6 +63,7 @@ def _build(args: argparse.Namespace, assets: ProjectAssets, problems: list[Probl
     problems, done = [*problems, *built.problems], []
     if built.is_written and assets.output:
         done.append(f"Built {assets.output}" + ", apart from what has errors" * has_errors(built.problems))
+        done += filter(None, [needs_notice(assets.output)])
         try:
             if args.per_mod:
                 done += (f"Wrote {part}" for part in write_parts(assets.output, args.per_mod))
@@ -72,7 +73,6 @@ def _build(args: argparse.Namespace, assets: ProjectAssets, problems: list[Probl
                 done.append(f"Installed {installed.path}")
         except VsrtxError as error:
             problems.append(error.as_problem())
-        done += filter(None, [needs_notice(assets.output)])
     code = report(problems, args)
     for line in done:
         note(line)
