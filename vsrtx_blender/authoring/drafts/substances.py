@@ -67,9 +67,7 @@ def substance_of(texture: str, hints: Sequence[str] = ()) -> Substance:
     finish, reason = meaning.finish, f'its {"name" if decisive or not hinted else "block"} says "{word}"'
     if word == "polished":
         finish = next((_POLISHED[one] for one in finishes if one in _POLISHED), finish)
-    elif word == "log" and words & {"top", "end"}:
-        finish = "wood"
-    elif word == "shingle" and finishes[1:2] == ["wood"]:
+    elif (word == "log" and words & {"top", "end"}) or (word == "shingle" and finishes[1:2] == ["wood"]):
         finish = "wood"
     elif meaning.relief == "masonry" or word == "nugget":
         finish = next((one for one in finishes if one in METALS), finish)
