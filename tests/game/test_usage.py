@@ -1,4 +1,7 @@
+from pathlib import Path
+
 import numpy as np
+import pytest
 
 from tests.rigs import box
 from vsrtx_blender.game.search import SearchIndex
@@ -104,3 +107,37 @@ def test_a_later_run_reads_only_the_variants_that_draw_the_texture(mod, monkeypa
     for file in (tmp_path / "cache").rglob("*.json"):
         file.write_text("[1")
     assert usage_of(mod.open()).targets("test:moss") == ["test:b"]
+
+
+@pytest.fixture
+def cached_mod(mod, monkeypatch, tmp_path):
+    monkeypatch.setattr("vsrtx_blender.game.user_cache.FEWEST_VARIANTS", 0)
+    monkeypatch.setattr("vsrtx_blender.game.mods.watch.is_fresh", lambda _: False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    patch(mod, "a", [0, 0, 4, 4])
+    mod.cube("b", "moss")
+    return mod
+
+
+def test_recalled_users_follow_a_shape_that_this_run_never_read(cached_mod):
+    usage_of(cached_mod.open()).advance()
+    assets = cached_mod.open()
+    assert usage_of(assets).targets("test:spare") == []
+    face = {"up": {"texture": "#spare"}}
+    cached_mod.write("shapes/a.json", {"elements": [box("e", [0, 0, 0], [4, 4, 4], faces=face)]})
+    assets.refresh(pictures=False)
+    assert usage_of(assets).targets("test:spare") == ["test:a"]
+
+
+def test_users_are_not_remembered_from_a_run_that_found_a_file_locked(cached_mod, monkeypatch):
+    def locked(path):
+        if path.endswith("shapes/a.json"):
+            raise PermissionError
+        return Path(path).read_bytes()
+
+    face = {"up": {"texture": "#spare"}}
+    cached_mod.write("shapes/a.json", {"elements": [box("e", [0, 0, 0], [4, 4, 4], faces=face)]})
+    with monkeypatch.context() as lock:
+        lock.setattr("vsrtx_blender.game.mods.containers._read_bytes", locked)
+        usage_of(cached_mod.open()).advance()
+    assert usage_of(cached_mod.open()).targets("test:spare") == ["test:a"]

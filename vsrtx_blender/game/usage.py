@@ -178,7 +178,11 @@ class Usage:
                 traits_of(found)  # now, or the first class that looks through all types would take them in one step
                 yield
         self._variants, self._unread = variants, set(range(len(variants)))
-        cache = user_cache.UserCache(self._assets) if len(variants) >= user_cache.FEWEST_VARIANTS else None
+        cache = None
+        if len(variants) >= user_cache.FEWEST_VARIANTS:
+            user_cache.watch_files(self._assets)
+            yield
+            cache = user_cache.UserCache(self._assets)
         yield
         self._recalled = cache.recall() if cache else None
         yield

@@ -34,9 +34,18 @@ class UserCache:
         return None
 
     def remember(self, users: dict[str, list[int]]) -> None:
+        """Not if a file could not be read: a lock goes away and leaves no mark on it."""
+        is_whole = not any(origin.has_failed_read for origin in self._assets.origins)
         with suppress(VsrtxError):
-            if not self._assets.changed_on_disk(pictures=False):
+            if is_whole and not self._assets.changed_on_disk(pictures=False):
                 write_atomically(self._file, json.dumps([self._version, users]).encode(), durable=False)
+
+
+def watch_files(assets: Assets) -> None:
+    """A recalled answer rests on files that this run may never read, and `refresh` must see those change too."""
+    for origin in assets.origins:
+        for member in _deciding_members(origin):
+            origin.watch_member(member)
 
 
 def _version(origin: Origin) -> object:
@@ -44,9 +53,13 @@ def _version(origin: Origin) -> object:
     if origin.path.is_file():
         return stamp_of(str(origin.path))
     folder, versions = f"{origin.path}{os.sep}", []
-    members = {location: member for location, member in origin.members.items() if ":materials/" not in location}
-    for member in [*members.values(), *(member for hidden in origin.replaced.values() for member in hidden)]:
+    for member in _deciding_members(origin):
         with suppress(VsrtxError):
-            if not member.endswith((".png", ".ogg")):
-                versions.append(version_of_file(folder + member, partial(origin.read_member, member)))
-    return list(members), versions
+            versions.append(version_of_file(folder + member, partial(origin.read_member, member)))
+    return [location for location in origin.members if ":materials/" not in location], versions
+
+
+def _deciding_members(origin: Origin) -> list[str]:
+    members = [member for location, member in origin.members.items() if ":materials/" not in location]
+    members += [member for hidden in origin.replaced.values() for member in hidden]
+    return [member for member in members if not member.endswith((".png", ".ogg"))]

@@ -47,7 +47,11 @@ class AssetFile:
         return self.rank == _STAND_IN_RANK
 
     def read(self) -> bytes:
-        return self.origin.read_member(self.member)
+        try:
+            return self.origin.read_member(self.member)
+        except VsrtxError as error:
+            self.origin.has_failed_read |= error.code == "unreadable"
+            raise
 
     def json(self) -> Any:
         return relaxed_json.loads(self.read(), self.path)

@@ -67,6 +67,9 @@ class Folder:
         except OSError as error:
             raise _unreadable(Path(self._path, name), error) from error
 
+    def watch(self, name: str) -> None:
+        self._watch.add(f"{self._path}/{name}")
+
     def changed(self, pictures: bool) -> bool:
         return self._watch.changed(pictures)
 

@@ -27,6 +27,8 @@ class Origin:
     replaced: dict[str, list[str]] = field(default_factory=dict, repr=False)  # members that lost their location
     is_loose: bool = False  # a file opened by itself; `path` is only the folder that it lies in
     has_source: bool = False  # a src/ folder
+    watch_member: Callable[[str], None] = field(default=lambda _: None, repr=False)  # `changed` then covers it, unread
+    has_failed_read: bool = False
 
     @property
     def loads_late(self) -> bool:
@@ -51,6 +53,8 @@ def open_origin(path: Path) -> Origin:
 def origin_of(container: Container, path: Path) -> Origin:
     tops = {name.lower(): name for name in container.top_names()}
     origin = Origin(path, {}, container.read, changed=container.changed, has_source="src" in tops)
+    if isinstance(container, Folder):
+        origin.watch_member = container.watch
     try:
         origin.info = modinfo_in(container, path)
     except VsrtxError as error:

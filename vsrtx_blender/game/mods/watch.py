@@ -36,6 +36,11 @@ class Watch:
             self._fresh.setdefault(path, (reader, hash(content)))
         return content
 
+    def add(self, path: str) -> None:
+        """For a file that counts without being read."""
+        if path not in (stamps := self._stamps_for(path)):
+            stamps[path] = stamp_of(path)
+
     def changed(self, pictures: bool) -> bool:
         """Without `pictures`, a PNG that was saved in place may go unnoticed."""
         watched = (self._stamps, self._picture_stamps) if pictures else (self._stamps,)
