@@ -4,8 +4,9 @@ import numpy as np
 
 from vsrtx_blender.contract.colour import luminance
 from vsrtx_blender.scene.working_space import switch_to_rec2020
+from vsrtx_blender.stage.capture import scene_values
 from vsrtx_blender.stage.options import Options
-from vsrtx_blender.stage.output import render_nits
+from vsrtx_blender.stage.output import _ready
 from vsrtx_blender.stage.owned_data import quad_mesh
 from vsrtx_blender.stage.scenery_nodes import SceneryNodes
 from vsrtx_blender.stage.solids import box, sheet
@@ -14,6 +15,12 @@ from vsrtx_blender.stage.staging import Stage
 TINY = {"size": (16, 12), "samples": 8, "denoise": False, "device": "cpu"}
 # Straight down on to the origin from 1 m, seeing a few centimetres.
 FROM_ABOVE = {"camera_position": (0, 0, 1), "camera_target": (0, 0, 0), "fov": 2, "ground": False}
+
+
+def render_nits(stage, frame=None):
+    """Height x width x RGB in the working space, before exposure, bloom and grade."""
+    with _ready(stage, frame):
+        return scene_values(stage.scene)
 
 
 def thing(quads, surface):

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 
 from tests.mods import solid
-from tests.stage.props import TINY, nits, staged
+from tests.stage.props import TINY, nits, render_nits, staged
 from vsrtx_blender import api
 from vsrtx_blender.game.targets import open_target
 from vsrtx_blender.game.types.particles import glowing_particles
 from vsrtx_blender.stage.options import Options
-from vsrtx_blender.stage.output import render_nits
 from vsrtx_blender.stage.staging import Stage
 
 FIRE = {

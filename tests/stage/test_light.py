@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.mods import solid
-from tests.stage.props import FROM_ABOVE, card, cube, lux_on_card, middle, nits, staged, thing
+from tests.stage.props import FROM_ABOVE, card, cube, lux_on_card, middle, nits, render_nits, staged, thing
 from vsrtx_blender import api
 from vsrtx_blender.contract import blackbody
 from vsrtx_blender.contract.surfaces import WATER_ABSORPTION as ABSORPTION
@@ -14,7 +14,6 @@ from vsrtx_blender.stage.environment.atmosphere import sun_or_moon
 from vsrtx_blender.stage.environment.water import SCATTERING
 from vsrtx_blender.stage.exposure import adapted, lux_text
 from vsrtx_blender.stage.options import Options
-from vsrtx_blender.stage.output import render_nits
 from vsrtx_blender.stage.scenery_nodes import working
 from vsrtx_blender.stage.solids import ball, box, sheet
 

@@ -9,11 +9,11 @@ import pytest
 from PIL import Image
 
 from tests.mods import solid
-from tests.stage.props import FROM_ABOVE, card, cube, staged, thing
+from tests.stage.props import FROM_ABOVE, card, cube, render_nits, staged, thing
 from vsrtx_blender.contract.colour import linear_to_srgb, luminance, to_working
 from vsrtx_blender.problems import VsrtxError
 from vsrtx_blender.scene.loading import load
-from vsrtx_blender.stage.output import render, render_nits, render_picture
+from vsrtx_blender.stage.output import render, render_picture
 from vsrtx_blender.stage.solids import sheet
 
 WHITE_AT_100_NITS = {"lux": 100 * np.pi, "dither": 0, **FROM_ABOVE}

@@ -11,7 +11,7 @@ from ..packs.projects import ProjectAssets, accept_repaints, build_project
 from ..packs.splitting import write_parts
 from ..packs.writing import PackOptions
 from ..problems import Problem, VsrtxError, has_errors
-from .common import Commands, ProgressLine, WrongCall, add_assets_flag, add_json_flag, note, open_project_from, report
+from .common import Commands, ProgressLine, WrongCall, add_common_flags, note, open_project_from, report
 
 _WATCH_INTERVAL = 0.05  # seconds
 
@@ -27,9 +27,7 @@ def add_commands(commands: Commands) -> None:
     build.add_argument("--watch", action="store_true", help="build again whenever a recipe or a source changes")
     build.add_argument("--install", action="store_true", help="then put what fits the enabled mods in the game")
     build.add_argument("--per-mod", type=Path, metavar="FOLDER", help="then write there one zip for each mod covered")
-    add_assets_flag(build)
-    add_json_flag(build)
-    build.set_defaults(run=_run)
+    add_common_flags(build, _run)
 
 
 def _run(args: argparse.Namespace) -> int:

@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -37,6 +37,12 @@ def add_assets_flag(parser: argparse.ArgumentParser) -> None:
 
 def add_json_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_common_flags(parser: argparse.ArgumentParser, run: Callable[[argparse.Namespace], int]) -> None:
+    add_assets_flag(parser)
+    add_json_flag(parser)
+    parser.set_defaults(run=run)
 
 
 def open_assets_from(args: argparse.Namespace, *packs: Path) -> Assets:

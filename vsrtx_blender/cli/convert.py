@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..packs.interchange.conversion import FORMATS, ConversionOptions, convert
-from .common import Commands, ProgressLine, add_assets_flag, add_json_flag, note, open_assets_from, report
+from .common import Commands, ProgressLine, add_common_flags, note, open_assets_from, report
 
 
 def add_commands(commands: Commands) -> None:
@@ -18,9 +18,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--tint-metals", action="store_true", help="multiply LabPBR's preset metals into base colour")
     parser.add_argument("--heightmaps", action="store_true", help="write Bedrock heightmaps instead of normal maps")
     parser.add_argument("--overwrite", action="store_true", help="replace files that OUT already has")
-    add_assets_flag(parser)
-    add_json_flag(parser)
-    parser.set_defaults(run=_run)
+    add_common_flags(parser, _run)
 
 
 def _run(args: argparse.Namespace) -> int:

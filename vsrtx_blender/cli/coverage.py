@@ -5,16 +5,14 @@ from pathlib import Path
 
 from ..packs.coverage import coverage, tally
 from ..packs.coverage.report import write_report
-from .common import Commands, ProgressLine, add_assets_flag, add_json_flag, note, open_assets_from, report
+from .common import Commands, ProgressLine, add_common_flags, note, open_assets_from, report
 
 
 def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("coverage", help="list which textures are authored, most used first")
     parser.add_argument("pattern", nargs="?", default="", metavar="PATTERN", help="part of a name, or a whole with *")
     parser.add_argument("--html", type=Path, metavar="REPORT.html", help="also write a page of thumbnails")
-    add_assets_flag(parser)
-    add_json_flag(parser)
-    parser.set_defaults(run=_run)
+    add_common_flags(parser, _run)
 
 
 def _run(args: argparse.Namespace) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..authoring.drafts.drafting import write_drafts
 from ..problems import VsrtxError
-from .common import Commands, ProgressLine, add_assets_flag, add_json_flag, note, open_project_from, report
+from .common import Commands, ProgressLine, add_common_flags, note, open_project_from, report
 
 
 def add_commands(commands: Commands) -> None:
@@ -18,9 +18,7 @@ def add_commands(commands: Commands) -> None:
         "--metal-gain", action="store_true", help="brighten metals as the contract asks; ships their bases"
     )
     draft.add_argument("--redo", action="store_true", help="also make untouched drafts again, from the accepted work")
-    add_assets_flag(draft)
-    add_json_flag(draft)
-    draft.set_defaults(run=_run)
+    add_common_flags(draft, _run)
 
 
 def _run(args: argparse.Namespace) -> int:

@@ -9,7 +9,7 @@ from ..game.mods.origins import open_origin
 from ..packs.importing import import_pack
 from ..packs.projects import info_of, init_project, open_project
 from ..packs.sources import Sources
-from .common import Commands, add_assets_flag, add_json_flag, note, report
+from .common import Commands, add_common_flags, note, report
 
 
 def add_commands(commands: Commands) -> None:
@@ -18,9 +18,7 @@ def add_commands(commands: Commands) -> None:
     init.add_argument("--name", default="", help="the pack's name in the game's mod list (default: the folder's)")
     init.add_argument("-o", "--output", type=Path, metavar="PACK", help="a folder or .zip (default: pack, inside it)")
     init.add_argument("--from", type=Path, dest="pack", metavar="PACK", help="import this pack's maps and rules")
-    add_assets_flag(init)
-    add_json_flag(init)
-    init.set_defaults(run=_run)
+    add_common_flags(init, _run)
 
 
 def _run(args: argparse.Namespace) -> int:

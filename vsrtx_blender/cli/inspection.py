@@ -16,7 +16,7 @@ from ..contract.settings import Settings
 from ..contract.shade import Shade
 from ..contract.surfaces import Draw, face_material, shade_of
 from ..game.targets import assets_for, open_target
-from .common import Commands, add_assets_flag, add_json_flag, open_assets_from, report
+from .common import Commands, add_common_flags, open_assets_from, report
 
 _WITHOUT = {"base": "a checker", "n": "fallback: flat", "m": "fallback: the constants below"}
 
@@ -25,9 +25,7 @@ def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("inspect", help="show each texture's material, and where each value came from")
     parser.add_argument("target", metavar="TARGET", help="a code, a shape, a texture or a file")
     parser.add_argument("--planned-rules", action="store_true", help="apply what the renderer does not read yet")
-    add_assets_flag(parser)
-    add_json_flag(parser)
-    parser.set_defaults(run=_run)
+    add_common_flags(parser, _run)
 
 
 def _run(args: argparse.Namespace) -> int:

@@ -6,16 +6,14 @@ from fnmatch import fnmatchcase
 
 from ..game.targets import KINDS, list_targets
 from ..game.types.catalogue import TYPE_FOLDERS, Catalogue
-from .common import Commands, add_assets_flag, add_json_flag, note, open_assets_from, report
+from .common import Commands, add_common_flags, note, open_assets_from, report
 
 
 def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("list", help="list what can be opened")
     parser.add_argument("pattern", nargs="?", default="", metavar="PATTERN", help="part of a code, or a whole with *")
     parser.add_argument("--kind", choices=KINDS, default="block", help="what to list (default: block)")
-    add_assets_flag(parser)
-    add_json_flag(parser)
-    parser.set_defaults(run=_run)
+    add_common_flags(parser, _run)
 
 
 def _run(args: argparse.Namespace) -> int:

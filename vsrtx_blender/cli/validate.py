@@ -13,8 +13,7 @@ from .common import (
     Commands,
     ProgressLine,
     WrongCall,
-    add_assets_flag,
-    add_json_flag,
+    add_common_flags,
     note,
     open_assets_from,
     open_project_from,
@@ -26,9 +25,7 @@ def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("validate", help="check a pack against the contract, and that the game loads it")
     parser.add_argument("pack", type=Path, nargs="?", metavar="PACK", help="a folder or a zip (default: the project's)")
     parser.add_argument("--fix", action="store_true", help="first correct, in the pack, what has one right answer")
-    add_assets_flag(parser)
-    add_json_flag(parser)
-    parser.set_defaults(run=_validate)
+    add_common_flags(parser, _validate)
     commands.add_parser("schema", help="print the JSON Schema of material files").set_defaults(run=_schema)
 
 

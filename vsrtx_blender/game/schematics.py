@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -94,12 +95,8 @@ def _placed(fields: Fields, positions_name: str, ids_name: str, file: str) -> tu
 def _whole_numbers(fields: Fields, name: str, file: str) -> NDArray[np.int64]:
     given = fields.raw(name)
     if isinstance(given, list | None):
-        try:
-            numbers = np.fromiter(given or (), np.int64)
-        except (TypeError, ValueError, OverflowError):
-            pass
-        else:
-            if not (numbers < 0).any():
+        with suppress(TypeError, ValueError, OverflowError):
+            if not ((numbers := np.fromiter(given or (), np.int64)) < 0).any():
                 return numbers
     raise _broken(f"has {name} that are not a list of whole numbers from 0 up", file)
 

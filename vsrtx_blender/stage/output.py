@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from ..contract.colour import Floats
 from ..files import given_path, replacing
 from ..game.formats.png import Pixels
 from ..problems import Problem, VsrtxError
 from .blend_file import save_blend
-from .capture import overriding, run_cycles, save_result, scene_values, using_format
+from .capture import overriding, run_cycles, save_result, using_format
 from .device import using_device
 from .staging import Stage
 
@@ -40,12 +39,6 @@ def render_picture(stage: Stage, frame: int | None = None) -> Pixels:
             save_result(stage.scene, path := Path(folder, "render.png"))
         with Image.open(path) as picture:
             return np.array(picture.convert("RGBA"))
-
-
-def render_nits(stage: Stage, frame: int | None = None) -> Floats:
-    """Height x width x RGB in the working space, before exposure, bloom and grade."""
-    with _ready(stage, frame):
-        return scene_values(stage.scene)
 
 
 def check_suffix(path: Path) -> str:

@@ -42,12 +42,15 @@ class Action(bpy.types.Operator):
         try:
             outcome = self.run(context)
         except VsrtxError as error:
-            self.report({"ERROR"}, for_window(str(error)))
-            return {"CANCELLED"}
+            return self.refuse(error)
         if outcome:
             self.report({"INFO"}, outcome)
         redraw(context)
         return {"FINISHED"}
+
+    def refuse(self, error: VsrtxError) -> Result:
+        self.report({"ERROR"}, for_window(str(error)))
+        return {"CANCELLED"}
 
 
 def call(name: str, **arguments: Any) -> None:
@@ -77,7 +80,7 @@ def why_no_block(context: Context) -> str:
 
 
 class Sidebar(bpy.types.Panel):
-    bl_space_type = "VIEW_3D"
+    bl_space_type: Any = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "VSRTX"
 

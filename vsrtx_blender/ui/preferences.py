@@ -12,7 +12,8 @@ from .. import ADDON_ID
 from ..files import SAMPLE_MOD, given_path
 from ..game.mods.discovery import ModSettings, detected_origins, find_game, mod_settings, mods_stamp
 from ..game.mods.origins import open_origin
-from .base import Action, Context, Layout, Result, paragraph
+from .base import Action, Context, Layout, paragraph
+from .file_dialogs import ModDialog
 
 ABOUT_DROPPED_ZIPS = "Choose a mod's zip here. If you drop it, Blender takes it for an add-on."
 
@@ -159,22 +160,12 @@ class VSRTX_UL_mods(bpy.types.UIList):
         layout.label(text=Path(item.path).name, icon="FILE_ARCHIVE" if zipped else "FILE_FOLDER", translate=False)
 
 
-class VSRTX_OT_add_mod(Action):
+class VSRTX_OT_add_mod(ModDialog):
     """Add a mod's folder or zip to the end of the load order"""
 
     bl_idname = "vsrtx.add_mod"
     bl_label = "Add Mod"
     bl_options = {"REGISTER"}  # preferences are outside undo
-
-    if TYPE_CHECKING:
-        filepath: str
-    else:
-        filepath: StringProperty(name="Mod", subtype="FILE_PATH", options={"SKIP_SAVE"})
-        filter_glob: StringProperty(default="*.zip;modinfo.json", options={"HIDDEN"})
-
-    def invoke(self, context: Context, event: Any) -> Result:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> str:
         return f"Added {add_mod(typed_path(self.filepath)).name}"

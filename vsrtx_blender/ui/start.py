@@ -1,15 +1,13 @@
 """The Start panel, which a file shows until something is opened in it. The Project panel comes right below."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from bpy.props import StringProperty
 
 from ..game.first_target import first_target
 from ..problems import VsrtxError
 from ..scene.working_copy import store
 from . import preferences, session
-from .base import Action, Context, Layout, Result, Sidebar, call, paragraph
+from .base import Action, Context, Layout, Sidebar, call, paragraph
+from .file_dialogs import FolderDialog, ModDialog
 
 _SAMPLE = "sample:brick"
 
@@ -30,21 +28,11 @@ class VSRTX_OT_try_sample(Action):
         _show_on_workbench(_SAMPLE)
 
 
-class VSRTX_OT_open_mod(Action):
+class VSRTX_OT_open_mod(ModDialog):
     """Load a mod's zip or folder, list its blocks under Open, and put one on the workbench"""
 
     bl_idname = "vsrtx.open_mod"
     bl_label = "Open Mod"
-
-    if TYPE_CHECKING:
-        filepath: str
-    else:
-        filepath: StringProperty(name="Mod", subtype="FILE_PATH", options={"SKIP_SAVE"})
-        filter_glob: StringProperty(default="*.zip;modinfo.json", options={"HIDDEN"})
-
-    def invoke(self, context: Context, event: Any) -> Result:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> str:
         path = preferences.add_mod(preferences.typed_path(self.filepath))
@@ -58,21 +46,12 @@ class VSRTX_OT_open_mod(Action):
         return f"Added {path.name}"
 
 
-class VSRTX_OT_find_game(Action):
+class VSRTX_OT_find_game(FolderDialog):
     """Choose the folder that Vintage Story is installed in. VSRTX only reads it"""
 
     bl_idname = "vsrtx.find_game"
     bl_label = "Find the Game"
     bl_options = {"REGISTER"}  # preferences are outside undo
-
-    if TYPE_CHECKING:
-        directory: str
-    else:
-        directory: StringProperty(name="Folder", subtype="DIR_PATH", options={"SKIP_SAVE"})
-
-    def invoke(self, context: Context, event: Any) -> Result:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> str:
         preferences.preferences().game_path = str(game := _game_near(preferences.typed_path(self.directory)))

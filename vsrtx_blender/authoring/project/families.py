@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...game.formats.png import Pixels
-from ...game.formats.textures import picture_location, texture_at
+from ...game.formats.textures import texture_at
 from ...game.mods.assets import Assets
 from ...game.types.appearance import Appearance
 from ...game.types.catalogue import TYPE_FOLDERS, read_type
+from ...game.types.drawn_items import readable_pixels
 from ...problems import VsrtxError
 from ..texels.picture import Picture
 from ..texels.picture_signatures import UNIT, Layout, layout_of
@@ -69,7 +70,7 @@ def find_families(
 
     def work() -> Iterator[float]:
         for done, texture in enumerate(textures):
-            if (pixels := _pixels(assets, texture)) is not None:
+            if (pixels := readable_pixels(assets, texture)) is not None:
                 families.add(texture, pixels)
             yield 0.7 * done / len(textures)
         for alternates in _alternates(assets):
@@ -260,15 +261,6 @@ def _name_keys(texture: str) -> list[str]:
 
 def _short(texture: str) -> str:
     return texture.rpartition("/")[2]
-
-
-def _pixels(assets: Assets, texture: str) -> Pixels | None:
-    """An unreadable picture is reported where it is used, and has no siblings."""
-    file = assets.get(picture_location(texture))
-    try:
-        return file.png().pixels if file else None
-    except VsrtxError:
-        return None
 
 
 def _alternates(assets: Assets) -> Iterable[set[str]]:

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from functools import reduce
+from typing import Any
 
 import numpy as np
 
@@ -36,16 +37,6 @@ _PLAIN_FINISH = {"roughness": 0.85, "metalness": 0, "emission": 0, "translucency
 _NO_TEXELS = "chooses no texels. Check its colours and positions against the picture."
 
 
-class Step(Protocol):
-    @property
-    def scalars(self) -> Scalars: ...
-
-    def mask(self, picture: Picture) -> Mask:
-        """The texels that it works on."""
-
-    def run(self, layers: Layers) -> None: ...
-
-
 @dataclass(frozen=True)
 class StepContext:
     """What a step can name."""
@@ -54,12 +45,22 @@ class StepContext:
     files: PixelFiles = field(default_factory=dict)
 
 
-def _chosen(where: Selector | None, picture: Picture) -> Mask:
-    return where(picture) if where else np.ones(picture.shape, np.bool_)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Step:
+    """It works on the texels that `where` picks, or on all, unless it has a `mask` of its own."""
+
+    where: Selector | None = None
+    scalars: Scalars = field(default_factory=dict)
+
+    def mask(self, picture: Picture) -> Mask:
+        return self.where(picture) if self.where else np.ones(picture.shape, np.bool_)
+
+    def run(self, layers: Layers) -> None:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
-class Fill:
+class Fill(Step):
     """Sets values on the chosen texels."""
 
     greys: tuple[tuple[Channel, int | Ramp], ...] = ()
@@ -67,12 +68,10 @@ class Fill:
     normal: bytes | None = None  # empty to hand the texels back to the bake
     nits: float | None = None
     kelvin: float | None = None
-    scalars: Scalars = field(default_factory=dict)
-    where: Selector | None = None
     panes: bool = False  # it is for the see-through ones among them, or makes them so
 
     def mask(self, picture: Picture) -> Mask:
-        return panes_among(picture, self.where and self.where(picture)) if self.panes else _chosen(self.where, picture)
+        return panes_among(picture, self.where and self.where(picture)) if self.panes else super().mask(picture)
 
     def run(self, layers: Layers) -> None:
         mask = self.mask(layers.picture) if self.where or self.panes else None
@@ -105,19 +104,12 @@ class Fill:
 
 
 @dataclass(frozen=True, eq=False)
-class Paint:
+class Paint(Step):
     """Rows of texels: each a symbol from the legend or, without one, hexadecimal bytes."""
 
     target: str
     patch: rows.TexelBlock
     legend: dict[int, Fill] | None
-
-    @property
-    def scalars(self) -> Scalars:
-        found: Scalars = {}
-        for fill in (self.legend or {}).values():
-            found = merged(found, fill.scalars)
-        return found
 
     def mask(self, picture: Picture) -> Mask:
         return self.patch.placed(picture.shape)[0]
@@ -139,16 +131,11 @@ class Paint:
 
 
 @dataclass(frozen=True, eq=False)
-class Adjust:
+class Adjust(Step):
     """One of the opt-in changes to base colour."""
 
     name: str
     amount: float
-    where: Selector | None
-    scalars: Scalars = field(default_factory=dict)
-
-    def mask(self, picture: Picture) -> Mask:
-        return _chosen(self.where, picture)
 
     def run(self, layers: Layers) -> None:
         base, m = layers.read("base"), layers.read("m")
@@ -171,14 +158,10 @@ class Adjust:
 
 
 @dataclass(frozen=True, eq=False)
-class OwnColours:
+class OwnColours(Step):
     """Whether emitters shine in their base colours although a rule that loaded earlier gives them one."""
 
     wanted: bool
-    scalars: Scalars = field(default_factory=dict)
-
-    def mask(self, picture: Picture) -> Mask:
-        return _chosen(None, picture)
 
     def run(self, layers: Layers) -> None:
         if self.wanted:
@@ -188,15 +171,10 @@ class OwnColours:
 
 
 @dataclass(frozen=True, eq=False)
-class Raise:
+class Raise(Step):
     """Moves the chosen texels up or down, keeping the detail that they have."""
 
     greys: int
-    where: Selector | None
-    scalars: Scalars = field(default_factory=dict)
-
-    def mask(self, picture: Picture) -> Mask:
-        return _chosen(self.where, picture)
 
     def run(self, layers: Layers) -> None:
         if not (mask := self.mask(layers.picture)).any():
@@ -207,18 +185,13 @@ class Raise:
 
 
 @dataclass(frozen=True, eq=False)
-class Remap:
+class Remap(Step):
     """An image editor's Levels, on what the earlier steps made of a channel."""
 
     channel: Channel
     source: tuple[int, int]
     target: tuple[int, int]
     gamma: float
-    where: Selector | None
-    scalars: Scalars = field(default_factory=dict)
-
-    def mask(self, picture: Picture) -> Mask:
-        return _chosen(self.where, picture)
 
     def run(self, layers: Layers) -> None:
         if not (mask := self.mask(layers.picture)).any():
@@ -229,30 +202,22 @@ class Remap:
 
 
 @dataclass(frozen=True, eq=False)
-class Unset:
+class Unset(Step):
     """Takes back fields that an earlier step, a family or `like` gave."""
 
     names: tuple[str, ...]
-    scalars: Scalars = field(default_factory=dict)
-
-    def mask(self, picture: Picture) -> Mask:
-        return _chosen(None, picture)
 
     def run(self, layers: Layers) -> None:
         layers.set_scalars(dict.fromkeys(self.names))
 
 
 @dataclass(frozen=True, eq=False)
-class Maps:
+class Maps(Step):
     """Whole maps from elsewhere, byte for byte, with the fields that came with them."""
 
     maps: dict[MapKind, Pixels]
     hand_set: Mask | None
     mods: dict[str, str]  # map kind or field -> the mod that it was copied from
-    scalars: Scalars
-
-    def mask(self, picture: Picture) -> Mask:
-        return _chosen(None, picture)
 
     def run(self, layers: Layers) -> None:
         high, wide = layers.picture.shape
@@ -291,9 +256,9 @@ def _read_fill_step(given: dict[str, Any], context: StepContext) -> Step:
 def _read_adjustment(given: dict[str, Any], _: StepContext) -> Step:
     name = next(name for name in ADJUSTMENTS if name in given)
     if name == "metal_gain":
-        return Adjust(name, base_colour.METAL_MEAN * json_values.flag(name, given[name]), _where(given))
+        return Adjust(name, base_colour.METAL_MEAN * json_values.flag(name, given[name]), where=_where(given))
     most = base_colour.MAX_FLATTEN if name == "flatten" else 1
-    return Adjust(name, json_values.number(name, given[name], 0, most), _where(given))
+    return Adjust(name, json_values.number(name, given[name], 0, most), where=_where(given))
 
 
 def _read_own_colours(given: dict[str, Any], _: StepContext) -> Step:
@@ -302,7 +267,7 @@ def _read_own_colours(given: dict[str, Any], _: StepContext) -> Step:
 
 def _read_raise(given: dict[str, Any], _: StepContext) -> Step:
     texels = json_values.number("raise", given["raise"], -HEIGHT_RANGE, HEIGHT_RANGE)
-    return Raise(round(texels / HEIGHT_RANGE * 255), _where(given))
+    return Raise(round(texels / HEIGHT_RANGE * 255), where=_where(given))
 
 
 def _read_remap(given: dict[str, Any], _: StepContext) -> Step:
@@ -312,7 +277,7 @@ def _read_remap(given: dict[str, Any], _: StepContext) -> Step:
 
     channel = CHANNELS[json_values.choice("remap", given["remap"], CHANNELS)]
     gamma = json_values.number("gamma", given.get("gamma", 1), 1 / MAX_GAMMA, MAX_GAMMA)
-    return Remap(channel, greys("from"), greys("to"), gamma, _where(given))
+    return Remap(channel, greys("from"), greys("to"), gamma, where=_where(given))
 
 
 def _read_unset(given: dict[str, Any], _: StepContext) -> Step:
@@ -329,7 +294,7 @@ def _read_maps(given: dict[str, Any], context: StepContext) -> Step:
     mods = given.get("from", {})
     mods = dict.fromkeys([*maps, *scalars], mods) if isinstance(mods, str) else json_values.mapping("from", mods)
     hand_set = read["hand_set"].pixels[..., 0] >= 128 if "hand_set" in read else None
-    return Maps(maps, hand_set, {name: str(mods[name]) for name in (*maps, *scalars) if name in mods}, scalars)
+    return Maps(maps, hand_set, {name: str(mods[name]) for name in (*maps, *scalars) if name in mods}, scalars=scalars)
 
 
 def read_fill(values: Mapping[str, Any], finishes: FinishValues) -> Fill:
@@ -346,7 +311,7 @@ def read_fill(values: Mapping[str, Any], finishes: FinishValues) -> Fill:
         _read_normal(given["normal"]) if "normal" in given else None,
         json_values.number("nits", given.get("nits"), 1e-3, MAX_NITS) if given.keys() & {"nits", "kelvin"} else None,
         None if given.get("kelvin") is None else json_values.number("kelvin", given["kelvin"], kelvin.low, kelvin.high),
-        {name: value for name, value in scalars.items() if value is not None},
+        scalars={name: value for name, value in scalars.items() if value is not None},
         panes=json_values.flag("panes", given.get("panes", False)),
     )
     if json_values.flag("add", given.get("add", False)) and not any(isinstance(grey, Ramp) for _, grey in fill.greys):
@@ -415,7 +380,7 @@ def _read_paint(given: dict[str, Any], context: StepContext) -> Paint:
     patch = rows.read_symbols(given)
     if unknown := set(np.unique(patch.values[patch.given]).tolist()) - legend.keys():
         json_values.refuse(f"rows has {chr(min(unknown))!r}, which is not in the legend. Add it, or make it a dot.")
-    return Paint(target, patch, legend)
+    return Paint(target, patch, legend, scalars=reduce(merged, (fill.scalars for fill in legend.values()), {}))
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ class _Slab(Piece):
 
 def _solid_texels(assets: Assets, composite: Composite) -> NDArray[np.bool_]:
     """A picture that is missing or huge gives one slab."""
-    base, *overlays = (_pixels(assets, texture) for texture in composite.layers)
+    base, *overlays = (readable_pixels(assets, texture) for texture in composite.layers)
     if base is None or max(base.shape) > limits.EXTRUDED_SIDE:
         return np.ones((1, 1), np.bool_)
     for overlay, pixels in zip(composite.overlays, overlays, strict=True):
@@ -68,7 +68,7 @@ def _solid_texels(assets: Assets, composite: Composite) -> NDArray[np.bool_]:
     return faded(base, composite.alpha)[..., 3] >= _FAINTEST_EXTRUDED_ALPHA
 
 
-def _pixels(assets: Assets, texture: str) -> Pixels | None:
+def readable_pixels(assets: Assets, texture: str) -> Pixels | None:
     file = assets.get(picture_location(texture))
     try:
         return file.png().pixels if file else None

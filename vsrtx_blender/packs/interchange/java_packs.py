@@ -7,10 +7,10 @@ from contextlib import suppress
 import numpy as np
 
 from ...authoring.texels.picture import Grey
-from ...game.formats.png import Pixels
+from ...game.formats.png import Pixels, encode
 from ...problems import Problem, VsrtxError
 from .frame_strips import first_frames, java_frame
-from .sets import Losses, SourceFiles, name_textures, note, rounded
+from .sets import Losses, MapSet, SourceFiles, name_textures, note, rounded
 
 DECLARATION = "assets/minecraft/optifine/texture.properties"
 FIRST_METAL = 230  # in LabPBR's green
@@ -38,9 +38,11 @@ def _has_maps(files: SourceFiles, stem: str) -> bool:
     return f"{stem}_n.png" in files.names or f"{stem}_s.png" in files.names
 
 
-def stem_of(texture: str) -> str:
-    domain, path = texture.split(":", 1)
-    return f"assets/{'minecraft' if domain == 'game' else domain}/textures/{path}"
+def files_of(texture: MapSet, n: Pixels | None, s: Pixels | None) -> Iterator[tuple[str, bytes]]:
+    domain, path = texture.name.split(":", 1)
+    stem = f"assets/{'minecraft' if domain == 'game' else domain}/textures/{path}"
+    pictures = {"": texture.base, "_n": n, "_s": s}
+    return ((f"{stem}{end}.png", encode(pixels)) for end, pixels in pictures.items() if pixels is not None)
 
 
 def height_in(n: Pixels, lost: set[str]) -> Grey:

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...contract.colour import LINEAR_OF_BYTE, linear_to_srgb
 from ...contract.maps import MIN_NORMAL_Z, decode_normals, encode_normals
-from ...game.formats import png
 from ...game.formats.png import Pixels
 from . import java_packs
 from .java_packs import FIRST_METAL
@@ -74,14 +73,9 @@ def _surface_in(s: Pixels, lost: set[str]) -> Pixels:
 
 
 def written(texture: MapSet) -> Iterator[tuple[str, bytes]]:
-    stem = java_packs.stem_of(texture.name)
-    if texture.base is not None:
-        yield f"{stem}.png", png.encode(texture.base)
     if (n := texture.n) is not None:
-        height = java_packs.height_out(n, texture.lost)
-        yield f"{stem}_n.png", png.encode(channels(*xy_to_y_down(decode_normals(n)), 255, height))
-    if texture.m is not None:
-        yield f"{stem}_s.png", png.encode(_surface_out(texture.m, texture.lost))
+        n = channels(*xy_to_y_down(decode_normals(n)), 255, java_packs.height_out(n, texture.lost))
+    return java_packs.files_of(texture, n, None if texture.m is None else _surface_out(texture.m, texture.lost))
 
 
 def _surface_out(m: Pixels, lost: set[str]) -> Pixels:

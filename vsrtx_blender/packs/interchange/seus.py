@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from ...contract.maps import decode_normals
-from ...game.formats import png
 from . import java_packs
 from .sets import Losses, MapSet, Readers, SourceFiles, channels, normals_from_rgb, note, xy_to_y_down
 
@@ -29,15 +28,12 @@ def _read(files: SourceFiles, stem: str, name: str) -> MapSet:
 
 
 def written(texture: MapSet) -> Iterator[tuple[str, bytes]]:
-    stem = java_packs.stem_of(texture.name)
-    if texture.base is not None:
-        yield f"{stem}.png", png.encode(texture.base)
     if (n := texture.n) is not None:
         normals, height = decode_normals(n), java_packs.height_out(n, texture.lost)
-        yield f"{stem}_n.png", png.encode(channels(*xy_to_y_down(normals), 127.5 * (1 + normals[..., 2]), height))
-    if texture.m is not None:
-        roughness, metalness, mask, opacity = np.moveaxis(texture.m.astype(np.float64), -1, 0)
+        n = channels(*xy_to_y_down(normals), 127.5 * (1 + normals[..., 2]), height)
+    if (s := texture.m) is not None:
+        roughness, metalness, mask, opacity = np.moveaxis(s.astype(np.float64), -1, 0)
         s = channels(255 - roughness, metalness, mask**2 / 255, 255)
         note(texture.lost, "the faintest emission", (mask > 0) & (s[..., 2] == 0))
         note(texture.lost, "translucency", opacity < 255)
-        yield f"{stem}_s.png", png.encode(s)
+    return java_packs.files_of(texture, n, s)

@@ -4,7 +4,6 @@ import textwrap
 from functools import partial
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ...authoring.project.board import STATUSES
@@ -21,10 +20,8 @@ from .options import options
 _PICTURE_SIDE = 256
 
 
-class _OnBoard(bpy.types.Panel):
+class _OnBoard(Sidebar):
     bl_space_type = "IMAGE_EDITOR"
-    bl_region_type = "UI"
-    bl_category = Sidebar.bl_category
 
     @classmethod
     def poll(cls, context: Context) -> bool:

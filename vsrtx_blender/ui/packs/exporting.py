@@ -16,7 +16,8 @@ from ...problems import Problem, VsrtxError, has_errors
 from ...scene import editing, exporting, project_link, texture_sources
 from ...scene.working_copy import own_recipes
 from .. import preferences, session
-from ..base import Action, Context, Layout, Result, counted, paragraph, redraw
+from ..base import Context, Layout, Result, counted, paragraph, redraw
+from ..file_dialogs import FolderDialog, ModDialog
 from ..waiting import UsersAction
 from .settings import pack_path, path_of, set_pack_path, settings
 
@@ -112,8 +113,7 @@ class VSRTX_OT_export_pack(UsersAction):
                 return {"RUNNING_MODAL"}
             self._preview = planned(context, destination, dry_run=True)
         except VsrtxError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+            return self.refuse(error)
         if has_errors(self._preview.problems) and not project_link.is_linked():
             self.report({"ERROR"}, f"Errors stop the export. {summary(self._preview.problems)}")
             redraw(context)
@@ -184,25 +184,16 @@ def _first_destination(context: Context, folder: Path) -> Path:
         return folder / f"{planned(context, Path(scratch, 'pack'), dry_run=True).mod_id}.zip"
 
 
-class VSRTX_OT_export_parts(Action):
+class VSRTX_OT_export_parts(FolderDialog):
     """Export the pack, and write one zip for each mod that it covers, for players who have only some of them"""
 
     bl_idname = "vsrtx.export_parts"
     bl_label = "Export One for Each Mod"
     bl_options = {"UNDO"}
 
-    if TYPE_CHECKING:
-        directory: str
-    else:
-        directory: StringProperty(name="Folder", subtype="DIR_PATH", options={"SKIP_SAVE", "HIDDEN"})
-
     @classmethod
     def obstacle(cls, context: Context) -> str:
         return "" if project_link.is_linked() or settings(context).destination else "Choose the pack's folder or .zip"
-
-    def invoke(self, context: Context, event: Any) -> Result:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> str:
         if not ((pack := pack_path(context)) and self.directory):
@@ -213,25 +204,15 @@ class VSRTX_OT_export_parts(Action):
         return f"Wrote {counted(len(parts), 'pack')}. {summary(report.problems)}"
 
 
-class VSRTX_OT_open_pack(Action):
+class VSRTX_OT_open_pack(ModDialog):
     """Load a pack last and export to it from now on. What it already holds stays"""
 
     bl_idname = "vsrtx.open_pack"
     bl_label = "Open Pack"
 
-    if TYPE_CHECKING:
-        filepath: str
-    else:
-        filepath: StringProperty(name="Pack", subtype="FILE_PATH", options={"SKIP_SAVE"})
-        filter_glob: StringProperty(default="*.zip;modinfo.json", options={"HIDDEN"})
-
     @classmethod
     def obstacle(cls, context: Context) -> str:
         return "A project's pack is only its output. Add other packs under Sources" if project_link.is_linked() else ""
-
-    def invoke(self, context: Context, event: Any) -> Result:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> str:
         pack = path_of(self.filepath)

@@ -98,6 +98,8 @@ class _ProblemAction(Action):
 
     if TYPE_CHECKING:
         index: int
+    else:
+        index: IntProperty(name="Problem", min=0)
 
     def problem(self) -> Problem:
         if self.index >= len(session.problems()):
@@ -111,9 +113,6 @@ class VSRTX_OT_show_problem(_ProblemAction):
     bl_idname = "vsrtx.show_problem"
     bl_label = "Show"
 
-    if not TYPE_CHECKING:
-        index: IntProperty(name="Problem", min=0)
-
     def run(self, context: Context) -> None:
         problem = self.problem()
         workspace.show_texture(context, _texture_of(context, problem), problem.texels)
@@ -124,9 +123,6 @@ class VSRTX_OT_fix_problem(_ProblemAction, UsersAction):
 
     bl_idname = "vsrtx.fix_problem"
     bl_label = "Fix"
-
-    if not TYPE_CHECKING:
-        index: IntProperty(name="Problem", min=0)
 
     def run(self, context: Context) -> str:
         problem = self.problem()

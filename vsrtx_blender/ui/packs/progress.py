@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bpy.props import StringProperty
 
@@ -15,7 +15,8 @@ from ...problems import VsrtxError
 from ...scene import editing
 from ...scene.working_copy import own_recipes
 from .. import session
-from ..base import Action, Context, Result
+from ..base import Context
+from ..file_dialogs import FileDialog
 from ..waiting import WaitingAction
 from .settings import pack_path, path_of, settings
 
@@ -60,7 +61,7 @@ class VSRTX_OT_count_coverage(WaitingAction):
         _entries(context, self._assets or with_pack(context))
 
 
-class VSRTX_OT_coverage_report(Action):
+class VSRTX_OT_coverage_report(FileDialog):
     """Save a web page of every texture's thumbnails and state, as the pack has them"""
 
     bl_idname = "vsrtx.coverage_report"
@@ -72,10 +73,6 @@ class VSRTX_OT_coverage_report(Action):
     else:
         filepath: StringProperty(name="Report", subtype="FILE_PATH", default="coverage.html")
         filter_glob: StringProperty(default="*.html", options={"HIDDEN"})
-
-    def invoke(self, context: Context, event: Any) -> Result:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> str:
         assets, report = with_pack(context), path_of(self.filepath)

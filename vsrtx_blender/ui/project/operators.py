@@ -1,7 +1,7 @@
 """Starting, opening and closing a project, and choosing its sources."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
@@ -13,7 +13,8 @@ from ...problems import VsrtxError
 from ...scene import exporting, project_link
 from ...scene.working_copy import own_recipes, store
 from .. import preferences, session
-from ..base import Action, Context, Result, counted
+from ..base import Action, Context, counted
+from ..file_dialogs import FolderDialog, ModDialog
 from ..packs.settings import pack_path, path_of, settings
 from ..workbench import finish_library
 
@@ -43,22 +44,11 @@ def _outcome(done: str) -> str:
     return done + (f". {counted(aside, 'texture')} of this file's own: see Conflicts" if aside else "")
 
 
-class _FolderAction(Action):
-    if TYPE_CHECKING:
-        directory: str
-
-    def invoke(self, context: Context, event: Any) -> Result:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
+class _FolderAction(FolderDialog):
     def folder(self) -> Path:
         if not self.directory:
             raise VsrtxError("Choose the project's folder.")
         return path_of(self.directory)
-
-
-def _folder_property() -> Any:
-    return StringProperty(name="Folder", description="The project's folder", subtype="DIR_PATH", options={"SKIP_SAVE"})
 
 
 class _NewFolderAction(_FolderAction):
@@ -66,7 +56,6 @@ class _NewFolderAction(_FolderAction):
         filename: str
         name: str
     else:
-        directory: _folder_property()
         filename: StringProperty(name="New Folder", subtype="FILE_NAME", options={"HIDDEN", "SKIP_SAVE"})
         filter_folder: BoolProperty(default=True, options={"HIDDEN"})
         name: StringProperty(
@@ -99,9 +88,6 @@ class VSRTX_OT_open_project(_FolderAction):
 
     bl_idname = "vsrtx.open_project"
     bl_label = "Open Project"
-
-    if not TYPE_CHECKING:
-        directory: _folder_property()
 
     def run(self, context: Context) -> str:
         project_link.attach(_opened(self.folder()))
@@ -163,21 +149,11 @@ class ProjectAction(Action):
         return list(assets.project.settings.sources or loaded)
 
 
-class VSRTX_OT_add_source(ProjectAction):
+class VSRTX_OT_add_source(ProjectAction, ModDialog):
     """Add a mod's folder or zip to the end of the project's sources"""
 
     bl_idname = "vsrtx.add_source"
     bl_label = "Add Source"
-
-    if TYPE_CHECKING:
-        filepath: str
-    else:
-        filepath: StringProperty(name="Mod", subtype="FILE_PATH", options={"SKIP_SAVE"})
-        filter_glob: StringProperty(default="*.zip;modinfo.json", options={"HIDDEN"})
-
-    def invoke(self, context: Context, event: Any) -> Result:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> str:
         path, project = preferences.typed_path(self.filepath), self.assets().project

@@ -64,8 +64,7 @@ class VSRTX_OT_save_stage(OnStage):
             update_stage(context.scene)
             self._saving.enter_context(writing(Stage(context.scene), self._path))
         except VsrtxError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+            return self.refuse(error)
         completed = self._completed
         self._on_complete = lambda *_: completed.append(True)
         bpy.app.handlers.render_complete.append(self._on_complete)
@@ -84,8 +83,7 @@ class VSRTX_OT_save_stage(OnStage):
         try:
             self._saving.close()
         except VsrtxError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+            return self.refuse(error)
         self.report({"INFO"}, f"Saved {self._path}")
         return {"FINISHED"}
 

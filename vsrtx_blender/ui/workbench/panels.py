@@ -1,6 +1,5 @@
 """The workbench's panels: the texture and its scalars beside the model, and the tools beside the flat picture."""
 
-import bpy
 import numpy as np
 
 from ...authoring.texels.channels import CHANNELS
@@ -64,12 +63,14 @@ class _Texture(_Beside):
         texture_panel.draw(context, self.layout)
 
 
-class _Scalars(_Beside):
-    bl_label = "Material"
-
+class _OnTexture(_Beside):
     @classmethod
     def poll(cls, context: Context) -> bool:
         return workspace.is_open(context) == cls.in_workbench and not focus.obstacle(context)
+
+
+class _Scalars(_OnTexture):
+    bl_label = "Material"
 
     def draw(self, context: Context) -> None:
         layout: Layout = self.layout
@@ -97,10 +98,8 @@ class VSRTX_PT_workbench_scalars(_Scalars):
     bl_order, in_workbench = 3, True
 
 
-class _Bench(bpy.types.Panel):
+class _Bench(Sidebar):
     bl_space_type = "IMAGE_EDITOR"
-    bl_region_type = "UI"
-    bl_category = Sidebar.bl_category
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -187,12 +186,8 @@ class VSRTX_PT_relief(_Bench):
         row.operator("vsrtx.release_normals", text="Release")
 
 
-class _Steps(_Beside):
+class _Steps(_OnTexture):
     bl_label = "Steps"
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return workspace.is_open(context) == cls.in_workbench and not focus.obstacle(context)
 
     def draw(self, context: Context) -> None:
         steps_panel.draw(context, self.layout)

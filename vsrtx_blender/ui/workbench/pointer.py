@@ -11,7 +11,7 @@ from ...problems import VsrtxError
 from ...scene import faces
 from ...scene.bindings import Shader
 from ...scene.faces import Hit
-from ..base import Context, Result, redraw
+from ..base import Context, Result, for_window, redraw
 from ..keys import REVIEW_KEYS, press
 from . import focus, strokes
 from .options import COMBINE, options
@@ -37,7 +37,7 @@ class VSRTX_OT_touch_texels(bpy.types.Operator):
         try:
             return self._press(context, (event.mouse_region_x, event.mouse_region_y))
         except VsrtxError as error:
-            self.report({"ERROR"}, str(error))
+            self.report({"ERROR"}, for_window(str(error)))
             return {"CANCELLED"}
 
     def modal(self, context: Context, event: Any) -> Result:
@@ -49,7 +49,7 @@ class VSRTX_OT_touch_texels(bpy.types.Operator):
             try:
                 tool(context).release(context, self._gesture)
             except VsrtxError as error:
-                self.report({"ERROR"}, str(error))
+                self.report({"ERROR"}, for_window(str(error)))
             return {"FINISHED"}
         return {"RUNNING_MODAL"}
 

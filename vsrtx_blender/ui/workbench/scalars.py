@@ -18,16 +18,19 @@ _FOLDERS = re.compile(r"(^| in |over )(?:[A-Za-z]:|…)?[\\/][^,]*[\\/]")
 _MAP_LABELS = {"base": "Picture", "n": "Normal and height map", "m": "Surface map"}
 
 
-class VSRTX_OT_set_scalar(focus.CanvasAction):
-    bl_idname = "vsrtx.set_scalar"
-    bl_label = "Set Field"
-    bl_description = "Give a field a value of your own, starting from the one in force"
+class _FieldAction(focus.CanvasAction):
     bl_options = {"UNDO"}
 
     if TYPE_CHECKING:
         field: str
     else:
         field: EnumProperty(name="Field", items=_FIELD_ITEMS)
+
+
+class VSRTX_OT_set_scalar(_FieldAction):
+    bl_idname = "vsrtx.set_scalar"
+    bl_label = "Set Field"
+    bl_description = "Give a field a value of your own, starting from the one in force"
 
     @classmethod
     def description(cls, context: Context, properties: Any) -> str:
@@ -38,17 +41,11 @@ class VSRTX_OT_set_scalar(focus.CanvasAction):
         return current.with_scalars({self.field: float(f"{value:.5g}") if isinstance(value, float) else value})
 
 
-class VSRTX_OT_unset_scalar(focus.CanvasAction):
+class VSRTX_OT_unset_scalar(_FieldAction):
     """Take back your value, so that a rule or the fallback decides again"""
 
     bl_idname = "vsrtx.unset_scalar"
     bl_label = "Unset Field"
-    bl_options = {"UNDO"}
-
-    if TYPE_CHECKING:
-        field: str
-    else:
-        field: EnumProperty(name="Field", items=_FIELD_ITEMS)
 
     def changed(self, context: Context, current: Canvas) -> Canvas:
         return current.with_scalars({self.field: None})

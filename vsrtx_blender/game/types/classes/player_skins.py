@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ....problems import VsrtxError
 from ...formats.fields import Fields
 from ...formats.locations import qualified
-from ...formats.textures import Composite, Overlay, picture_location
+from ...formats.textures import Composite, Overlay
 from ...mods.assets import Assets
 from ...shapes.shape_files import FaceLabel, Shape
 from ..block_class import BlockClass, Plain
 from ..composite_shapes import CompositeShape
 from ..drawn_entities import entity_pieces
+from ..drawn_items import readable_pixels
 from ..looks import Look
 from ..pieces import Piece
 from ..states import State
@@ -75,11 +75,8 @@ class PlayerSkin(BlockClass):
     def _size(self, texture: str) -> tuple[int, int]:
         sizes = self.assets.derived(_sizes)
         if texture not in sizes:
-            file = self.assets.get(picture_location(texture))
-            try:
-                sizes[texture] = file.png().pixels.shape[1::-1] if file else (1, 1)
-            except VsrtxError:
-                sizes[texture] = (1, 1)  # Reported when it is shaded.
+            pixels = readable_pixels(self.assets, texture)
+            sizes[texture] = (1, 1) if pixels is None else pixels.shape[1::-1]
         return sizes[texture]
 
 
