@@ -307,3 +307,10 @@ def test_a_drafts_clipping_is_reported_once(project, mod):
     [notice] = build(project)
     assert notice.code == "clipped" and "clips 2 " in notice.message
     assert not build(project)
+
+
+def test_a_follower_of_a_texture_that_has_nothing_says_so(project):
+    put(project, "b", B, like=A)
+    assert "like-nothing" in codes(build(project))
+    put(project, "a", A, {"roughness": 0.2})
+    assert not build(project)

@@ -105,7 +105,7 @@ def test_the_second_blender_ends_when_the_first_is_killed(mod, tmp_path):
     mod.cube("red", mod.texture("red", solid((200, 20, 20, 255))))
     script = """
 import sys, time, bpy
-from vsrtx_blender.shots.background import BackgroundJob
+from vsrtx_blender.shots.job_process import BackgroundJob
 from vsrtx_blender.shots.job import Job, Side, Subject
 from vsrtx_blender.stage.options import Options
 options = Options(size=(16, 16), samples=1, denoise=False, seconds=600, lux=1000)
