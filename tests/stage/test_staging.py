@@ -93,8 +93,8 @@ def test_every_stage_exposes_dark_bright_glass_and_glowing_subjects(blender, nam
     stage.reframe([pane])
     assert render_picture(stage)[4:9, 6:10, :3].max() > 50
 
-    stage.reframe([thing(box(np.zeros(3), np.ones(3)), lambda shader: shader.emission((1, 0.5, 0.1), 20_000))])
-    stage.meter()
+    ember = thing(box(np.zeros(3), np.ones(3)), lambda shader: shader.emission((1, 0.5, 0.1), 20_000))
+    stage.update(stage.options, [ember])
     red, _, blue = middle(render_picture(stage))[0, 0, :3]
     assert red > 150 and blue < 220  # bright, and still orange
 

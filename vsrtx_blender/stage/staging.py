@@ -111,13 +111,6 @@ class Stage:
             self._fit(self._bounds, options)
             self._set_picture(options, self._stored["readings"])
 
-    def meter(self) -> float:
-        """Takes a new reading, for when a light has moved or the subject's own has changed."""
-        options = self.options
-        self.unshare()
-        self._set_picture(options, self._readings(options))
-        return self.lux
-
     def choose_sampling(self) -> None:
         """Suits the samples to what is in the shot now. It changes only what differs, so a viewport goes on."""
         options = self.options
