@@ -25,7 +25,7 @@ from ..packs.projects import ProjectAssets, assets_of
 from ..packs.sources import Sources
 from ..packs.writing.exports import revision_of
 from ..problems import Problem, VsrtxError
-from . import bindings
+from . import bindings, undo_safety
 from .file_history import FileHistory
 from .working_copy import own_recipes, paths, store, upgrades
 
@@ -95,7 +95,7 @@ class Link:
             name: key for _, binding in bindings.bound_materials() for name, key in binding.sources.items()
         } | shown
         if changed := self.show(shown) | adopted:
-            bindings.refresh(changed)
+            undo_safety.refresh(changed)
         self._followed = state[0], store.generation()
         return True
 
@@ -278,6 +278,11 @@ def _follow(*_: Any) -> None:
         link.follow()
 
 
+def _after_undo(*_: Any) -> None:
+    undo_safety.after_undo()
+    _follow()
+
+
 def _after_load(*_: Any) -> None:
     _state.links.clear()
     _follow()
@@ -308,8 +313,10 @@ _HANDLERS = {
     "save_post_fail": _after_save,
     "load_post": _handler(_after_load),
     "blend_import_post": _handler(_after_append),
-    "undo_post": _handler(_follow),
-    "redo_post": _handler(_follow),
+    "undo_pre": _handler(undo_safety.before_undo),
+    "redo_pre": _handler(undo_safety.before_undo),
+    "undo_post": _handler(_after_undo),
+    "redo_post": _handler(_after_undo),
 }
 
 
