@@ -281,7 +281,8 @@ class Run:
             self.check()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("VSRTX_LONG_RUN", "4"))))
+# The last three undo after an outside edit, and merge away a step's PNG.
+@pytest.mark.parametrize("seed", sorted({*range(int(os.environ.get("VSRTX_LONG_RUN", "4"))), 63, 85, 98}))
 def test_every_piece_of_work_is_in_the_result_or_kept_where_a_message_said(blender, tmp_path, monkeypatch, seed):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     Run(blender, tmp_path, seed, monkeypatch).play()

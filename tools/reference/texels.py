@@ -13,8 +13,8 @@ _FLAGS = ("absent", "absent_behind", "glass", "solid", "emits_behind")
 _NUMBERS = ("roughness", "metalness", "translucency", "ior", "body_share")
 _VECTORS = ("albedo", "facet", "emitted", "tint_in", "tint_out", "extinction")
 TEXEL = np.dtype(
-    [(name, bool, 1) for name in _FLAGS]
-    + [(name, float, 1) for name in _NUMBERS]
+    [(name, bool, (1,)) for name in _FLAGS]
+    + [(name, float, (1,)) for name in _NUMBERS]
     + [(name, float, 3) for name in _VECTORS]
 )
 

@@ -26,7 +26,7 @@ from ..game.shapes.model import Gloss, RenderPass, Surface
 from ..game.targets import open_target
 from ..game.usage import usage_of
 from ..problems import Problem, VsrtxError
-from . import bindings, project_link
+from . import bindings, project_link, undo_safety
 from .project_link import Link
 from .texture_sources import assets_with, source_of
 from .working_copy import own_recipes, store
@@ -138,7 +138,7 @@ class EditableTexture:
         if link := self._link():
             link.reread(self.name)
             if link.show({self.name: self.stored_source()}):
-                bindings.refresh([self.name])
+                undo_safety.refresh([self.name])
         return self._opened(link, seeding)
 
     def commit(self, canvas: Canvas) -> None:
@@ -230,7 +230,7 @@ def edit(assets: Assets, target: str) -> EditableTexture:
     texture = EditableTexture(source, assets=assets)
     bindings.rebind({source.name: texture.source_key})
     if link and link.show({source.name: texture.source_key}):
-        bindings.refresh([source.name])
+        undo_safety.refresh([source.name])
     return texture
 
 

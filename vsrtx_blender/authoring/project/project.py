@@ -28,7 +28,7 @@ from .settings import PROJECT_FILE, ProjectSettings, is_path, read_settings, set
 
 SourceOf = Callable[[str, Recipe | None], Material]  # a texture as it is loaded, for this recipe to start from
 
-_UNUSED_PIXELS = "kept/pixels"
+_SPARE_PIXELS = "kept/pixels"
 
 
 @dataclass(frozen=True)
@@ -232,6 +232,9 @@ class Project:
                 file = self._beside(write.name, name)
                 if not file.exists() and (data := (pixel_files or {}).get(name) or self.find_pixels(name)):
                     write_atomically(file, data)
+                spare = own_folder(self.folder) / _SPARE_PIXELS / name
+                if is_generated(name) and not spare.exists() and (data := _read(file)):
+                    write_atomically(spare, data, durable=False)  # a merge may keep this step, and remove its PNG
             write_atomically(path, write.after, durable=durable)
         self.index.has_written(write.name)
         for name in filter(is_generated, before.pixel_files if before else ()):
@@ -239,7 +242,7 @@ class Project:
 
     def find_pixels(self, name: str) -> bytes | None:
         """A PNG that a step names, from whichever recipe has or had it."""
-        unused = _read(self.folder / OWN_FOLDER / _UNUSED_PIXELS / name)
+        unused = _read(self.folder / OWN_FOLDER / _SPARE_PIXELS / name)
         holders = (file for file in self.index.files.values() if name in file.pixel_files)
         return unused or next(filter(None, (_read(self._beside(file.name, name)) for file in holders)), None)
 
@@ -256,18 +259,18 @@ class Project:
             (one for one in self.index.files.values() if name in one.pixel_files),
         )
         if not any(self._beside(one.name, name) == file for one in holders) and (data := _read(file)) is not None:
-            unused = own_folder(self.folder) / _UNUSED_PIXELS / name
+            unused = own_folder(self.folder) / _SPARE_PIXELS / name
             if (earlier := _read(unused)) not in (None, data):
                 keep(self.folder, {name: earlier})
             write_atomically(unused, data)
             remove_file(file)
 
     def _pixels_stamp(self, recipe: str, name: str) -> Stamp:
-        """Also brings back a PNG that was put away: a merge can keep a colleague's step and yet remove its PNG."""
+        """Also brings back a PNG from its spare copy: a merge can keep a colleague's step and yet remove its PNG."""
         path = self.index.path(f"{recipe.rpartition('/')[0]}/{name}")
         if (stamp := stamp_of(path)) is None and is_generated(name):
             with suppress(VsrtxError):
-                if data := _read(self.folder / OWN_FOLDER / _UNUSED_PIXELS / name):
+                if data := _read(self.folder / OWN_FOLDER / _SPARE_PIXELS / name):
                     write_atomically(Path(path), data)
         return stamp or stamp_of(path)
 
