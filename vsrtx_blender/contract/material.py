@@ -32,6 +32,10 @@ class Material:
         """False for the checker that stands in for a missing or unreadable picture."""
         return "base" in self.sources
 
+    @property
+    def has_maps(self) -> bool:
+        return self.n is not None or self.m is not None
+
     def map(self, kind: MapKind) -> Pixels | None:
         return {"base": self.base, "n": self.n, "m": self.m}[kind]
 

@@ -157,7 +157,7 @@ class Drafter:
         if revision is not None:
             with suppress(VsrtxError):
                 result = self._evaluated(texture)
-                if _has_maps(result.material):
+                if _is_example(result.material):
                     self._examples.add(result.material, *self._body_finish(result))
                     self._studied[texture] = revision
 
@@ -182,5 +182,5 @@ def _loaded(library: Library) -> SourceOf:
     return lambda texture, _: library.material(texture)
 
 
-def _has_maps(material: Material) -> bool:
-    return material.found and (material.n is not None or material.m is not None)
+def _is_example(material: Material) -> bool:
+    return material.found and material.has_maps

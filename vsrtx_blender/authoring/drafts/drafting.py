@@ -55,7 +55,7 @@ def write_drafts(
             material = subject.material
             if not material.found:
                 drafts.problems += material.problems
-            elif over_maps or texture in again or (material.n is None and material.m is None):
+            elif over_maps or texture in again or not material.has_maps:
                 drafter.metal_gain = metal_gain or again.get(texture, False)
                 try:
                     write = project.save(stamped(drafter.draft(subject)))

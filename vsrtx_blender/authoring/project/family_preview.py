@@ -41,7 +41,7 @@ def follower(head: Evaluation, member: Canvas, sibling: Sibling, *, linked: bool
     after = after.with_picture_accepted()
     if own and not own[-1].draft:
         return Follower(after, "Has its own work", True)
-    if not own and (source.n is not None or source.m is not None):
+    if not own and source.has_maps:
         return Follower(after, "Has maps", True)
     if adapts and _misses_a_selection(head, after):
         return Follower(after, "Lacks a part", True)

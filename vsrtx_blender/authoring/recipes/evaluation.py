@@ -106,7 +106,7 @@ class Evaluation:
         if recipe and recipe.pictures.get(name, self.edit.picture) not in self._pictures_in_use():
             message = f"{name} was repainted since this recipe was made. Check that it still fits, then Accept Repaints"
             found.append(Problem("warning", "repainted", recipe.file or name, f"{message} (--remember).", name))
-        if (head := self.head) and not (head.recipes or head.source.scalars or _has_maps(head.source)):
+        if (head := self.head) and not (head.recipes or head.source.scalars or head.source.has_maps):
             message = f"is like {head.source.name}, which has no recipe or maps. Give it one, or remove `like`."
             found.append(Problem("warning", "like-nothing", self.recipes[0].file or name, message, name))
         if self.head:
@@ -234,10 +234,6 @@ def _final_scalars(recipes: Sequence[Recipe], source: Material, head: Evaluation
         for scalars in (*(parsed.step.scalars for parsed in recipe.program if parsed.enabled), chosen):
             final = merged(final, scalars) if scalars else final
     return final
-
-
-def _has_maps(material: Material) -> bool:
-    return any(material.map(kind) is not None for kind in COMPANIONS)
 
 
 def _start_like(head: Evaluation, layers: Layers, source: Material, recipe: Recipe) -> BakeSettings:

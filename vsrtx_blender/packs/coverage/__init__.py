@@ -79,7 +79,7 @@ class _Judge:
         if not ranks:
             return "fallback", ()
         material = self._library.material(texture)
-        if material.n is None and material.m is None and not material.scalars:
+        if not material.has_maps and not material.scalars:
             return "out-of-date" if material.dropped else "fallback", material.problems
         author = max(ranks)
         record: Record | None = self._records(self._assets.origins[author]).textures.get(texture)

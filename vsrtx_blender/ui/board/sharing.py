@@ -20,7 +20,7 @@ _MOST_DOUBTFUL = 200  # that are offered
 def propose(context: Context, review: state.Review, head: str, siblings: Iterable[Sibling], *, all_ticked: bool) -> str:
     review.recipes.catch_up([head])
     canvas, link, siblings = review.recipes.canvas(head), project_link.opened(), list(siblings)
-    if not canvas.result.recipes and canvas.material.n is None and canvas.material.m is None:
+    if not canvas.result.recipes and not canvas.material.has_maps:
         raise VsrtxError(f"{named([head])} has no material yet. Draft or edit it first.")
     above = {name for name, _ in link.project.lineage(head)} if link else {head}
     alone = standing_alone(canvas) if any(one.texture in above - {head} for one in siblings) else None
