@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from itertools import product
@@ -60,13 +60,13 @@ def build(output: Path, platforms: Sequence[str] = tuple(PLATFORMS)) -> list[Pat
         return [Path(shutil.move(archive, output / archive.name)) for archive in sorted(built.iterdir())]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def run_command(builder: Callable[[Path, Sequence[str]], list[Path]], description: str | None) -> None:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("-o", "--output", type=Path, default=ROOT / "dist")
     parser.add_argument("--platform", action="append", choices=PLATFORMS, help="default: all")
     args = parser.parse_args()
-    print(*build(args.output, args.platform or tuple(PLATFORMS)), sep="\n")
+    print(*builder(args.output, args.platform or tuple(PLATFORMS)), sep="\n")
 
 
 if __name__ == "__main__":
-    main()
+    run_command(build, __doc__)

@@ -4,7 +4,6 @@ The folder then holds the extension's zips, the wheel, an extension repository's
 the tutorial's mod. Put it on any static web host as it is.
 """
 
-import argparse
 import html
 import json
 import shutil
@@ -67,13 +66,5 @@ def build(output: Path, platforms: Sequence[str] = tuple(PLATFORMS)) -> list[Pat
         return [output / file.name for file in sorted(folder.iterdir())]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-o", "--output", type=Path, default=ROOT / "dist")
-    parser.add_argument("--platform", action="append", choices=PLATFORMS, help="default: all")
-    args = parser.parse_args()
-    print(*build(args.output, args.platform or tuple(PLATFORMS)), sep="\n")
-
-
 if __name__ == "__main__":
-    main()
+    build_extension.run_command(build, __doc__)
