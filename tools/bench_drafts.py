@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from vsrtx_blender.authoring.drafts.drafter import Drafter
-from vsrtx_blender.authoring.project.families import find_families, finished
+from vsrtx_blender.authoring.project.families import find_families
 from vsrtx_blender.authoring.project.project import Project
 from vsrtx_blender.authoring.project.recipe_index import all_textures
 from vsrtx_blender.authoring.recipes.recipe import Recipe
@@ -17,6 +17,7 @@ from vsrtx_blender.authoring.texels.parts import split_picture
 from vsrtx_blender.contract.library import Library
 from vsrtx_blender.game.formats import png
 from vsrtx_blender.game.mods.assets import open_assets
+from vsrtx_blender.long_work import finished
 
 from .timing import report
 

@@ -11,7 +11,7 @@ from ..packs.projects import ProjectAssets, accept_repaints, build_project
 from ..packs.splitting import write_parts
 from ..packs.writing import PackOptions
 from ..problems import Problem, VsrtxError, has_errors
-from .common import Commands, ProgressLine, WrongCall, add_common_flags, note, open_project_from, report
+from .common import Commands, WrongCall, add_common_flags, note, open_project_from, report, with_progress
 
 _WATCH_INTERVAL = 0.05  # seconds
 
@@ -57,7 +57,7 @@ def _opened(args: argparse.Namespace) -> ProjectAssets:
 
 def _build(args: argparse.Namespace, assets: ProjectAssets, problems: list[Problem], overwrite: bool = False) -> int:
     options = PackOptions(args.name, overwrite=overwrite, keep_going=True)
-    built = build_project(assets, options=options, progress=ProgressLine("Building"))
+    built = with_progress(build_project.in_steps(assets, options=options))
     problems, done = [*problems, *built.problems], []
     if built.is_written and assets.output:
         done.append(f"Built {assets.output}" + ", apart from what has errors" * has_errors(built.problems))

@@ -12,10 +12,12 @@ from ..authoring.project.settings import project_around
 from ..files import SAMPLE_MOD
 from ..game.mods.assets import Assets, open_assets
 from ..game.mods.discovery import detected_origins
+from ..long_work import LongWork, Pause, Progress, finished
 from ..packs.projects import ProjectAssets, open_project
 from ..problems import Problem, has_errors, unique
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+_Result = TypeVar("_Result")
 _Assets = TypeVar("_Assets", bound=Assets)
 
 
@@ -89,14 +91,25 @@ def report(problems: Iterable[Problem], args: argparse.Namespace, **data: Any) -
     return int(has_errors(found))
 
 
+def with_progress(work: LongWork[_Result]) -> _Result:
+    line = ProgressLine("")
+
+    def show(pause: Pause) -> None:
+        if isinstance(pause, Progress):
+            line.label = pause.doing
+            line(pause.done, pause.total)
+
+    return finished(work, show)
+
+
 class ProgressLine:
     """Call it with (done, total). Work that is over within a second shows nothing."""
 
     def __init__(self, label: str) -> None:
-        self._label = label
+        self.label = label
         self._shown = time.monotonic()
 
     def __call__(self, done: int, total: int) -> None:
         if time.monotonic() - self._shown >= 1:
             self._shown = time.monotonic()
-            note(f"{self._label}: {done} of {total}")
+            note(f"{self.label}: {done} of {total}")

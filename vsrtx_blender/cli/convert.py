@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from ..packs.interchange.conversion import FORMATS, ConversionOptions, convert
-from .common import Commands, ProgressLine, add_common_flags, note, open_assets_from, report
+from .common import Commands, add_common_flags, note, open_assets_from, report, with_progress
 
 
 def add_commands(commands: Commands) -> None:
@@ -27,7 +27,7 @@ def _run(args: argparse.Namespace) -> int:
         return 2
     options = ConversionOptions(args.nits, args.domain, args.tint_metals, args.heightmaps, args.overwrite)
     formats = args.given, args.wanted
-    result = convert(open_assets_from(args), args.source, args.output, formats, options, ProgressLine("Converting"))
+    result = with_progress(convert.in_steps(open_assets_from(args), args.source, args.output, formats, options))
     if not args.json:
         print(f"Textures converted: {len(result.textures)}")
         print("\n".join(result.losses()) or "Nothing was lost.")

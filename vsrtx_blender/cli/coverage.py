@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..packs.coverage import coverage, tally
 from ..packs.coverage.report import write_report
-from .common import Commands, ProgressLine, add_common_flags, note, open_assets_from, report
+from .common import Commands, add_common_flags, note, open_assets_from, report, with_progress
 
 
 def add_commands(commands: Commands) -> None:
@@ -17,7 +17,7 @@ def add_commands(commands: Commands) -> None:
 
 def _run(args: argparse.Namespace) -> int:
     assets = open_assets_from(args)
-    entries = coverage(assets, args.pattern, ProgressLine("Checking"))
+    entries = with_progress(coverage.in_steps(assets, args.pattern))
     if args.html:
         write_report(assets, entries, args.html)
     if not args.json:

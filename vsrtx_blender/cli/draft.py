@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..authoring.drafts.drafting import write_drafts
 from ..problems import VsrtxError
-from .common import Commands, ProgressLine, add_common_flags, note, open_project_from, report
+from .common import Commands, add_common_flags, note, open_project_from, report, with_progress
 
 
 def add_commands(commands: Commands) -> None:
@@ -27,8 +27,8 @@ def _run(args: argparse.Namespace) -> int:
     if args.output:
         args.output.mkdir(parents=True, exist_ok=True)
     assets = open_project_from(args, args.output)
-    options = {"over_maps": args.all, "metal_gain": args.metal_gain, "progress": ProgressLine("Drafting")}
-    drafts = write_drafts(assets, assets.project, args.pattern, redo=args.redo, **options)
+    options = {"over_maps": args.all, "metal_gain": args.metal_gain}
+    drafts = with_progress(write_drafts.in_steps(assets, assets.project, args.pattern, redo=args.redo, **options))
     code = report([*assets.problems, *drafts.problems], args, drafted=drafts.textures)
     note(f"Drafted {len(drafts.textures)} textures into {assets.project.folder}")
     if drafts.with_maps:

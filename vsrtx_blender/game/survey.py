@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
+from ..long_work import Preparation
 from .formats.textures import picture_location
 from .mods.assets import Assets
 from .shapes.model import RenderPass
@@ -16,6 +17,10 @@ _SEE_THROUGH = (RenderPass.TRANSPARENT, RenderPass.LIQUID)
 class Standing:
     variants: int = 0  # and looks, of blocks, items and entities that draw it
     render_pass: RenderPass | None = None  # the plainest one's, if that lets light through
+
+
+def finding_users(assets: Assets) -> Preparation:
+    return Preparation("Reading the game", usage_of(assets).in_steps())
 
 
 class Survey:

@@ -15,11 +15,12 @@ from ..game.mods.discovery import ModSettings
 from ..game.mods.installed import InstalledMods
 from ..game.mods.modinfo import BUILT_IN_MODS, ModInfo, ModType, id_for
 from ..game.mods.origins import open_origin
+from ..long_work import LongWork, Pausable, PointOfNoReturn
 from ..problems import Problem, VsrtxError
 from .projects import info_of
 from .sources import holds_art
 from .splitting import PackParts, Part, opened_parts
-from .storage.copies import is_from, is_unchanged_copy, mark_of, write_copy
+from .storage.copies import is_from, mark_of, unchanged_copies, write_copy
 from .storage.identity import name_after
 from .storage.records import read_records
 
@@ -30,7 +31,8 @@ class Installation:
     problems: list[Problem]  # warnings only
 
 
-def install_pack(pack: Path, game: ModSettings, *, overwrite: bool = False) -> Installation:
+@Pausable
+def install_pack(pack: Path, game: ModSettings, *, overwrite: bool = False) -> LongWork[Installation]:
     """Raises VsrtxError and changes nothing where it cannot. `overwrite` replaces another pack of the same id."""
     pack, mods = pack.resolve(), InstalledMods(game)
     with opened_parts(pack) as source:
@@ -39,7 +41,7 @@ def install_pack(pack: Path, game: ModSettings, *, overwrite: bool = False) -> I
             return Installation(pack, list(_remarks(source, source.parts, mods, pack)))
         folder, origin = game.install_folder().resolve(), digest(os.fsencode(pack))
         same_id = [path for path, info in mods.infos.items() if info.id == source.info.id]
-        earlier = [path for path in same_id if is_unchanged_copy(path, source.info.id, origin)]
+        earlier = yield from unchanged_copies(same_id, source.info.id, origin)
         rivals = [path for path in same_id if path not in earlier and _is_only_a_pack(path)]
         if rivals and not overwrite:
             message = f"has the id {source.info.id} too, but is not this pack's copy as it was installed. Move it "
@@ -61,9 +63,10 @@ def install_pack(pack: Path, game: ModSettings, *, overwrite: bool = False) -> I
 
         problems = list(_remarks(source, fitting, mods, place))
         for path in rivals:
+            yield PointOfNoReturn()
             kept = keep(game.data or folder.parent, {path.name: read_file(path)})
             problems.append(Problem("warning", "kept", str(kept), "was installed, and this pack has taken its place."))
-        write_copy(place, source.contents(fitting, info), info.id, origin)
+        yield from write_copy(place, source.contents(fitting, info), info.id, origin)
     for path in set(replaced) - {place}:
         remove_file(path)
     return Installation(place, problems)

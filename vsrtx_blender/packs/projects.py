@@ -19,13 +19,13 @@ from ..game.mods.assets import Assets, open_assets
 from ..game.mods.discovery import detected_origins
 from ..game.mods.modinfo import ModInfo, id_for
 from ..game.mods.origins import Origin, modinfo_in, open_container
+from ..long_work import LongWork, Pausable
 from ..problems import Problem, VsrtxError
 from .sources import Sources, holds_art
 from .storage.records import records_or_none
 from .storage.transaction import restore_interrupted
 from .writing import PackOptions, PackReport, write_pack
 from .writing.build_cache import source_versions
-from .writing.plan import Progress
 from .writing.work import ProjectWork
 
 DEFAULT_OUTPUT = "./pack"
@@ -104,15 +104,14 @@ def assets_of(
         return ProjectAssets(project, Assets([]), output, [*missing, error.as_problem()])
 
 
+@Pausable
 def build_project(
-    assets: ProjectAssets,
-    destination: Path | None = None,
-    options: PackOptions | None = None,
-    progress: Progress = lambda done, total: None,
-) -> PackReport:
+    assets: ProjectAssets, destination: Path | None = None, options: PackOptions | None = None
+) -> LongWork[PackReport]:
     """What the options leave empty comes from the project."""
     project, options = assets.project, options or PackOptions(keep_going=True)
     project.refresh()
+    yield None
     if (destination := destination or assets.output) is None:
         raise VsrtxError(
             "names no output. Choose the pack's folder or .zip.", file=str(project.folder), code="no-output"
@@ -121,7 +120,11 @@ def build_project(
     options = replace(options, name=options.name or settings.name, mod_id=settings.modid, version=settings.version)
     unread = [problem for problem in assets.problems if problem not in assets.opened.problems]
     try:
-        report = write_pack(assets.opened, ProjectWork(project), destination, options, progress)
+        restore_interrupted(destination)
+        with assets.opened.unchanging():
+            if assets.sources.generation != assets.opened.generation:  # spares a second look at every file
+                assets.refresh()
+            report = yield from write_pack.in_steps(assets.opened, ProjectWork(project), destination, options, assets)
     except VsrtxError as error:
         if error.code != "no-recipes":
             raise

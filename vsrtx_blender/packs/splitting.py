@@ -17,9 +17,10 @@ from ..game.mods.acceptance import file_problems
 from ..game.mods.discovery import ModSettings, settings_searching
 from ..game.mods.modinfo import MODINFO, ModInfo, ModType, id_for, read_modinfo
 from ..game.mods.origins import open_origin
+from ..long_work import LongWork, Pausable
 from ..problems import VsrtxError
 from .sources import holds_art
-from .storage.copies import Contents, contents_of, is_unchanged_copy, write_copy
+from .storage.copies import Contents, contents_of, unchanged_copies, write_copy
 from .storage.files import PackFiles
 from .storage.identity import needed_info
 from .storage.records import RECORDS_FILE, Records, location_of, path_in_pack, records_in, text_digest
@@ -111,7 +112,8 @@ def opened_parts(pack: Path) -> Iterator[PackParts]:
         yield PackParts(files)
 
 
-def write_parts(pack: Path, folder: Path, game: ModSettings | None = None) -> list[Path]:
+@Pausable
+def write_parts(pack: Path, folder: Path, game: ModSettings | None = None) -> LongWork[list[Path]]:
     """One zip for each part. Those that the pack no longer has are removed, and nothing else is touched."""
     pack, folder = pack.resolve(), folder.resolve()
     if folder.is_relative_to(pack) or folder.is_file():
@@ -126,17 +128,18 @@ def write_parts(pack: Path, folder: Path, game: ModSettings | None = None) -> li
             raise VsrtxError(message, file=str(pack), code="no-parts")
         taken: set[str] = set()
         for part in source.parts:
+            yield None
             mods = " and ".join(part)
             taken.add(mod := id_for(f"{whole.id} for {mods or 'game'}", taken))
             info = replace(source.info_of([part]), id=mod, given_id="", name=f"{whole.name} for {mods or 'the game'}")
             planned[folder / f"{mod}.zip"] = source.contents([part], info)
-        earlier = {path for path in folder.glob("*.zip") if is_unchanged_copy(path, whole.id)}
+        earlier = set((yield from unchanged_copies(list(folder.glob("*.zip")), whole.id)))
         for place in planned:
             if place.exists() and place not in earlier:
                 message = "is in the way, and is not a part as it was written. Move it, or choose another folder."
                 raise VsrtxError(message, file=str(place), code="changed-outside")
         for place, contents in planned.items():
-            write_copy(place, contents, whole.id)
+            yield from write_copy(place, contents, whole.id)
     for path in earlier - planned.keys():
         remove_file(path)
     return list(planned)

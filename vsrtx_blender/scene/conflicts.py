@@ -14,6 +14,7 @@ from ..authoring.recipes.evaluation import evaluate
 from ..authoring.recipes.recipe import Recipe
 from ..contract.material import Material
 from ..game.mods.assets import Assets
+from ..long_work import LongWork, Pausable
 from ..packs.importing import PackContents, as_own
 from ..packs.projects import sources_of
 from ..packs.writing import PackOptions
@@ -120,8 +121,10 @@ def _of_pack(assets: Assets, pack: Path, texture: str, code: str) -> Conflict:
         held.commit(canvas.with_recipe(replace(as_own(recipe) if link else recipe, draft=False)))
         return kept
 
-    def keep_mine() -> list[Problem]:
-        return exporting.export(assets, pack, PackOptions(overwrite={texture}, keep_going=True)).problems
+    @Pausable
+    def keep_mine() -> LongWork[list[Problem]]:
+        options = PackOptions(overwrite={texture}, keep_going=True)
+        return (yield from exporting.export.in_steps(assets, pack, options)).problems
 
     if code == "no-recipe":
         return Conflict(texture, f"{pack.name} holds work that no recipe makes.", sides, take_theirs, None)

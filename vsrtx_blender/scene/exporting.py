@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..authoring.project.skips import skip_writes
 from ..game.mods.assets import Assets
+from ..long_work import LongWork, Pausable
 from ..packs.importing import hand_over
 from ..packs.projects import ProjectAssets, build_project, info_of
 from ..packs.writing import PackOptions, PackReport, write_pack
@@ -13,15 +14,17 @@ from . import project_link
 from .working_copy import own_recipes, store
 
 
-def export(assets: Assets, destination: Path, options: PackOptions) -> PackReport:
+@Pausable
+def export(assets: Assets, destination: Path, options: PackOptions) -> LongWork[PackReport]:
     if link := project_link.link_for(assets) or project_link.current():
         link.follow()
+        yield None
         of_project = (
             assets if isinstance(assets, ProjectAssets) else ProjectAssets(link.project, assets, link.project.output)
         )
-        return build_project(of_project, destination, options)
+        return (yield from build_project.in_steps(of_project, destination, options))
     work = ExportWork(own_recipes.textures(), own_recipes.recipe_of, own_recipes.exports())
-    report = write_pack(assets, work, destination, replace(options, keep_going=False))
+    report = yield from write_pack.in_steps(assets, work, destination, replace(options, keep_going=False))
     if report.is_written:
         own_recipes.write_exports(work.history_after(report))
     return report

@@ -7,11 +7,11 @@ import pytest
 from tests.authoring.walls import DARK, GREY, PALE, RED, courses, picture, wall
 from vsrtx_blender.authoring.drafts.drafter import Drafter
 from vsrtx_blender.authoring.drafts.drafting import write_drafts
-from vsrtx_blender.authoring.project.families import finished
 from vsrtx_blender.authoring.project.project import Project
 from vsrtx_blender.authoring.recipes.recipe import Recipe
 from vsrtx_blender.cli import main
 from vsrtx_blender.contract.library import Library
+from vsrtx_blender.long_work import finished
 
 FLAT = np.full((32, 32, 4), (128, 128, 255, 128), np.uint8)
 SHINY = np.full((32, 32, 4), (51, 0, 0, 255), np.uint8)

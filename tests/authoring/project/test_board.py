@@ -2,7 +2,8 @@ import pytest
 
 from tests.authoring.walls import DARK, GREY, RED, picture, wall
 from vsrtx_blender.authoring.project.board import Board, Filter
-from vsrtx_blender.authoring.project.families import Families, finished
+from vsrtx_blender.authoring.project.families import Families
+from vsrtx_blender.long_work import finished
 
 PICTURES = {
     "a:block/brick/wall10": wall(GREY, DARK),

@@ -2,7 +2,8 @@ import numpy as np
 
 from tests.authoring.walls import DARK, GREY, PALE, RED, courses, picture, scribble, wall
 from vsrtx_blender.authoring.project import families as module
-from vsrtx_blender.authoring.project.families import find_families, finished
+from vsrtx_blender.authoring.project.families import find_families
+from vsrtx_blender.long_work import finished
 
 
 def kinds(families, texture):

@@ -1,13 +1,14 @@
 """Writes a project's drafts, and writes again those that nobody has touched."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from ...files import digest
 from ...game.mods.assets import Assets
+from ...game.survey import finding_users
+from ...long_work import LongWork, Pausable, Progress
 from ...problems import Problem, VsrtxError
-from ..project.families import finished, takes_maps
+from ..project.families import takes_maps
 from ..project.project import Project, SourceOf
 from ..project.recipe_index import RecipeFile, all_textures
 from ..recipes.recipe import Recipe
@@ -23,6 +24,7 @@ class Drafts:
     problems: list[Problem] = field(default_factory=list)
 
 
+@Pausable
 def write_drafts(
     assets: Assets,
     project: Project,
@@ -32,25 +34,27 @@ def write_drafts(
     metal_gain: bool = False,
     redo: bool = False,
     source_of: SourceOf | None = None,
-    progress: Callable[[int, int], object] = lambda done, total: None,
-) -> Drafts:
+) -> LongWork[Drafts]:
     """One file for each texture that has no recipe. With `redo`, untouched drafts are made again too."""
     project.refresh()
+    yield None
     textures = [texture for texture in all_textures(assets, pattern) if takes_maps(texture)]
     if not textures:
         raise VsrtxError(
             f"No loaded texture matches {pattern!r}. Try a pattern such as 'game:block/*'.", code="no-match"
         )
-    again = redoable(project) if redo else {}
+    again = (yield from redoable.in_steps(project)) if redo else {}
     wanted = [texture for texture in textures if texture in again or not project.index.covering(texture)]
     drafts = Drafts(problems=project.problems)
     if not wanted:
         return drafts
     drafter = Drafter(assets, project, source_of, metal_gain=metal_gain)
     with assets.unchanging():
-        finished(drafter.study(set(wanted), set(wanted) if over_maps else ()), lambda _: progress(0, len(wanted)))
+        yield finding_users(assets)
+        for share in drafter.study(set(wanted), set(wanted) if over_maps else ()):
+            yield Progress("Comparing pictures", int(share * len(wanted)), len(wanted))
         for done, texture in enumerate(drafter.in_order(wanted)):
-            progress(done, len(wanted))
+            yield Progress("Drafting", done, len(wanted))
             subject = drafter.subject(texture)
             material = subject.material
             if not material.found:
@@ -86,10 +90,12 @@ def stamped(recipe: Recipe) -> Recipe:
     return replace(recipe, drafted=recipe.drafted and replace(recipe.drafted, digest=_digest(recipe)))
 
 
-def redoable(project: Project) -> dict[str, bool]:
+@Pausable
+def redoable(project: Project) -> LongWork[dict[str, bool]]:
     """The textures of untouched drafts that no other work starts from, each with whether it brightens metal."""
     untouched: dict[RecipeFile, bool] = {}
-    for file in project.index.files.values():
+    for file in list(project.index.files.values()):
+        yield None
         try:
             in_force = file.draft and project.index.chain(file.textures[0]) == (file,)
             if in_force and is_untouched(recipe := project.recipe(file)):

@@ -3,9 +3,8 @@
 import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Container, Generator, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +28,6 @@ _CLEAR_CONTRAST = 10
 _MOST_REMEMBERED = 256  # siblings of one texture; more would make memory grow as the square
 _BATCH = 64  # pictures compared at once
 _NOT_IN_THE_WORLD = ("gui/", "environment/", "hud/", "icons/", "particle/")
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -89,15 +87,6 @@ def sliced(shares: Iterable[float]) -> Iterator[float]:
         if time.perf_counter() >= due:
             yield share
             due = time.perf_counter() + SLICE
-
-
-def finished(work: Generator[float, None, _Result], progress: Callable[[float], object] = float) -> _Result:
-    while True:
-        try:
-            progress(next(work))
-        except StopIteration as stop:
-            result: _Result = stop.value
-            return result
 
 
 class Families:

@@ -1,7 +1,7 @@
 """How far each texture has got, with the ones that most blocks draw first."""
 
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,7 +12,9 @@ from ...contract.maps import MAP_KINDS
 from ...contract.material import Material
 from ...game.formats.png import fingerprint
 from ...game.mods.assets import Assets
+from ...game.survey import finding_users
 from ...game.usage import usage_of
+from ...long_work import LongWork, Pausable, Progress
 from ...problems import Problem, VsrtxError
 from ..projects import ProjectAssets
 from ..storage.records import Record, location_of, records_or_none
@@ -31,17 +33,18 @@ class Entry:
     problems: tuple[Problem, ...] = ()
 
 
-def coverage(assets: Assets, pattern: str = "", progress: Callable[[int, int], None] | None = None) -> list[Entry]:
+@Pausable
+def coverage(assets: Assets, pattern: str = "") -> LongWork[list[Entry]]:
     """`pattern` is part of a texture's name, or a whole one with `*`."""
     with assets.unchanging():
+        yield finding_users(assets)
         textures = all_textures(assets, pattern)
         judge, usage = _Judge(assets), usage_of(assets)
         entries = []
         for done, texture in enumerate(textures, 1):
             status, problems = judge.status(texture)
             entries.append(Entry(texture, status, *usage.counts(texture), problems))
-            if progress:
-                progress(done, len(textures))
+            yield Progress("Checking", done, len(textures))
     return sorted(entries, key=lambda entry: (-entry.blocks, -entry.others, entry.texture))
 
 

@@ -10,6 +10,7 @@ from ...files import replacing
 from ...game.formats import png
 from ...game.formats.png import Pixels
 from ...game.mods.assets import Assets
+from ...long_work import LongWork, Pausable, Progress
 from . import STATUSES, Entry, tally
 
 _THUMBNAIL = 64
@@ -30,12 +31,18 @@ figcaption { overflow-wrap: anywhere } small { display: block; color: #a9b0bc } 
 """
 
 
-def write_report(assets: Assets, entries: list[Entry], path: Path) -> None:
+@Pausable
+def write_report(assets: Assets, entries: list[Entry], path: Path) -> LongWork[None]:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", errors="replace") as file:
-        file.writelines(_page(Library(assets), entries))
+        library = Library(assets)
+        file.writelines(_head(entries))
+        for done, entry in enumerate(entries):
+            yield Progress("Writing", done, len(entries))
+            file.writelines(_figure(library, entry))
+        file.write("</main></html>\n")
 
 
-def _page(library: Library, entries: list[Entry]) -> Iterator[str]:
+def _head(entries: list[Entry]) -> Iterator[str]:
     counts = tally(entries)
     yield f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Material coverage</title><style>{_STYLE}'
     for status, colour in _COLOURS.items():
@@ -47,15 +54,16 @@ def _page(library: Library, entries: list[Entry]) -> Iterator[str]:
         yield f'<input type="checkbox" id="{status}" checked><label class="{status}" for="{status}">'
         yield f"{count} {status.replace('-', ' ')}</label>"
     yield "<main>\n"
-    for entry in entries:
-        material = library.material(entry.texture)
-        pictures = _thumbnail(material.base, "base") + _thumbnail(material.n, "_n") + _thumbnail(material.m, "_m")
-        name = escape(entry.texture).replace("/", "/<wbr>")
-        drawn = [f"{count} {one if count == 1 else many}" for count, one, many in _users(entry) if count]
-        yield f'<figure class="{entry.status}"><div>{pictures}</div><figcaption>{name}<small>'
-        yield f"<b>{entry.status.replace('-', ' ')}</b> · {', '.join(drawn) or 'unused'}</small>"
-        yield "</figcaption></figure>\n"
-    yield "</main></html>\n"
+
+
+def _figure(library: Library, entry: Entry) -> Iterator[str]:
+    material = library.material(entry.texture)
+    pictures = _thumbnail(material.base, "base") + _thumbnail(material.n, "_n") + _thumbnail(material.m, "_m")
+    name = escape(entry.texture).replace("/", "/<wbr>")
+    drawn = [f"{count} {one if count == 1 else many}" for count, one, many in _users(entry) if count]
+    yield f'<figure class="{entry.status}"><div>{pictures}</div><figcaption>{name}<small>'
+    yield f"<b>{entry.status.replace('-', ' ')}</b> · {', '.join(drawn) or 'unused'}</small>"
+    yield "</figcaption></figure>\n"
 
 
 def _users(entry: Entry) -> list[tuple[int, str, str]]:

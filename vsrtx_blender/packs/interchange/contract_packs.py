@@ -33,7 +33,7 @@ def _read(check: PackCheck, texture: str, problems: list[Problem]) -> MapSet:
     if material.m is None and material.scalars.keys() & {"roughness", "metalness"}:
         material = replace(material, m=surface_map(material))
     base = material.base if material.found else None
-    return MapSet(texture, base, material.n, material.m, material.scalars, is_glass(check.assets, material))
+    return MapSet(texture, base, material.n, material.m, material.scalars, is_glass(check.drawn_in, material))
 
 
 def is_glass(assets: Assets, material: Material) -> bool:

@@ -1,7 +1,7 @@
 """Converts a folder or a zip of textures from one format to another, by way of the contract's encoding."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,6 +12,8 @@ from ...game.mods.acceptance import loading_after
 from ...game.mods.assets import Assets
 from ...game.mods.discovery import ModSettings
 from ...game.mods.modinfo import MODINFO, ModInfo, ModType, read_modinfo
+from ...game.survey import finding_users
+from ...long_work import LongWork, Pausable, Progress
 from ...problems import Problem, VsrtxError, has_errors
 from ..storage.identity import load_order_problems
 from ..storage.records import check_name
@@ -53,23 +55,26 @@ class Conversion:
         ]
 
 
+@Pausable
 def convert(
     assets: Assets,
     source: Path,
     out: Path,
     formats: tuple[str, str],
     options: ConversionOptions = ConversionOptions(),
-    progress: Callable[[int, int], None] | None = None,
-) -> Conversion:
+) -> LongWork[Conversion]:
     """A texture with an error is reported and left out. `assets` supply the pictures that a pack of maps lacks."""
     source, out, (given, wanted) = source.resolve(), out.resolve(), formats
     _check_call(source, out, formats, options)
     result, library = Conversion(), Library(assets)
+    yield None
     readers = _readers(assets, source, given, options, result)
     by_domain = len({name.partition(":")[0] for name in readers}) > 1
     scalars: dict[str, Scalars] = {}
+    yield finding_users(assets) if given == "contract" else None
     with opened_for_update(out) as (files, updates):
-        for done, (name, read) in enumerate(readers.items(), 1):
+        for done, (name, read) in enumerate(readers.items()):
+            yield Progress("Converting", done, len(readers))
             try:
                 check_name(name)
                 known = len(result.problems)
@@ -78,7 +83,7 @@ def convert(
                     continue
                 if texture.base is None and given != "contract":
                     _fit_to_loaded_picture(texture, library, needed=wanted == "bedrock")
-                _adapt(texture, library, formats, options, result.problems)
+                yield from _adapt(texture, library, formats, options, result.problems)
                 contents = dict(_written(texture, wanted, by_domain, options))
             except VsrtxError as error:
                 result.problems.append(error.as_problem(texture=name))
@@ -89,8 +94,6 @@ def convert(
             scalars |= {name: texture.scalars} if texture.scalars else {}
             for what in texture.lost:
                 result.lost[what].append(name)
-            if progress:
-                progress(done, len(readers))
         covered = _covered(assets, result.textures, out)
         described = _pack_files(source.stem, wanted, scalars, covered)
         for path, data in described.items():
@@ -105,7 +108,7 @@ def convert(
             result.problems += loading_problems(files, updates, modinfo, options.game)
             result.problems += load_order_problems(read_modinfo(modinfo, file), loading_after(covered), file)
         if result.textures:
-            update(files, updates)
+            yield from update.in_steps(files, updates)
     result.lost = dict(sorted(result.lost.items()))
     return result
 
@@ -153,11 +156,12 @@ def _fit_to_loaded_picture(texture: MapSet, library: Library, needed: bool) -> N
 
 def _adapt(
     texture: MapSet, library: Library, formats: tuple[str, str], options: ConversionOptions, problems: list[Problem]
-) -> None:
+) -> LongWork[None]:
     texture.lost |= texture.scalars.keys() - {"roughness", "metalness"}
     if (m := texture.m) is None:
         return
     if m[..., 3].min() < 255:
+        yield finding_users(library.assets) if formats[1] == "contract" else None
         into_glass = formats[1] == "contract" and contract_packs.is_glass(
             library.assets, library.material(texture.name)
         )

@@ -4,7 +4,7 @@ Each says so in a file of its own, with a digest of all its others. While that h
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ...files import digest
 from ...game.mods.origins import open_container
+from ...long_work import LongWork, Progress
 from ...problems import VsrtxError
 from .files import PackFiles
 from .transaction import opened_for_update, update
@@ -45,24 +46,35 @@ def is_from(path: Path, mod_id: str, pack_id: str) -> bool:
     return pack_id in (mod_id, mark and mark.of)
 
 
-def is_unchanged_copy(path: Path, of: str, source: str = "") -> bool:
+def _is_unchanged_copy(path: Path, of: str, source: str = "") -> LongWork[bool]:
     if not path.is_file() or not (mark := mark_of(path)) or (mark.of, mark.source) != (of, source):
         return False
     with suppress(VsrtxError), closing(PackFiles(path)) as files:
-        return mark.contents == _digest(contents_of(files))
+        return mark.contents == (yield from _digest(contents_of(files)))
     return False
 
 
-def write_copy(place: Path, contents: Contents, of: str, source: str = "") -> None:
+def unchanged_copies(paths: Iterable[Path], of: str, source: str = "") -> LongWork[list[Path]]:
+    found = []
+    for path in paths:
+        found += [path] if (yield from _is_unchanged_copy(path, of, source)) else []
+    return found
+
+
+def write_copy(place: Path, contents: Contents, of: str, source: str = "") -> LongWork[None]:
     """Replaces all that is there."""
-    mark = CopyMark(of, source, _digest(contents))
-    if mark_of(place) != mark or not is_unchanged_copy(place, of, source):
+    mark = CopyMark(of, source, (yield from _digest(contents)))
+    if mark_of(place) != mark or not (yield from _is_unchanged_copy(place, of, source)):
         with opened_for_update(place) as (files, updates):
             updates.update(dict.fromkeys(files.names()))
             updates.update({files.spelling(name): content for name, content in contents.items()})
             updates.put(COPY_FILE, json.dumps(asdict(mark), indent=2).encode() + b"\n", None)
-            update(files, updates)
+            yield from update.in_steps(files, updates)
 
 
-def _digest(contents: Contents) -> str:
-    return digest(json.dumps(sorted((name.lower(), digest(read())) for name, read in contents.items())).encode())
+def _digest(contents: Contents) -> LongWork[str]:
+    digests: list[tuple[str, str]] = []
+    for name, read in contents.items():
+        yield Progress("Comparing", len(digests), len(contents))
+        digests.append((name.lower(), digest(read())))
+    return digest(json.dumps(sorted(digests)).encode())

@@ -19,6 +19,7 @@ from typing import IO
 from ... import limits
 from ...files import digest, remove_file, replace_file
 from ...game.mods.containers import read_file
+from ...long_work import LongWork, Pausable, PointOfNoReturn, Progress, finished
 from ...problems import VsrtxError
 from .files import PackFiles, Updates, is_zip
 
@@ -30,10 +31,11 @@ _MOST_SYNCED = 64
 _Change = tuple[str, str | None, int | None]  # a path, the digest of what it held, and its new length
 
 
-def update(files: PackFiles, updates: Updates) -> None:
+@Pausable
+def update(files: PackFiles, updates: Updates) -> LongWork[None]:
     """Call it while `claimed`."""
     if updates or files.is_wrapped:
-        (_update_zip if files.is_zip else _update_folder)(files, updates)
+        yield from (_update_zip if files.is_zip else _update_folder)(files, updates)
 
 
 @contextmanager
@@ -47,7 +49,7 @@ def claimed(pack: Path) -> Iterator[None]:
         with (work / "lock").open("wb") as lock:
             _take(lock, pack)
             try:
-                _finish(pack)
+                finished(_finish(pack))
                 yield
             finally:
                 lock.close()
@@ -94,49 +96,55 @@ def _take(lock: IO[bytes], pack: Path) -> None:
         raise VsrtxError("is being written by another export. Wait for it.", file=str(pack), code="busy") from error
 
 
-def _update_zip(files: PackFiles, updates: Updates) -> None:
+def _update_zip(files: PackFiles, updates: Updates) -> LongWork[None]:
     new, changed = _work_folder(files.path) / "new", {files.spelling(name): data for name, data in updates.items()}
+    total = len({*files.names(), *changed})
     with new.open("wb") as file:
         with zipfile.ZipFile(file, "w") as archive:
-            for name, content in files.zip_entries(changed):
+            for done, (name, content) in enumerate(files.zip_entries(changed)):
+                yield Progress("Writing", done, total)
                 entry = zipfile.ZipInfo(name)  # dated 1980, so that the bytes never depend on the clock
                 entry.create_system, entry.external_attr = 3, (0o40755 if entry.is_dir() else 0o100644) << 16
                 entry.compress_type = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
                 archive.writestr(entry, content)
+        yield None
         _sync(file)
+    yield PointOfNoReturn()
     files.close()
     replace_file(new, files.path)
 
 
-def _update_folder(files: PackFiles, updates: Updates) -> None:
+def _update_folder(files: PackFiles, updates: Updates) -> LongWork[None]:
     work = _work_folder(files.path)
     (work / ".gitignore").write_text("*\n")
     changes: list[_Change] = []
     with (work / "new").open("wb") as journal:
         # The originals come first and the records last, so that a pack which is read meanwhile is the least wrong.
         for name in sorted(updates, key=lambda name: ("/" not in name, name.startswith("assets/"), name)):
+            yield Progress("Collecting files", len(changes), len(updates))
             before, content = files.read(name), updates[name]
             length = journal.write(content()) if content else None
             changes.append((files.spelling(name), None if before is None else digest(before), length))
         journal.write(b"\n" + json.dumps(changes).encode())
         _sync(journal)
-    _stage(files.path, work / "new", changes)
+    yield from _stage(files.path, work / "new", changes)
+    yield PointOfNoReturn()
     (work / "new").rename(work / _JOURNAL)
     _sync_folder(work)
-    _move_in(files.path, changes, set())
+    yield from _move_in(files.path, changes, set())
 
 
-def _finish(pack: Path) -> None:
+def _finish(pack: Path) -> LongWork[None]:
     if not (journal := _work_folder(pack) / _JOURNAL).exists():
         return
     changes = _changes_in(journal)
-    _stage(pack, journal, changes)
+    yield from _stage(pack, journal, changes)
     left = set()
     for number, (name, before, _) in enumerate(changes):
         now = read_file(pack / name) if (pack / name).is_file() else None
         if now and now.strip(b"\0") and digest(now) != before:  # done already, or changed by someone since
             left.add(number)
-    _move_in(pack, changes, left)
+    yield from _move_in(pack, changes, left)
 
 
 def _changes_in(journal: Path) -> list[_Change]:
@@ -152,10 +160,11 @@ def _changes_in(journal: Path) -> list[_Change]:
     raise VsrtxError(message, file=str(journal), code="damaged-records")
 
 
-def _stage(pack: Path, journal: Path, changes: list[_Change]) -> None:
+def _stage(pack: Path, journal: Path, changes: list[_Change]) -> LongWork[None]:
     work = _work_folder(pack)
     with journal.open("rb") as contents:
         for number, (name, _, length) in enumerate(changes):
+            yield Progress("Writing", number, len(changes))
             if length is not None:
                 with open(f"{work}/{number}", "wb") as file:  # noqa: PTH123 (half the time)
                     file.write(contents.read(length))
@@ -163,11 +172,13 @@ def _stage(pack: Path, journal: Path, changes: list[_Change]) -> None:
                         _sync(file)
 
 
-def _move_in(pack: Path, changes: list[_Change], left: set[int]) -> None:
+def _move_in(pack: Path, changes: list[_Change], left: set[int]) -> LongWork[None]:
     work = _work_folder(pack)
     for folder in {name.rpartition("/")[0] for name, _, length in changes if length is not None}:
         (pack / folder).mkdir(parents=True, exist_ok=True)
+        yield None
     for number, (name, _, length) in enumerate(changes):
+        yield Progress("Moving files in", number, len(changes))
         if number in left:
             continue
         if length is not None:

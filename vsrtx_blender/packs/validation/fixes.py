@@ -13,6 +13,7 @@ from ...game.formats import relaxed_json
 from ...game.formats.png import Pixels
 from ...game.mods.assets import Assets
 from ...game.mods.origins import open_origin
+from ...long_work import LongWork, Pausable
 from ...problems import Problem, VsrtxError
 from ..interchange.labpbr import normals_in
 from ..storage.records import path_in_pack
@@ -74,7 +75,8 @@ def _fixed_map(pixels: Pixels, base: Pixels, problem: Problem) -> Pixels:
     return pixels
 
 
-def fix_file(pack: Path, problem: Problem) -> None:
+@Pausable
+def fix_file(pack: Path, problem: Problem) -> LongWork[None]:
     """Changes the one file of `pack` that the problem is about, as safely as an export does."""
     origin = open_origin(pack.resolve())
     assets = Assets([origin])
@@ -93,7 +95,7 @@ def fix_file(pack: Path, problem: Problem) -> None:
                 data = file.read()
                 patch = _rule_patch(relaxed_json.loads(data, file.path), problem.code)
                 updates.put(path_in_pack(file.location), patched(data, patch, file.path), data)
-        update(files, updates)
+        yield from update.in_steps(files, updates)
 
 
 def _rule_patch(document: dict[str, dict[str, object]], code: str) -> Patch:

@@ -112,7 +112,7 @@ class PackCheck:
         scalars: Scalars = reduce(merged, (rule.scalars for rule in rules), {})
         paths = {kind: material.sources.get(kind) or file.path for kind, file in files.items()}
         rule_file = rules[-1].file if rules else next(iter(paths.values()), "")
-        subject = CheckedTexture(material, paths, scalars, rule_file, lambda: usage_of(self._drawn_in).uses(texture))
+        subject = CheckedTexture(material, paths, scalars, rule_file, lambda: usage_of(self.drawn_in).uses(texture))
         earlier = None
         if "base" in files and material.found and self.below.get(picture_location(texture)):
             earlier = self._library_below.material(texture)
@@ -152,7 +152,7 @@ class PackCheck:
         return Library(self.below)
 
     @cached_property
-    def _drawn_in(self) -> Assets:
+    def drawn_in(self) -> Assets:
         """Usage is worked out once for each set of assets, so a pack of maps shares what is known without it."""
         return self.assets if self._draws and self.pack.path not in self._opened.paths else self._opened
 

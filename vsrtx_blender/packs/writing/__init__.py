@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ...authoring.project.kept import keep
 from ...game.mods.assets import Assets
+from ...long_work import LongWork, Pausable, PointOfNoReturn
 from ...problems import Problem, has_errors, unique
 from ..storage.files import PackFiles, Updates
 from ..storage.transaction import claimed, update
-from .plan import PackOptions, PackPlan, Progress
+from .plan import PackOptions, PackPlan
 from .work import Work
 
 __all__ = ["PackOptions", "PackReport", "write_pack"]
@@ -27,14 +28,18 @@ class PackReport:
     drafts: int = 0  # textures of the pack that nobody has accepted
 
 
+@Pausable
 def write_pack(
     assets: Assets,
     work: Work,
     destination: Path,
     options: PackOptions | None = None,
-    progress: Progress = lambda done, total: None,
-) -> PackReport:
-    """Validates, then writes a folder or a .zip, all or nothing. Raises VsrtxError if the place cannot be written."""
+    drawn_in: Assets | None = None,
+) -> LongWork[PackReport]:
+    """Validates, then writes a folder or a .zip, all or nothing. Raises VsrtxError if the place cannot be written.
+
+    `drawn_in` has the same blocks as `assets`, and may know each texture's users already.
+    """
     destination, options = destination.resolve(), options or PackOptions()
     with (
         claimed(destination),
@@ -42,15 +47,17 @@ def write_pack(
         closing(PackFiles(destination)) as files,
         closing(Updates()) as updates,
     ):
-        plan = PackPlan(assets, work, files, updates, options)
-        plan.make(progress)
+        yield None
+        plan = PackPlan(assets, drawn_in or assets, work, files, updates, options)
+        yield from plan.make()
         report = _report(assets, files, updates, plan, options)
         if options.dry_run or (has_errors(plan.problems) and not options.keep_going):
             return replace(report, problems=[problem for problem in report.problems if problem.code != "kept"])
         for replaced in plan.kept:
+            yield PointOfNoReturn()
             keep(plan.home, replaced)
-        update(files, updates)
-        plan.remember()
+        yield from update.in_steps(files, updates)
+        yield from plan.remember()
         return replace(report, is_written=True)
 
 

@@ -1,7 +1,8 @@
 """Works out, a texture at a time, what a pack must become."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Collection
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +23,9 @@ from ...game.mods.assets import Assets
 from ...game.mods.discovery import ModSettings
 from ...game.mods.modinfo import BUILT_IN_MODS, MODINFO, id_for, read_modinfo
 from ...game.mods.origins import Origin
+from ...game.survey import finding_users
 from ...game.usage import usage_of
+from ...long_work import LongWork, Progress
 from ...problems import Problem, VsrtxError, has_errors
 from ..sources import Sources, holds_art
 from ..storage.files import PackFiles, Updates
@@ -60,8 +63,6 @@ from .rules import PackRules, Placement
 from .texture_plan import TexturePlan, TexturePlanner, Wanted, borrowed_problems, file_name, listed, wanted_by
 from .work import Work
 
-Progress = Callable[[int, int], object]  # done, total
-
 
 @dataclass(frozen=True)
 class PackOptions:
@@ -80,12 +81,15 @@ class PackOptions:
 class PackPlan:
     """A texture with an error stays as the pack has it."""
 
-    def __init__(self, assets: Assets, work: Work, files: PackFiles, updates: Updates, options: PackOptions) -> None:
+    def __init__(
+        self, assets: Assets, drawn_in: Assets, work: Work, files: PackFiles, updates: Updates, options: PackOptions
+    ) -> None:
         self.problems: list[Problem] = []
         self.kept: list[dict[str, bytes]] = []
         self.made: dict[str, dict[str, str]] = {}  # by texture: the version of each map and field that was accepted
         self.home: Path = work.home or files.path.parent
-        self._assets, self._work, self._files, self._updates, self._options = assets, work, files, updates, options
+        self._work, self._files, self._updates, self._options = work, files, updates, options
+        self._assets, self._drawn_in = assets, drawn_in
         self._old = _still_there(records_in(files), files)
         self._new = Records(options.name or self._old.name, {}, dict(self._old.textures))
         self._budget = TexelBudget()
@@ -104,29 +108,32 @@ class PackPlan:
             assets = Assets([*assets.origins, self._origin])
         self._sources = Sources(assets, files.path, self._own_id)
         self._below = without(self._sources.assets, files.path)
-        self._check = self._origin and PackCheck(self._assets, self._below, self._origin, self._old)
+        self._check = self._origin and PackCheck(drawn_in, self._below, self._origin, self._old)
         library = self._check.library if self._check else Library(self._below)
         self._rules = PackRules(library, len(self._below.origins), files, self._old)
 
-    def make(self, progress: Progress) -> None:
+    def make(self) -> LongWork[None]:
+        yield None
         textures = list(self._work.textures(self._sources, self.mod_id, self.problems))
         for done, texture in enumerate(textures):
-            progress(done, len(textures))
+            yield Progress("Building", done, len(textures))
             try:
-                self._add(texture)
+                yield from self._add(texture)
             except VsrtxError as error:
                 self.problems.append(error.as_problem(texture=texture))
         rest = sorted({*self._old.textures, *(self._check.textures() if self._check else ())}.difference(textures))
-        self._leave_or_withdraw(rest)
+        yield from self._leave_or_withdraw(rest)
         if self._check:
             pristine = {self._files.shown(name) for name in self._rules.pristine}
             self.problems += [problem for problem in self._check.file_problems() if problem.file not in pristine]
         if not (self._new.textures or self._files.has_assets or has_errors(self.problems)):
             message = "holds no maps or rules, as nothing differs from what is loaded. Edit a texture first."
             self.problems.append(Problem("warning", "empty-pack", str(self._files.path), message))
+        yield None
         modinfo = self._settle_modinfo()
         rules = self._rules.contents(self._new, id_for(self.mod_id))
         for name, data in (rules | {RECORDS_FILE: self._new.as_bytes()}).items():
+            yield None
             self._put_text(name, data)
         self.problems += loading_problems(self._files, self._updates, modinfo, self._options.game)
 
@@ -134,17 +141,18 @@ class PackPlan:
     def drafts(self) -> int:
         return sum(record.draft for record in self._new.textures.values())
 
-    def remember(self) -> None:
+    def remember(self) -> LongWork[None]:
         """Once the pack is written."""
         if self._to_remember:
             files = PackFiles(self._files.path) if self._files.is_zip else self._files
-            files.include(self._updates)
-            for texture, (inputs, problems) in self._to_remember.items():
-                self._cache.remember(texture, self._stamp(texture, inputs, files), problems)
-            files.close()
+            with closing(files):
+                files.include(self._updates)
+                for texture, (inputs, problems) in self._to_remember.items():
+                    yield None
+                    self._cache.remember(texture, self._stamp(texture, inputs, files), problems)
             self._cache.save()
 
-    def _add(self, texture: str) -> None:
+    def _add(self, texture: str) -> LongWork[None]:
         old = self._old.textures.get(texture)
         given = self._work.inputs(texture, old)
         inputs = f"{given[0]} {[self._source_versions.get(name) for name in given[1]]}" if given else None
@@ -155,6 +163,7 @@ class PackPlan:
         if absent and self._work.writer.startswith(RECIPES) and not self._options.overwrites(texture):
             self._say_absent(absent)
             return
+        yield from self._finding_users()
         problems = self._write(texture, self._work.evaluate(texture, self._sources), old or Record())
         if inputs and problems is not None:
             self._to_remember[texture] = inputs, problems
@@ -260,7 +269,7 @@ class PackPlan:
             {kind: self._files.shown(file_name(texture, kind)) for kind in plan.maps},
             plan.scalars,
             str(self._files.path),
-            lambda: usage_of(self._assets).uses(texture),
+            lambda: usage_of(self._drawn_in).uses(texture),
             original=source.base if is_repainted else None,
             owns_colour="base" in plan.by,
             stale_bake=stale,
@@ -323,10 +332,11 @@ class PackPlan:
         ruling = {library.assets.origins[rule.rank] for rule in library.rules.matching(texture)}
         return origins | {origin for origin in ruling if origin.path != self._files.path}
 
-    def _leave_or_withdraw(self, textures: list[str]) -> None:
+    def _leave_or_withdraw(self, textures: list[str]) -> LongWork[None]:
         """For those that the work says nothing about."""
         strays = []
-        for texture in textures:
+        for done, texture in enumerate(textures):
+            yield Progress("Checking", done, len(textures))
             old = self._old.textures.get(texture)
             if old and self._work.writer.startswith(RECIPES):
                 writers = {old.by.get(name, "") for name in (*old.files, *old.scalars, *old.amended)}
@@ -342,11 +352,17 @@ class PackPlan:
                 self._say_absent(set(old.after) - self._sources.assets.mod_ids)
             inputs = str(self._source_versions.get(texture))
             if not self._recalled(texture, inputs):
+                yield from self._finding_users()
                 self._to_remember[texture] = inputs, (problems := self._checked(texture))
                 self.problems += problems
         for texture in strays:
             message = f"holds work on {texture} that no recipe makes. It stays. Take it in under Conflicts."
             self.problems.append(Problem("warning", "no-recipe", str(self._files.path), message, texture))
+
+    def _finding_users(self) -> LongWork[None]:
+        yield finding_users(self._drawn_in)
+        if self._check:
+            yield finding_users(self._check.drawn_in)
 
     def _checked(self, texture: str) -> list[Problem]:
         return list(self._budget.spend(self._check.texture_problems(texture))) if self._check else []

@@ -8,9 +8,9 @@ import bpy
 from bpy.props import EnumProperty
 
 from ...authoring.drafts.drafting import is_untouched, redoable, stamped
-from ...authoring.project.families import finished
 from ...authoring.recipes.recipe import Recipe
 from ...game.usage import usage_of
+from ...long_work import finished
 from ...problems import VsrtxError
 from ...scene import project_link
 from .. import background, session
