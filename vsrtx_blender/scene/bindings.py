@@ -18,6 +18,7 @@ from ..game.shapes.model import Quads
 from . import emitters, meshes
 from .linked_data import is_local
 from .materials import apply_shade, remove_material
+from .undo_notes import changing
 from .weights import weights_of
 from .working_copy import store
 from .working_copy.plain_data import from_plain, to_plain
@@ -74,10 +75,14 @@ def adopt_appended(source_of: Callable[[str], Material]) -> set[str]:
         binding = _parsed(material[_PROPERTY])
         if read(binding.draw.surface.texture.base).found:
             keys = tuple(store.keep_source(read(texture)) for texture in binding.draw.textures)
-            material[_PROPERTY] = json.dumps(to_plain(replace(binding, source_keys=keys)))
-            material[_WORKING_COPY] = store.identity()
+            with changing(material):
+                _bind(material, replace(binding, source_keys=keys))
             adopted.update(binding.draw.textures)
     return adopted
+
+
+def _bind(material: bpy.types.Material, binding: Binding) -> None:
+    material[_PROPERTY], material[_WORKING_COPY] = json.dumps(to_plain(binding)), store.identity()
 
 
 @functools.lru_cache(maxsize=4096)
@@ -144,16 +149,17 @@ class Shader:
         return all(map(store.has_source, binding.source_keys))
 
     def apply(self, material: bpy.types.Material, binding: Binding) -> None:
-        shade = self.shade(binding)
-        apply_shade(material, shade, self.settings, sampled=binding.sampled)
+        with changing(material):
+            apply_shade(material, self.shade(binding), self.settings, sampled=binding.sampled)
 
     def material_for(self, binding: Binding) -> bpy.types.Material:
         """One that is there already is shaded again: it may come from a copy of this file, with other edits."""
         if (material := self._existing.get(binding)) is None:
             material = self._existing[binding] = bpy.data.materials.new(_name(binding))
-            material[_PROPERTY] = json.dumps(to_plain(binding))
-            material[_WORKING_COPY] = store.identity()
-        self.apply(material, binding)
+            _bind(material, binding)
+            apply_shade(material, self.shade(binding), self.settings, sampled=binding.sampled)
+        else:
+            self.apply(material, binding)
         return material
 
     def fill(self, mesh: bpy.types.Mesh, quads: Quads) -> None:
@@ -169,7 +175,8 @@ class Shader:
         is_stale = needs_lining or emitters.needs_cutting(mesh, self._powers(mesh))
         if is_stale and meshes.can_refill(mesh) and (weights := weights_of(mesh)):
             quads = emitters.uncut(mesh, self._twin_slots(mesh, ()))
-            self.fill(mesh, self._lined(mesh, quads, media) if needs_lining else quads)
+            with changing(mesh):
+                self.fill(mesh, self._lined(mesh, quads, media) if needs_lining else quads)
             weights.restore()
 
     def _media(self, mesh: bpy.types.Mesh) -> dict[Binding, str]:
@@ -270,7 +277,8 @@ def rebind(source_keys: Mapping[str, str]) -> None:
     for material, binding in list(materials_showing(source_keys)):
         keys = tuple(source_keys.get(texture, key) for texture, key in binding.sources.items())
         if keys != binding.source_keys:
-            material[_PROPERTY] = json.dumps(to_plain(replace(binding, source_keys=keys)))
+            with changing(material):
+                _bind(material, replace(binding, source_keys=keys))
             changed |= binding.sources.keys() & source_keys.keys()
     if changed:
         refresh(changed)

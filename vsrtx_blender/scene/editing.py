@@ -26,7 +26,7 @@ from ..game.shapes.model import Gloss, RenderPass, Surface
 from ..game.targets import open_target
 from ..game.usage import usage_of
 from ..problems import Problem, VsrtxError
-from . import bindings, project_link, undo_safety
+from . import bindings, project_link
 from .project_link import Link
 from .texture_sources import assets_with, source_of
 from .working_copy import own_recipes, store
@@ -137,8 +137,7 @@ class EditableTexture:
         """The canvas as its files have it now."""
         if link := self._link():
             link.reread(self.name)
-            if link.show({self.name: self.stored_source()}):
-                undo_safety.refresh([self.name])
+            link.show({self.name: self.stored_source()})
         return self._opened(link, seeding)
 
     def commit(self, canvas: Canvas) -> None:
@@ -229,8 +228,8 @@ def edit(assets: Assets, target: str) -> EditableTexture:
         raise VsrtxError(problem.message, file=problem.file, code=problem.code)
     texture = EditableTexture(source, assets=assets)
     bindings.rebind({source.name: texture.source_key})
-    if link and link.show({source.name: texture.source_key}):
-        undo_safety.refresh([source.name])
+    if link:
+        link.show({source.name: texture.source_key})
     return texture
 
 

@@ -15,7 +15,7 @@ from ..game.types.particles import glowing_particles
 from ..packs.projects import sources_of
 from ..problems import Problem
 from . import meshes, project_link
-from .bindings import Binding, Shader, refresh
+from .bindings import Binding, Shader
 from .linked_data import collection_for_new_objects
 from .particles import set_particles
 from .texture_sources import assets_with, source_of
@@ -44,21 +44,19 @@ def add_model(assets: Assets, model: Model, *, collection: bpy.types.Collection 
     link, shader = project_link.link_for(assets), Shader()
     # The geometry and the problems outlast the look that is showing.
     authored = shader if shader.settings.look == "authored" else Shader("authored")
-    followed: set[str] = set()
 
     @functools.cache
     def key_of(texture: str) -> str:
         if link:
             link.reread(texture)
         key = store.keep_source(source_of(assets, texture))
-        followed.update(link.show({texture: key}) if link else ())
+        if link:
+            link.show({texture: key})
         return key
 
     drawing = drawing_of(separated(model), lambda texture: authored.material(key_of(texture)), authored.settings)
     bindings = [Binding(draw, tuple(map(key_of, draw.textures))) for draw in drawing.draws]
 
-    if followed:
-        refresh(followed)
     mesh = bpy.data.meshes.new(model.name)
     mesh[meshes.ELEMENT_NAMES] = list(model.element_names)
     if model.faces_south:

@@ -94,14 +94,13 @@ class Link:
         shown = {
             name: key for _, binding in bindings.bound_materials() for name, key in binding.sources.items()
         } | shown
-        if changed := self.show(shown) | adopted:
-            undo_safety.refresh(changed)
+        self.show(shown, also=adopted)
         self._followed = state[0], store.generation()
         return True
 
-    def show(self, source_keys: Mapping[str, str]) -> set[str]:
-        """Stores what these textures evaluate to, and returns those that changed. An unreadable one stays as it is."""
-        changed, heads = set(), set[str]()
+    def show(self, source_keys: Mapping[str, str], also: Iterable[str] = ()) -> None:
+        """Shows what these textures evaluate to; an unreadable one stays as it is. `also` are shaded in any case."""
+        changed, heads = set(also), set[str]()
         for texture, key in source_keys.items():
             notes = store.notes_of(texture)
             try:
@@ -116,7 +115,8 @@ class Link:
                     changed.add(texture)
             except VsrtxError as error:
                 self.tell([error.as_problem()])
-        return changed
+        if changed:
+            bindings.refresh(changed)
 
     def write_view(self, edit: Edit, source_key: str, is_saved: bool = True) -> None:
         revision = self.project.revision(edit.texture) if is_saved else ""
@@ -184,6 +184,7 @@ def current_or_none() -> Link | None:
 
 def link_for(assets: Assets) -> Link | None:
     """A project's assets tie the file to that project."""
+    add_handlers()
     return attach(assets) if isinstance(assets, ProjectAssets) else current_or_none()
 
 
@@ -323,7 +324,7 @@ _HANDLERS = {
 def add_handlers(
     installed: Callable[[], list[Path]] | None = None, on_open: Callable[[], object] | None = None
 ) -> None:
-    """A script needs them too, so opening a project adds them. `installed` finds the mods that a project names."""
+    """A script needs them too, so opening anything adds them. `installed` finds the mods that a project names."""
     _state.installed, _state.on_open = installed or _state.installed, on_open or _state.on_open
     for event, handler in _HANDLERS.items():
         if handler not in (handlers := getattr(bpy.app.handlers, event)):

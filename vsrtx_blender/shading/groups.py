@@ -47,12 +47,15 @@ class Group:
         return tree.get(NAME_KEY) == self.name and tree.library is None
 
 
+BY_NAME: dict[str, Group] = {}
+
+
 def outdated() -> list[Any]:
     return [tree for tree in bpy.data.node_groups if tree.get(VERSION_KEY, VERSION) < VERSION and not tree.library]
 
 
 def group(name: str, catalogue: str, description: str) -> Callable[[Callable[[Graph], None]], Group]:
-    return lambda build: Group(name, catalogue, description, build)
+    return lambda build: BY_NAME.setdefault(name, Group(name, catalogue, description, build))
 
 
 def share(graph: Graph, name: str, description: str, default: float = 0.0) -> Socket:

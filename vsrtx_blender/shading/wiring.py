@@ -12,7 +12,7 @@ from .groups import GROUP_WIDTH, Group
 from .layout import arrange
 
 PREFIX = "VSRTX "
-_RECORD = "vsrtx_wired"
+RECORD = "vsrtx_wired"
 
 
 def update(owner: Any, **properties: Any) -> None:
@@ -39,7 +39,7 @@ class Wiring:
         self._graph = Graph(tree)
         self._unclaimed = {node.name: node for node in tree.nodes if _is_ours(node)}
         self._links = {link.to_socket: link for link in tree.links}
-        self._before: dict[str, str] = json.loads(tree.get(_RECORD, "{}"))
+        self._before: dict[str, str] = json.loads(tree.get(RECORD, "{}"))
         self._asked: dict[str, str] = {}
         self._added: set[Any] = set()
         self.is_preview = False
@@ -73,7 +73,7 @@ class Wiring:
         kept = {node for pair in ends if not all(map(_is_ours, pair)) for node in pair}
         for node in set(self._unclaimed.values()) - kept:
             tree.nodes.remove(node)
-        tree[_RECORD] = json.dumps(self._asked)
+        tree[RECORD] = json.dumps(self._asked)
         if self._added:
             arrange(tree, PREFIX)
 
