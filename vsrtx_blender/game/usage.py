@@ -4,8 +4,8 @@ import gc
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -34,49 +34,53 @@ TICK = 0.03  # seconds for `advance` in a window, which leaves room for the larg
 _EDGE = 1e-3  # texels; a face that only touches the next one does not sample it
 
 
-@dataclass(frozen=True, eq=False)
-class Use:
-    target: str
-    surface: Surface
-    read_uvs: Callable[[], NDArray[np.float32]]
-
-    @cached_property
-    def uvs(self) -> NDArray[np.float32]:
-        """Faces x 4 x 2, over the plain texture itself, whatever turn the composite gives it."""
-        return self.read_uvs()
-
-
 class Example(NamedTuple):
     target: str
     alternate: int
     render_pass: RenderPass | None
 
 
-class _Faces(NamedTuple):
-    """Those of one label on one shape, as one target draws them."""
+class _Drawn(NamedTuple):
+    """A piece of one target."""
 
     target: str
     is_block: bool
-    surface: Surface  # with the first of the pictures
-    pictures: TextureSet
-    is_grass: bool
+    piece: Piece
     shape: FaceList
-    label: FaceLabel
     alternate: int  # the first that has this shape
     alternates: int  # of shapes
 
-    def uses(self, texture: str) -> Iterator[Use]:
-        for picture in self.pictures.showing[texture]:
-            surface = self.surface
-            if picture is not (surface.grass if self.is_grass else surface.texture):
-                surface = replace(surface, grass=picture) if self.is_grass else replace(surface, texture=picture)
-            yield Use(self.target, surface, partial(self._uvs, picture))
 
-    def _uvs(self, picture: Composite) -> NDArray[np.float32]:
-        uvs = self.shape.uvs(self.label)
-        if self.is_grass:
+class _Faces(NamedTuple):
+    """Those of one label on a piece."""
+
+    drawn: _Drawn
+    label: FaceLabel
+    pictures: TextureSet
+    soil: TextureSet | None = None  # what lies under the pictures, if they are grass
+
+
+class Use:
+    """The faces of one label that a target draws in one picture. Most callers need little of it, so it is lazy."""
+
+    def __init__(self, faces: _Faces, picture: Composite) -> None:
+        self.target = faces.drawn.target
+        self._faces, self._picture = faces, picture
+
+    @cached_property
+    def surface(self) -> Surface:
+        drawn, label, _, soil = self._faces
+        if soil:
+            return replace(drawn.piece.surface(label, soil.pick(0), 0), grass=self._picture)
+        return drawn.piece.surface(label, self._picture, 0)
+
+    @cached_property
+    def uvs(self) -> NDArray[np.float32]:
+        """Faces x 4 x 2, over the plain texture itself, whatever turn the composite gives it."""
+        uvs = self._faces.drawn.shape.uvs(self._faces.label)
+        if self._faces.soil:
             uvs = ((uvs + np.array([self.surface.grass_half, 0])) / (2, 1)).astype(np.float32)
-        return _unturned(uvs, picture.rotation)
+        return _unturned(uvs, self._picture.rotation)
 
 
 class Usage:
@@ -121,29 +125,30 @@ class Usage:
 
     def targets(self, texture: str) -> list[str]:
         """A look is named only where it draws the texture otherwise than its plain target does."""
-        drawing = sorted(self._drawing(texture), key=lambda faces: (not faces.is_block, faces.target))
-        return list(dict.fromkeys(faces.target for faces in drawing))
+        drawing = {(not faces.drawn.is_block, faces.drawn.target) for faces in self._drawing(texture)}
+        return [target for _, target in sorted(drawing)]
 
     def counts(self, texture: str) -> tuple[int, int]:
         """How many of its targets are blocks, and how many items or entities."""
-        kinds = {faces.target: faces.is_block for faces in self._drawing(texture)}
+        kinds = {faces.drawn.target: faces.drawn.is_block for faces in self._drawing(texture)}
         return sum(kinds.values()), len(kinds) - sum(kinds.values())
 
     def uses(self, texture: str) -> list[Use]:
-        return [use for faces in self._drawing(texture) for use in faces.uses(texture)]
+        return [Use(faces, picture) for faces in self._drawing(texture) for picture in faces.pictures.showing[texture]]
 
     def plainest(self, texture: str) -> Example | None:
         """The best place to see it, of those read so far: a block, a cube, and with few other pictures."""
 
         def rank(faces: _Faces) -> tuple[int, ...]:
-            return not faces.is_block, bool(faces.shape.file), len(faces.pictures.showing), len(faces.shape.labels)
+            shape = faces.drawn.shape
+            return not faces.drawn.is_block, bool(shape.file), len(faces.pictures.showing), len(shape.labels)
 
         if (faces := min(self._read_so_far(texture), key=rank, default=None)) is None:
             return None
-        pictures = faces.pictures
-        with_shape = range(faces.alternate, faces.alternates * len(pictures.alternates), faces.alternates)
+        drawn, pictures = faces.drawn, faces.pictures
+        with_shape = range(drawn.alternate, drawn.alternates * len(pictures.alternates), drawn.alternates)
         showing = (alternate for alternate in with_shape if texture in pictures.pick(alternate).layers)
-        return Example(faces.target, next(showing, faces.alternate), faces.surface.render_pass)
+        return Example(drawn.target, next(showing, drawn.alternate), drawn.piece.appearance.pass_of(faces.label))
 
     def _drawing(self, texture: str) -> list[_Faces]:
         if not self.knows(texture):
@@ -216,24 +221,25 @@ class Usage:
         self._unread.discard(place)
 
 
-def _faces_of(piece: Piece, target: str, is_block: bool, seen: set[Hashable], at: tuple[int, int]) -> Iterator[_Faces]:
+def _faces_of(piece: Piece, target: str, is_block: bool, seen: set[Hashable], at: tuple[int, int]) -> list[_Faces]:
     if (shape := piece.face_list()) is None:
-        yield from () if piece.is_overlay else _faces_of(piece.substitute(), target, is_block, seen, at)
-        return
+        return [] if piece.is_overlay else _faces_of(piece.substitute(), target, is_block, seen, at)
+    appearance, found = piece.appearance, list[_Faces]()
     if not (piece.textures or piece.is_bare):
-        if (whole := (shape, piece.appearance)) in seen:  # as alternates that only turn it are
-            return
+        if (whole := (shape, appearance)) in seen:  # as alternates that only turn it are
+            return found
         seen.add(whole)
+    drawn, grass = _Drawn(target, is_block, piece, shape, *at), piece.restyle and appearance.grass
     for label in shape.labels:
         pictures = piece.texture_set(label.code, shape)
         if pictures is None or (key := (shape, label, pictures.names)) in seen:
             continue
         seen.add(key)
-        surface = piece.surface(label, pictures, 0)
-        if surface.render_pass is not RenderPass.META:
-            yield _Faces(target, is_block, surface, pictures, False, shape, label, *at)
-            if surface.grass and (grass := piece.appearance.grass):
-                yield _Faces(target, is_block, surface, grass, True, shape, label, *at)
+        if appearance.pass_of(label) is not RenderPass.META:
+            found.append(_Faces(drawn, label, pictures))
+            if grass and piece.surface(label, pictures.pick(0), 0).grass:
+                found.append(_Faces(drawn, label, grass, pictures))
+    return found
 
 
 def usage_of(assets: Assets) -> Usage:

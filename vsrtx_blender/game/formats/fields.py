@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar, cast
 
 from ...problems import Problem, VsrtxError
-from .patterns import matches
+from .patterns import matcher, matches
 
 _Enum = TypeVar("_Enum", bound=IntEnum)
 _Made = TypeVar("_Made")
@@ -18,12 +18,12 @@ _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 LARGEST_NUMBER = 1e9
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Context:
     """The file being read, the variant that it is read for, and what was wrong with it."""
 
     file: str = ""
-    code: str = ""  # without its domain
+    code: str = ""  # in lower case, without its domain
     parts: Mapping[str, str] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     # What the variants of one type work out only once. Each entry holds the objects whose ids are in its key.
@@ -51,25 +51,80 @@ class Context:
 
     def first_case(self, cases: dict[str, Any]) -> str | None:
         """What is read before there are variants, such as `enabled`, has no cases."""
-        for pattern in cases if self.code else ():
-            if self.matches(pattern, self.code):
-                return pattern
+        code = self.code
+        for pattern in cases if code else ():
+            try:
+                if matcher(pattern)(code):
+                    return pattern
+            except VsrtxError as error:
+                self.warn(error.code, error.message)
         return None
 
     def filled(self, text: str) -> str:
-        return _PLACEHOLDER.sub(self._part, text) if "{" in text else text
+        if "{" not in text:
+            return text
+        pieces = _PLACEHOLDER.split(text)
+        pieces[1::2] = map(self.part, pieces[1::2])
+        return "".join(pieces)
 
-    def _part(self, placeholder: re.Match[str]) -> str:
-        return next((self.parts[name] for name in placeholder[1].split("|") if name in self.parts), placeholder[0])
+    def part(self, placeholder: str) -> str:
+        """For what stands between the braces."""
+        for name in placeholder.split("|"):
+            if name in self.parts:
+                return self.parts[name]
+        return f"{{{placeholder}}}"
+
+
+class _Keys:
+    """Those of one object, by their stems: in lower case, and without ByType."""
+
+    def __init__(self, layer: dict[str, Any]) -> None:
+        self.layer = layer  # also keeps its id from being reused
+        self.spellings: dict[str, list[str]] = {}
+        self.plain: dict[str, Any] = {}  # the values that need no choosing
+        self.contested: set[str] = set()
+        for key, value in layer.items():
+            stem = (lower := key.lower()).removesuffix(_BY_TYPE)
+            if stem in self.spellings or stem != lower:
+                self.contested.add(stem)
+                self.plain.pop(stem, None)
+            else:
+                self.plain[stem] = value
+            self.spellings.setdefault(stem, []).append(key)
+
+    @cached_property
+    def variables(self) -> tuple[list[str], list[dict[str, Any]]]:
+        """The placeholders and the ByType tables at any depth."""
+        placeholders: dict[str, None] = {}
+        tables: list[dict[str, Any]] = []
+        values: list[Any] = [self.layer]
+        for value in values:
+            if isinstance(value, dict):
+                values += value.values()
+                cases = (item for name, item in value.items() if name.lower().endswith(_BY_TYPE))
+                tables += (item for item in cases if isinstance(item, dict))
+            elif isinstance(value, list):
+                values += value
+            elif isinstance(value, str) and "{" in value:
+                placeholders.update(dict.fromkeys(_PLACEHOLDER.findall(value)))
+        return list(placeholders), tables
 
 
 class Fields:
     """Objects that bind in turn to one record. Only what is asked for is resolved, as types can be very long."""
 
+    __slots__ = ("_keys", "context", "layers")
+
     def __init__(self, layers: Iterable[Any], context: Context | None = None) -> None:
-        self.context = context or Context()
-        self.layers: list[dict[str, Any]] = [layer for layer in layers if isinstance(layer, dict)]
-        self._spellings = [_spellings(layer, self.context.shared) for layer in self.layers]
+        self.context = context = context or Context()
+        self.layers: list[dict[str, Any]] = []
+        self._keys: list[_Keys] = []
+        for layer in layers:
+            if isinstance(layer, dict):
+                if (keys := context.shared.get(id(layer))) is None:
+                    keys = context.shared[id(layer)] = _Keys(layer)
+                self.layers.append(layer)
+                self._keys.append(keys)
 
     def __bool__(self) -> bool:
         return bool(self.layers)
@@ -77,11 +132,12 @@ class Fields:
     def once(self, purpose: Hashable, make: Callable[[], _Made]) -> _Made:
         """`make()`, which reads only these fields, for all the variants that resolve them alike."""
         context, key = self.context, [purpose]
-        for layer in self.layers:
-            placeholders, tables = _variables(layer, context.shared)
-            key += (id(layer), *map(context.filled, placeholders), *map(context.first_case, tables))
+        for keys in self._keys:
+            placeholders, tables = keys.variables
+            key += (keys, *map(context.part, placeholders), *map(context.first_case, tables))
         if (found := tuple(key)) in context.shared:
-            return cast(_Made, context.shared[found])
+            known: _Made = context.shared[found]
+            return known
         before, made = len(context.problems), make()
         if len(context.problems) == before:  # Else the next variant has to meet the problem too.
             context.shared[found] = made
@@ -96,17 +152,16 @@ class Fields:
 
     def raw(self, name: str) -> Any:
         """A field with nothing inside it resolved."""
-        if len(self.layers) == 1:  # the commonest case, half a million times for the whole game
-            if (keys := self._spellings[0].get(name.lower())) is None:
-                return None
-            if len(keys) == 1 and len(keys[0]) == len(name):
-                return self.layers[0][keys[0]]
+        if len(self._keys) == 1:  # the commonest case, a quarter of a million times for the whole game
+            keys, stem = self._keys[0], name.lower()
+            if stem not in keys.contested:
+                return keys.plain.get(stem)
         values = self._values(name) if self.layers else None
         return values[-1] if values else None
 
     def value(self, name: str) -> Any:
         """A field as plain JSON, resolved all the way down."""
-        return self._resolved(self.raw(name))
+        return None if (value := self.raw(name)) is None else self._resolved(value)
 
     def child(self, name: str) -> "Fields":
         values = self._values(name)
@@ -119,20 +174,27 @@ class Fields:
 
     def entries(self, name: str) -> dict[str, Any]:
         """A dictionary, whose keys keep their case. Values are left for `Fields` to resolve."""
-        layers = self.child(name).layers
-        return {key: value for layer in layers for key, value in self._chosen(layer, layer).items()}
+        entries: dict[str, Any] = {}
+        for keys in self.child(name)._keys:
+            entries |= self._chosen(keys.layer, keys.layer) if keys.contested else keys.layer
+        return entries
 
     def last_of(self, *names: str) -> str:
         """Which of several fields that set one thing binds last."""
-        order = [stem for spellings in self._spellings for stem in spellings]
-        return next((name for stem in reversed(order) for name in names if name.lower() == stem and self.has(name)), "")
+        if len(given := list(filter(self.has, names))) < 2:
+            return "".join(given)
+        order = [stem for keys in self._keys for stem in keys.spellings]
+        return next(name for stem in reversed(order) for name in given if name.lower() == stem)
 
     def text(self, name: str, default: str = "") -> str:
-        value = self.raw(name)
+        if (value := self.raw(name)) is None:
+            return default
+        if isinstance(value, str):
+            return self.context.filled(value)
         if isinstance(value, dict | list):
             self.context.refuse(name, value, "text")
             return default
-        return default if value is None else self.context.filled(as_text(value))
+        return as_text(value)
 
     def texts(self, name: str) -> list[str]:
         return [self.context.filled(as_text(item)) for item in self._list(name, (str, int, float), "text")]
@@ -155,7 +217,7 @@ class Fields:
         return default if flag is None else flag
 
     def choice(self, name: str, default: _Enum) -> _Enum:
-        member = self.context.member(type(default), name, self.value(name))
+        member = None if (value := self.value(name)) is None else self.context.member(type(default), name, value)
         return default if member is None else member
 
     def _list(self, name: str, kind: type | tuple[type, ...], wanted: str) -> list[Any]:
@@ -171,13 +233,15 @@ class Fields:
     def _values(self, name: str) -> list[Any]:
         stem = name.lower()
         values: list[Any] = []
-        for number, spellings in enumerate(self._spellings):
-            if stem in spellings:
-                keys, layer = spellings[stem], self.layers[number]
-                if len(keys) == 1 and len(keys[0]) == len(stem):
-                    values.append(layer[keys[0]])
-                else:
-                    values += self._chosen(layer, keys).values()
+        for keys in self._keys:
+            if stem in keys.plain:
+                values.append(keys.plain[stem])
+            elif stem in keys.contested:
+                spellings = keys.spellings[stem]
+                if len(spellings) > 1 or not isinstance(cases := keys.layer[spellings[0]], dict):
+                    values += self._chosen(keys.layer, spellings).values()
+                elif (pattern := self.context.first_case(cases)) is not None:
+                    values.append(cases[pattern])
         return values
 
     def _chosen(self, layer: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
@@ -248,31 +312,3 @@ def _member_named(enum: type[_Enum], text: str) -> _Enum | None:
 
 def _plain_name(name: str) -> str:
     return name.strip().lower().replace("_", "")
-
-
-def _spellings(layer: dict[str, Any], shared: dict[Hashable, Any]) -> dict[str, list[str]]:
-    if id(layer) not in shared:
-        spellings: dict[str, list[str]] = {}
-        for key in layer:
-            spellings.setdefault(key.lower().removesuffix(_BY_TYPE), []).append(key)
-        shared[id(layer)] = layer, spellings
-    return shared[id(layer)][1]  # type: ignore[no-any-return]
-
-
-def _variables(layer: dict[str, Any], shared: dict[Hashable, Any]) -> tuple[list[str], list[dict[str, Any]]]:
-    """The placeholders and the ByType tables at any depth. `_spellings` keeps the layer's id from being reused."""
-    if (key := ("variables", id(layer))) not in shared:
-        placeholders: dict[str, None] = {}
-        tables: list[dict[str, Any]] = []
-        values: list[Any] = [layer]
-        for value in values:
-            if isinstance(value, dict):
-                values += value.values()
-                cases = (item for name, item in value.items() if name.lower().endswith(_BY_TYPE))
-                tables += (item for item in cases if isinstance(item, dict))
-            elif isinstance(value, list):
-                values += value
-            elif isinstance(value, str) and "{" in value:
-                placeholders.update(dict.fromkeys(found[0] for found in _PLACEHOLDER.finditer(value)))
-        shared[key] = list(placeholders), tables
-    return shared[key]  # type: ignore[no-any-return]

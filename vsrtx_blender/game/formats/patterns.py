@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from operator import methodcaller
 
 from ... import limits
 from ...problems import VsrtxError
@@ -15,22 +16,27 @@ _ESCAPES = {r"\z": r"\Z", r"\Z": "$", "^": "(?:^)", "$": "(?:$)", "(?i)": ""}
 
 
 def matches(pattern: str, code: str) -> bool:
-    return _matcher(pattern)(code)
+    return bool(matcher(pattern)(code if pattern.startswith("@") else code.lower()))
 
 
 @lru_cache(maxsize=65536)
-def _matcher(pattern: str) -> Callable[[str], bool]:
+def matcher(pattern: str) -> Callable[[str], object]:
+    """For many codes that are in lower case already."""
     return _regex_matcher(pattern) if pattern.startswith("@") else _wildcard_matcher(pattern.lower())
 
 
-def _wildcard_matcher(pattern: str) -> Callable[[str], bool]:
+def _wildcard_matcher(pattern: str) -> Callable[[str], object]:
     if "*" not in pattern:
-        return lambda code: code.lower() == pattern
+        return pattern.__eq__
     first, *middle, last = pattern.split("*")
+    # Most need no expression, which takes as long to compile as 300 matches.
+    if not middle and not (first and last):
+        return methodcaller("startswith", first) if first else methodcaller("endswith", last)
+    if len(middle) == 1 and not (first or last):
+        return methodcaller("__contains__", middle[0])
     # Atomic groups take each piece at its first place, which is always right and never backtracks.
     pieces = "".join(f"(?>.*?{re.escape(piece)})" for piece in middle if piece)
-    whole = re.compile(f"{re.escape(first)}{pieces}.*{re.escape(last)}", re.DOTALL)
-    return lambda code: whole.fullmatch(code.lower()) is not None
+    return re.compile(f"{re.escape(first)}{pieces}.*{re.escape(last)}", re.DOTALL).fullmatch
 
 
 def _regex_matcher(pattern: str) -> Callable[[str], bool]:

@@ -9,6 +9,7 @@ from typing import Self
 from ...problems import Problem
 from ..formats.fields import Fields, as_number
 from ..formats.locations import domain_of
+from ..formats.textures import Composite
 from ..mods.assets import Assets
 from ..shapes.face_lists import FaceList
 from ..shapes.model import Gloss, Owner, RenderPass, Surface
@@ -86,14 +87,17 @@ class Appearance:
             return plain_set(self.assets, naming.textures[code], naming.domain)
         return shared or self.textures.own("all")
 
-    def dress(self, label: FaceLabel, textures: TextureSet | None, alternate: int) -> Surface:
-        if textures is None:
+    def pass_of(self, label: FaceLabel) -> RenderPass | None:
+        return self.render_pass if label.render_pass is None else label.render_pass
+
+    def dress(self, label: FaceLabel, picture: Composite | None) -> Surface:
+        if picture is None:
             self._unbound[f"#{label.code}"] = None
         return Surface(
-            textures.pick(alternate) if textures else UNKNOWN,
+            picture or UNKNOWN,
             label.code,
             self.owner,
-            self.render_pass if label.render_pass is None else label.render_pass,
+            self.pass_of(label),
             min(max(label.glow + self.glow, 0), 255),
             label.gloss or self.gloss,
             colour_map(self.assets, label.climate or self._colour_maps[0], self.context),
@@ -111,7 +115,8 @@ class Appearance:
 
     def surface_of(self, code: str, alternate: int) -> Surface:
         """A face with exactly this code, which shows the unknown texture if the type does not bind it."""
-        return self.dress(FaceLabel(code), self.texture_set(code), alternate)
+        textures = self.texture_set(code)
+        return self.dress(FaceLabel(code), textures and textures.pick(alternate))
 
     def drawn_set(self, code: str, shape: Shape | FaceList) -> TextureSet | None:
         if found := self.texture_set(code, [shape]):

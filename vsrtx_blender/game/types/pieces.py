@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..formats.textures import Composite
 from ..shapes.animation import held_pose
 from ..shapes.assembly import Assembly
 from ..shapes.face_lists import FaceList, face_list_of
@@ -50,8 +51,8 @@ class Piece:
             return _face_list(self.source)
         return face_list_or_none(self.appearance.assets, self.source)
 
-    def surface(self, label: FaceLabel, textures: TextureSet | None, alternate: int) -> Surface:
-        surface = self.appearance.dress(label, textures, alternate)
+    def surface(self, label: FaceLabel, picture: Composite | None, alternate: int) -> Surface:
+        surface = self.appearance.dress(label, picture)
         return self.restyle(surface, alternate) if self.restyle else surface
 
     def substitute(self) -> "Piece":
@@ -72,7 +73,8 @@ class Piece:
             assembly.skeleton = Skeleton(shape.elements, shape.animations, matrix)
 
         def dress(label: FaceLabel) -> Surface:
-            return self.surface(label, self.texture_set(label.code, shape), alternate)
+            textures = self.texture_set(label.code, shape)
+            return self.surface(label, textures and textures.pick(alternate), alternate)
 
         return assembly.add(_placed(quads, matrix), shape.labels, shape.elements.names, dress)
 
