@@ -69,7 +69,16 @@ def test_the_core_is_free_of_blender():
 
 
 def test_only_declared_packages_are_imported():
-    allowed = {*sys.stdlib_module_names, *BLENDER_MODULES, "vsrtx_blender", "numpy", "PIL", "pyjson5", "regex"}
+    allowed = {
+        *sys.stdlib_module_names,
+        *BLENDER_MODULES,
+        "vsrtx_blender",
+        "msgspec",
+        "numpy",
+        "PIL",
+        "pyjson5",
+        "regex",
+    }
     assert {name.split(".")[0] for *_, name in imports()} <= allowed
 
 

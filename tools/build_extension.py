@@ -21,7 +21,7 @@ PLATFORMS = {
     "macos-arm64": ("macosx_11_0_arm64",),
 }
 PYTHONS = ("3.11", "3.13", "3.14")  # Blender 5.0, Blender 5.2, and Linux distributions' own builds
-BUNDLED = ("pillow", "pyjson5", "regex")  # Blender brings numpy
+BUNDLED = ("msgspec", "pillow", "pyjson5", "regex")  # Blender brings numpy
 
 
 def blender_tool(*arguments: str | Path) -> None:

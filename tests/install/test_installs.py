@@ -31,7 +31,7 @@ INSTALL_AND_RUN = f"""
 import importlib, importlib.util, sys
 import bpy
 
-assert not any(map(importlib.util.find_spec, ["PIL", "pyjson5", "regex", "vsrtx_blender"]))
+assert not any(map(importlib.util.find_spec, ["msgspec", "PIL", "pyjson5", "regex", "vsrtx_blender"]))
 bpy.ops.extensions.package_install_files(filepath=sys.argv[1], repo="user_default", enable_on_install=True)
 assert bpy.context.preferences.addons["bl_ext.user_default.vsrtx"].preferences.use_sample_mod
 assert bpy.ops.vsrtx.open(target="sample:brick") == {{"FINISHED"}}
@@ -107,7 +107,7 @@ def environment_without(folder, *left_out):
 
 
 def in_a_fresh_blender(folder, script, *arguments):
-    python = environment_without(folder / "python", "pil", "pyjson5", "regex")
+    python = environment_without(folder / "python", "msgspec", "pil", "pyjson5", "regex")
     (folder / "blender").mkdir()
     environment = {"BLENDER_USER_RESOURCES": str(folder / "blender"), "no_proxy": "127.0.0.1"}
     return run(python, "-c", script, *arguments, cwd=folder, **environment)

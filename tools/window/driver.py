@@ -13,6 +13,8 @@ from pathlib import Path
 
 from PIL import Image, ImageGrab
 
+from tools.build_extension import BUNDLED
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 PATIENCE = 300  # seconds; software OpenGL compiles shaders slowly
 _ENTER_ROOT = """root=$1 shared=$2; shift 2; IFS=:
@@ -110,12 +112,12 @@ def blender_command(args: argparse.Namespace) -> list[str]:
 
 def _install(blender: Sequence[str], scripts: Path) -> None:
     """The packages that the add-on needs, for Blender's own Python."""
-    if (scripts / "modules" / "regex").exists():
+    if all(any(scripts.glob(f"modules/{name}-*")) for name in BUNDLED):
         return
     ask = ["-b", "--factory-startup", "--python-expr", "import sys; print('python=%d.%d' % sys.version_info[:2])"]
     version = subprocess.check_output([*blender, *ask], text=True).split("python=")[1].split()[0]
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--only-binary=:all:", "--python-version", version]
-    subprocess.run([*pip, "--target", str(scripts / "modules"), "pillow", "pyjson5", "regex"], check=True)
+    subprocess.run([*pip, "--target", str(scripts / "modules"), *BUNDLED], check=True)
 
 
 @contextmanager

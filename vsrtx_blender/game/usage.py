@@ -22,7 +22,7 @@ from .targets import target_of
 from .types.block_class import BlockClass
 from .types.blocks import appearance_of
 from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant
-from .types.looks import with_look
+from .types.looks import Look, with_look
 from .types.pieces import Piece
 from .types.states import State
 from .types.texture_codes import TextureSet
@@ -203,22 +203,32 @@ class Usage:
         # Another type may have taken its code.
         if place in self._unread and self._assets.derived(Catalogue).find(variant.kind, variant.code) is variant:
             kind, name = class_of(appearance_of(self._assets, variant)), target_of(self._assets, variant)
-            by_default: set[Hashable] = set()
+            by_default, is_block = set[Hashable](), variant.kind == "block"
             for look in ({}, *looks_of(self._assets, variant)):
                 seen = set(by_default) if look else by_default
-                # Other alternates differ only in their pictures, and those are all taken at once.
-                is_plain = type(kind).alternates is BlockClass.alternates
-                count = len(kind.appearance.shapes) if is_plain else kind.alternates(State(look))
-                target = with_look(name, look)
-                for alternate in range(count):
+                target, (alternates, count) = with_look(name, look), _shape_alternates(kind, look)
+                for alternate in alternates:
                     for piece in pieces_of(kind, State(look, alternate)):
-                        for faces in _faces_of(piece, target, variant.kind == "block", seen, (alternate, count)):
+                        for faces in _faces_of(piece, target, is_block, seen, (alternate, count)):
                             for texture in faces.pictures.showing:
                                 drawn.setdefault(texture, []).append(faces)
                         yield
         for texture, found in drawn.items():
             self._faces.setdefault(texture, {})[place] = found
         self._unread.discard(place)
+
+
+def _shape_alternates(kind: BlockClass, look: Look) -> tuple[Iterable[int], int]:
+    """Those that can draw other faces, and of how many. Further ones differ in pictures, which are taken at once."""
+    if type(kind).alternates is not BlockClass.alternates:
+        return range(count := kind.alternates(State(look))), count
+    count = len(shapes := kind.appearance.shapes)
+    if count == 1 or type(kind) is not BlockClass or look or kind.appearance.fields.has("lod0Shape"):
+        return range(count), count
+    firsts: dict[Hashable, int] = {}  # most only turn the shape
+    for alternate, shape in enumerate(shapes):
+        firsts.setdefault((shape.location, shape.filter, shape.overlays), alternate)
+    return firsts.values(), count
 
 
 def _faces_of(piece: Piece, target: str, is_block: bool, seen: set[Hashable], at: tuple[int, int]) -> list[_Faces]:

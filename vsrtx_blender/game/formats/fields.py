@@ -146,6 +146,9 @@ class Fields:
     def has(self, name: str) -> bool:
         return self.raw(name) is not None
 
+    def has_only(self, name: str) -> bool:
+        return len(self._keys) == 1 and len(stems := self._keys[0].spellings) == 1 and name.lower() in stems
+
     def sets(self, name: str) -> bool:
         """Like `has`, but null counts."""
         return bool(self._values(name))

@@ -20,11 +20,8 @@ _UNPRINTABLE = re.compile(r"(?P<whole>\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f].
 _ODD_ESCAPE = re.compile(r"""\\[^"'/bfnrtu]""")
 
 
-def loads(data: bytes, file: str, *, accumulate: bool = False, exact: bool = True) -> Any:
-    """None for a file of only comments. With `accumulate`, as in shapes, a repeated key adds to the earlier one.
-
-    Unless `exact`, a file that is also JSON5 is read as that, in half the time.
-    """
+def loads(data: bytes, file: str, *, accumulate: bool = False) -> Any:
+    """None for a file of only comments. With `accumulate`, as in shapes, a repeated key adds to the earlier one."""
     text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
     if "\\u" in text or "\0" in text:
         text = _UNPRINTABLE.sub(lambda found: found["whole"] or "\ufffd", text)
@@ -32,7 +29,7 @@ def loads(data: bytes, file: str, *, accumulate: bool = False, exact: bool = Tru
     # Respelling reads everything, but takes 14 times as long as the library on the game's shapes.
     with suppress(pyjson5.Json5Exception, ValueError, OverflowError):
         document = pyjson5.decode(text, maxdepth=limits.JSON_DEPTH)
-        if not exact or _means_the_same_in_json5(text, document):
+        if _means_the_same_in_json5(text, document):
             return document
         return json.loads(text, object_pairs_hook=join)  # A schematic's Ascii85 always looks suspect.
     strict = strict_json.rewritten(text, file)

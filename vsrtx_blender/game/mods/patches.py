@@ -69,14 +69,12 @@ class PatchIndex:
                 self._by_file.setdefault(json_location(target), []).append(patch)
 
 
-def read_document(assets: Assets, location: str, *, exact: bool = True) -> tuple[Any, list[Problem]]:
+def read_document(assets: Assets, location: str) -> tuple[Any, list[Problem]]:
     """A JSON file as the game sees it, and the patches that failed on it."""
     file = assets.get(location)
     if file is None:
         raise VsrtxError("is in none of the loaded mods.", file=location, code="missing-file")
-    document = relaxed_json.loads(
-        file.read(), file.path, accumulate=path_of(location).startswith("shapes/"), exact=exact
-    )
+    document = relaxed_json.loads(file.read(), file.path, accumulate=path_of(location).startswith("shapes/"))
     problems = []
     patcher = _Patcher(document)
     for patch in assets.derived(PatchIndex).patches_of(location):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,20 +12,26 @@ from .matrices import Matrix, rotation, scaling, translation
 
 
 @dataclass(frozen=True, eq=False)
-class Elements:
-    """Parents come before their children. Lengths are metres, in the parent's frame."""
+class Tree:
+    """Parents come before their children."""
 
     names: tuple[str, ...]
     parents: NDArray[np.int32]  # -1 for a root
+    step_parents: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
+@dataclass(frozen=True, eq=False)
+class Elements(Tree):
+    """Lengths are metres, in the parent's frame."""
+
     start: NDArray[np.float64]  # `from`
     end: NDArray[np.float64]  # `to`
     origin: NDArray[np.float64]
     rotation: NDArray[np.float64]  # degrees
     scale: NDArray[np.float64]
-    step_parents: tuple[str, ...]
-
-    def __len__(self) -> int:
-        return len(self.names)
 
     @cached_property
     def rest(self) -> Matrix:
@@ -38,33 +45,32 @@ class Elements:
             ancestors[rows] = ancestors[ancestors[rows]]
         return world
 
-    def with_guest(self, guest: "Elements", hosts: NDArray[np.int32], carriers: NDArray[np.int32]) -> "Elements":
-        """Appends another tree, whose roots become children of `hosts`. `carriers` has the host above each element."""
-        parents = np.where(guest.parents < 0, hosts, guest.parents + len(self)).astype(np.int32)
+    def with_guest(self, guest: "Elements", carriers: NDArray[np.int32]) -> "Elements":
+        """Appends another tree, where `carriers` has the element of this one that each of its own hangs under."""
+        parents = np.where(guest.parents < 0, carriers, guest.parents + len(self)).astype(np.int32)
         joined = Elements(
             self.names + guest.names,
             np.concatenate([self.parents, parents]),
+            self.step_parents + guest.step_parents,
             np.concatenate([self.start, guest.start]),
             np.concatenate([self.end, guest.end]),
             np.concatenate([self.origin, guest.origin]),
             np.concatenate([self.rotation, guest.rotation]),
             np.concatenate([self.scale, guest.scale]),
-            self.step_parents + guest.step_parents,
         )
         frames = np.where(carriers[:, None, None] >= 0, self.rest[carriers], np.eye(4)) if len(self) else np.eye(4)
         vars(joined)["rest"] = np.concatenate([self.rest, frames @ guest.rest])  # as the property would, but sooner
         return joined
 
 
-@dataclass(frozen=True)
-class ElementFilter:
+class ElementFilter(NamedTuple):
     """A composite shape's quantityElements, selectiveElements and ignoreElements."""
 
     quantity: int = 0
     selective: tuple[str, ...] | None = None
     ignored: tuple[str, ...] | None = None
 
-    def kept(self, elements: Elements) -> NDArray[np.bool_]:
+    def kept(self, elements: Tree) -> NDArray[np.bool_]:
         kept = np.ones(len(elements), np.bool_)
         if self.selective is not None or self.ignored is not None:
             for_children: dict[int, Sequence[str] | None] = {-1: self.selective}
@@ -81,6 +87,9 @@ class ElementFilter:
     def _ignores(self, name: str, parent: int) -> bool:
         applies = parent < 0 or self.selective is None
         return applies and _select(name, self.ignored or ()) is not None
+
+
+EVERY_ELEMENT = ElementFilter()
 
 
 def _select(name: str, entries: Sequence[str]) -> list[str] | None:

@@ -70,12 +70,12 @@ def read_shape(document: Any, file: str, domain: str) -> Shape:
     elements = Elements(
         tuple(table.texts("name")),
         np.array(parents, np.int32),
+        tuple(table.texts("stepParentName")),
         table.vectors("from", 3) / UNITS_PER_METRE,
         table.vectors("to", 3) / UNITS_PER_METRE,
         table.vectors("rotationOrigin", 3, [0, 0, 0]) / UNITS_PER_METRE,
         np.stack([table.numbers(f"rotation{axis}") for axis in "XYZ"], axis=-1),
         np.stack([table.numbers(f"scale{axis}", 1) for axis in "XYZ"], axis=-1),
-        tuple(table.texts("stepParentName")),
     )
     with np.errstate(all="ignore"):
         quads, labels = _faces(root, table, elements)
@@ -90,7 +90,7 @@ def read_shape(document: Any, file: str, domain: str) -> Shape:
 def plain_shape(quads: Quads, name: str) -> Shape:
     """Geometry that has no file, as one element with a texture code for each side."""
     zeros = np.zeros((1, 3))
-    elements = Elements((name,), np.array([-1], np.int32), zeros, zeros, zeros, zeros, zeros + 1, ("",))
+    elements = Elements((name,), np.array([-1], np.int32), ("",), zeros, zeros, zeros, zeros, zeros + 1)
     quads = replace(quads, surface=quads.side.astype(np.int32))
     return Shape("", "", {}, elements, quads, tuple(map(FaceLabel, SIDES)), (), ())
 

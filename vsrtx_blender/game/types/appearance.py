@@ -116,7 +116,7 @@ class Appearance:
     def surface_of(self, code: str, alternate: int) -> Surface:
         """A face with exactly this code, which shows the unknown texture if the type does not bind it."""
         textures = self.texture_set(code)
-        return self.dress(FaceLabel(code), textures and textures.pick(alternate))
+        return self.dress(FaceLabel(code), textures.pick(alternate) if textures else None)
 
     def drawn_set(self, code: str, shape: Shape | FaceList) -> TextureSet | None:
         if found := self.texture_set(code, [shape]):

@@ -1,7 +1,7 @@
 """A type's `shape`: which shape files it draws, placed and filtered how."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -9,8 +9,9 @@ from ...problems import VsrtxError
 from ..formats.fields import Context, Fields
 from ..formats.locations import GAME, domain_of, path_of, qualified
 from ..mods.assets import Assets
-from ..shapes.elements import ElementFilter
-from ..shapes.face_lists import FaceList, face_list_of, load_face_list
+from ..shapes.editor_shapes import read_face_list
+from ..shapes.elements import EVERY_ELEMENT, ElementFilter
+from ..shapes.face_lists import FaceList
 from ..shapes.matrices import Matrix, about, rotation, scaling, translation
 from ..shapes.mesh_files import SUFFIXES
 from ..shapes.model import Quads
@@ -18,7 +19,6 @@ from ..shapes.shape_files import Shape, load_shape
 
 DEFAULT_SHAPE = "game:block/basic/cube"
 
-_EVERY_ELEMENT = ElementFilter()
 _Triple = tuple[float, float, float]
 
 
@@ -28,13 +28,17 @@ class CompositeShape:
     rotation: _Triple = (0, 0, 0)
     offset: _Triple = (0, 0, 0)
     scale: float = 1
-    filter: ElementFilter = _EVERY_ELEMENT
+    filter: ElementFilter = EVERY_ELEMENT
     overlays: tuple["CompositeShape", ...] = ()
     suffix: str = ".json"
 
     @cached_property
     def location(self) -> str:
         return self.base.replace(":", ":shapes/", 1).removesuffix(self.suffix) + self.suffix
+
+    @property
+    def unfiltered(self) -> "CompositeShape":
+        return self if self.filter == EVERY_ELEMENT else replace(self, filter=EVERY_ELEMENT)
 
     @property
     def matrix(self) -> Matrix:
@@ -76,16 +80,14 @@ def shape_or_none(assets: Assets, composite: CompositeShape, context: Context) -
 def face_list_or_none(assets: Assets, composite: CompositeShape) -> FaceList | None:
     lists, key = assets.derived(_face_lists), (composite.location, composite.filter)
     if key not in lists:
-        try:
-            if assets.get(composite.location) is None:
-                lists[key] = None
-            elif composite.filter == _EVERY_ELEMENT:
-                lists[key] = load_face_list(assets, composite.location)
-            else:
-                shape = load_shape(assets, composite.location)
-                lists[key] = face_list_of(shape, filtered_quads(shape, composite.filter))
-        except VsrtxError:
-            lists[key] = None  # Reported when it is opened.
+        if composite.filter != EVERY_ELEMENT:
+            whole = face_list_or_none(assets, composite.unfiltered)
+            lists[key] = whole and whole.of_elements(composite.filter.kept(whole.tree))
+        else:
+            try:
+                lists[key] = read_face_list(assets, composite.location) if assets.get(composite.location) else None
+            except VsrtxError:
+                lists[key] = None  # Reported when it is opened.
     return lists[key]
 
 
@@ -94,46 +96,9 @@ def _face_lists(_: Assets) -> dict[tuple[str, ElementFilter], FaceList | None]:
 
 
 def filtered_quads(shape: Shape, element_filter: ElementFilter) -> Quads:
-    if element_filter == _EVERY_ELEMENT:
+    if element_filter == EVERY_ELEMENT:
         return shape.quads
     return shape.quads[element_filter.kept(shape.elements)[shape.quads.element]]
-
-
-def attached(host: Shape, guest: Shape, context: Context) -> Shape:
-    """Hangs the guest's root elements on the host's, by stepParentName. Roots without one are not drawn."""
-    shape, lost = _attached(host, guest)
-    for name in lost:
-        context.warn("missing-step-parent", f"{guest.file} hangs on an element {name!r} that is not there.")
-    return shape
-
-
-@lru_cache(64)  # The player's looks differ in one part each.
-def _attached(host: Shape, guest: Shape) -> tuple[Shape, list[str]]:
-    by_name = {name.lower(): index for index, name in reversed(list(enumerate(host.elements.names)))}
-    steps = guest.elements.step_parents
-    hosts = np.array([by_name.get(name.lower(), -1) if name else -1 for name in steps], np.int32)
-    roots, lost = np.arange(len(steps)), []
-    for index, parent in enumerate(guest.elements.parents.tolist()):
-        if parent >= 0:
-            roots[index] = roots[parent]
-        elif steps[index] and hosts[index] < 0:
-            lost.append(steps[index])
-    quads = guest.quads[hosts[roots[guest.quads.element]] >= 0]
-    frames = host.elements.rest[hosts[roots[quads.element]]]
-    quads = replace(
-        quads,
-        positions=(quads.positions @ frames[:, :3, :3].transpose(0, 2, 1) + frames[:, None, :3, 3]).astype(np.float32),
-        surface=quads.surface + len(host.labels),
-        element=quads.element + len(host.elements),
-    )
-    joined = replace(
-        host,
-        textures={code: qualified(path, guest.domain) for code, path in guest.textures.items()} | host.textures,
-        elements=host.elements.with_guest(guest.elements, hosts, hosts[roots]),
-        quads=Quads.joined([host.quads, quads]),
-        labels=host.labels + guest.labels,
-    )
-    return joined, lost
 
 
 def _composite(fields: Fields, domain: str, parent: CompositeShape) -> CompositeShape:

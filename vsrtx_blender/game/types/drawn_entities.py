@@ -1,13 +1,13 @@
 """What an entity's own fields draw."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from ..shapes.matrices import rotation, scaling, translation
 from .appearance import Appearance
-from .composite_shapes import CompositeShape, attached, filtered_quads, shape_or_none
+from .composite_shapes import CompositeShape
+from .outfits import Outfit
 from .pieces import Piece
 
 _CENTRED = translation((-0.5, 0, -0.5))
@@ -20,9 +20,4 @@ def entity_pieces(entity: Appearance, alternate: int, worn: Sequence[CompositeSh
     turned = rotation(np.add(composite.rotation, (0, 90, 0)))
     matrix = translation(composite.offset) @ turned @ scaling([entity.fields.number("size", 1)] * 3) @ _CENTRED
     body, guests = CompositeShape(composite.base, filter=composite.filter), (*composite.overlays, *worn)
-    if not guests or (shape := shape_or_none(entity.assets, body, entity.context)) is None:
-        return [Piece(entity, body, matrix)]
-    for overlay in guests:
-        if guest := shape_or_none(entity.assets, overlay, entity.context):
-            shape = attached(shape, guest, entity.context)
-    return [Piece(entity, replace(shape, quads=filtered_quads(shape, composite.filter)), matrix)]
+    return [Piece(entity, Outfit(body, guests) if guests else body, matrix)]

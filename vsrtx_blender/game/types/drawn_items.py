@@ -1,6 +1,6 @@
 """What an item's own fields draw: its shape, or its picture as a slab."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,6 @@ def item_pieces(item: Appearance, alternate: int) -> list[Piece]:
     return [_Slab(item, CompositeShape())]
 
 
-@dataclass(frozen=True, eq=False)
 class _Slab(Piece):
     """Its form comes from its picture, which is not read until it is needed."""
 

@@ -10,8 +10,10 @@ _ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%,=[]"})
 
 
 def with_look(target: str, look: Look) -> str:
+    if not look:
+        return target
     pairs = ",".join(f"{name.translate(_ESCAPES)}={value.translate(_ESCAPES)}" for name, value in look.items())
-    return f"{target}[{pairs}]" if look else target
+    return f"{target}[{pairs}]"
 
 
 def split_look(target: str) -> tuple[str, Look]:

@@ -16,6 +16,7 @@ from ..shapes.primitives import cube_quads
 from ..shapes.shape_files import FaceLabel, Shape, plain_shape
 from .appearance import Appearance
 from .composite_shapes import CompositeShape, face_list_or_none, filtered_quads, shape_or_none
+from .outfits import Outfit
 from .texture_codes import UNKNOWN, TextureSet, plain_set
 
 Textures = Callable[[str], TextureSet | None]  # by texture code
@@ -23,10 +24,10 @@ Textures = Callable[[str], TextureSet | None]  # by texture code
 _MISSING = plain_shape(cube_quads(), "Missing shape")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)  # never changed, but a frozen one takes five times as long to make
 class Piece:
     appearance: Appearance
-    source: CompositeShape | Shape
+    source: CompositeShape | Outfit | Shape
     matrix: Matrix | None = None  # after the source's own
     textures: Textures | None = None  # asked before the appearance
     restyle: Callable[[Surface, int], Surface] | None = None  # also takes the alternate
@@ -49,6 +50,8 @@ class Piece:
     def face_list(self) -> FaceList | None:
         if isinstance(self.source, Shape):
             return _face_list(self.source)
+        if isinstance(self.source, Outfit):
+            return self.source.face_list(self.appearance.assets)
         return face_list_or_none(self.appearance.assets, self.source)
 
     def surface(self, label: FaceLabel, picture: Composite | None, alternate: int) -> Surface:
@@ -60,21 +63,23 @@ class Piece:
         return replace(by_side(self.appearance.quiet(), _MISSING), matrix=self.matrix)
 
     def add_to(self, assembly: Assembly, alternate: int) -> None:
-        if isinstance(source := self.source, Shape):
+        assets, context = self.appearance.assets, self.appearance.context
+        source = self.source.shape(assets, context) if isinstance(self.source, Outfit) else self.source
+        if isinstance(source, Shape):
             shape, quads, matrix = source, source.quads, np.eye(4)
-        elif found := shape_or_none(self.appearance.assets, source, self.appearance.context):
+        elif source and (found := shape_or_none(assets, source, context)):
             shape, quads, matrix = found, filtered_quads(found, source.filter), source.matrix
         else:
             return None if self.is_overlay else self.substitute().add_to(assembly, alternate)
         matrix = matrix if self.matrix is None else self.matrix @ matrix
         if self.pose:
-            quads = held_pose(shape, quads, self.pose, self.appearance.context)
+            quads = held_pose(shape, quads, self.pose, context)
         elif shape.file and assembly.is_empty:
             assembly.skeleton = Skeleton(shape.elements, shape.animations, matrix)
 
         def dress(label: FaceLabel) -> Surface:
             textures = self.texture_set(label.code, shape)
-            return self.surface(label, textures and textures.pick(alternate), alternate)
+            return self.surface(label, textures.pick(alternate) if textures else None, alternate)
 
         return assembly.add(_placed(quads, matrix), shape.labels, shape.elements.names, dress)
 

@@ -29,7 +29,7 @@ class Site:
     seed: int = 0  # from its position, below the class's `seeds`
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class State:
     values: Mapping[str, Any]  # a look, or the tree of a placed block
     alternate: int = 0

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,13 +68,14 @@ class TextureCodes:
     def __init__(self, assets: Assets, holder: Fields, domain: str) -> None:
         self._assets = assets
         self._domain = domain
-        entries = holder.entries("textures")
-        # Some mods give the path alone, as a shape does.
-        layers = {code: {"base": entry} if isinstance(entry, str) else entry for code, entry in entries.items()}
-        for code, entry in layers.items():
-            if not isinstance(entry, dict | None):
+        self._entries: dict[str, list[Any]] = {}
+        for code, entry in holder.entries("textures").items():
+            if isinstance(entry, str):  # Some mods give the path alone, as a shape does.
+                entry = {"base": entry}
+            elif entry is not None and not isinstance(entry, dict):
                 holder.context.refuse(f"the texture {code!r:.60}", entry, '{"base": "its/path"}')
-        self._entries = {code: [entry] for code, entry in layers.items() if entry}
+            if entry:
+                self._entries[code] = [entry]
         self._holder = holder
         if holder.has("texture") and ("all" not in self._entries or holder.last_of("texture", "textures") == "texture"):
             self._entries["all"] = holder.child("texture").layers
@@ -102,7 +104,10 @@ class TextureCodes:
         return _texture_set(self._assets, entry, self._domain, qualified(path, domain))
 
     def for_side(self, code: str) -> TextureSet | None:
-        return next(filter(None, map(self.own, _GROUPS_OF[code])), None) if code in _GROUPS_OF else None
+        for group in _GROUPS_OF.get(code, ()):
+            if group in self._entries and (found := self.own(group)):
+                return found
+        return None
 
 
 def plain_set(assets: Assets, path: str, domain: str) -> TextureSet:
@@ -120,6 +125,8 @@ def _plain_sets(_: Assets) -> dict[tuple[str, str], TextureSet]:
 def parse_composite(name: str, domain: str) -> Composite:
     """Reads `base++mode~overlay@rotationåalpha`, the game's own name for a composite, which mods may type."""
     marks = _TURN_OR_ALPHA.findall(name)
+    if not marks and "++" not in name:
+        return Composite(_texture(name, domain))
     base, *layers = _TURN_OR_ALPHA.sub("", name).split("++")
     base = _texture(base, domain)
     overlays = []
@@ -142,6 +149,8 @@ def _quarter_turns(degrees: int) -> int:
 def _texture_set(assets: Assets, entry: Fields, domain: str, base: str = "") -> TextureSet:
     main = _composite(entry, domain, base)
     alternates = _expanded(assets, main)
+    if entry.has_only("base"):  # most have
+        return TextureSet(tuple(alternates))
     for alternate in entry.children("alternates"):
         if alternate.has("base"):
             alternates += _expanded(assets, _composite(alternate, domain))
@@ -156,6 +165,8 @@ def _texture_set(assets: Assets, entry: Fields, domain: str, base: str = "") -> 
 
 def _composite(entry: Fields, domain: str, base: str = "") -> Composite:
     named = parse_composite(base or entry.text("base"), domain)
+    if entry.has_only("base"):
+        return named
     if entry.last_of("overlays", "blendedOverlays") == "overlays":
         overlays = [Overlay(_texture(path, domain)) for path in entry.texts("overlays") if path]
     else:

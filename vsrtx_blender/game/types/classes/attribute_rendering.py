@@ -5,8 +5,9 @@ from typing import Any
 
 from ...formats.locations import qualified
 from ..block_class import BlockClass, Plain, plain_values
-from ..composite_shapes import attached, shape_or_none
+from ..composite_shapes import shape_or_none
 from ..looks import Look
+from ..outfits import attached
 from ..pieces import Piece, with_overlays
 from ..states import State
 

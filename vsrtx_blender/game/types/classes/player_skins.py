@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -10,12 +9,12 @@ from ...formats.fields import Fields
 from ...formats.locations import qualified
 from ...formats.textures import Composite, Overlay
 from ...mods.assets import Assets
-from ...shapes.shape_files import FaceLabel, Shape
 from ..block_class import BlockClass, Plain
 from ..composite_shapes import CompositeShape
 from ..drawn_entities import entity_pieces
 from ..drawn_items import readable_pixels
 from ..looks import Look
+from ..outfits import Inset, Outfit
 from ..pieces import Piece
 from ..states import State
 from ..texture_codes import TextureSet
@@ -59,18 +58,18 @@ class PlayerSkin(BlockClass):
             else:
                 painted.append((texture, place.integer("x"), place.integer("y")))
         pieces = entity_pieces(self.appearance, state.alternate, guests)
-        if not pieces or not painted or not isinstance(shape := pieces[0].source, Shape):
+        if not pieces or not painted or not isinstance(outfit := pieces[0].source, Outfit):
             return [replace(piece, textures=targets.get) for piece in pieces]
         (skin, *_), *others = painted
-        overlays = []
+        overlays, insets = [], []
         for texture, x, y in others:
             if (x, y) == (0, 0) and self._size(texture) == self._size(skin):
                 overlays.append(Overlay(texture))
             else:
-                shape = _pasted(shape, texture, np.array([(x, y), self._size(texture)]) / self._size(skin))
+                insets.append(Inset(texture, "seraph", np.array([(x, y), self._size(texture)]) / self._size(skin)))
                 targets[texture] = TextureSet((Composite(texture),))
         targets["seraph"] = TextureSet((Composite(skin, tuple(overlays)),))
-        return [replace(pieces[0], source=shape, textures=targets.get)]
+        return [replace(pieces[0], source=replace(outfit, insets=tuple(insets)), textures=targets.get)]
 
     def _size(self, texture: str) -> tuple[int, int]:
         sizes = self.assets.derived(_sizes)
@@ -82,14 +81,3 @@ class PlayerSkin(BlockClass):
 
 def _sizes(_: Assets) -> dict[str, tuple[int, int]]:
     return {}
-
-
-def _pasted(shape: Shape, code: str, box: Any) -> Shape:
-    """The game pastes a small picture into the skin. Here the faces that lie in its box, start and size, wear it."""
-    quads = shape.quads
-    uvs = ((quads.uvs - box[0]) / box[1]).astype(np.float32)
-    on_skin = np.array([label.code == "seraph" for label in shape.labels], np.bool_)[quads.surface]
-    inside = on_skin & (np.abs(uvs - 0.5) < 0.51).all(axis=(1, 2))
-    surface = np.where(inside, np.int32(len(shape.labels)), quads.surface)
-    quads = replace(quads, uvs=np.where(inside[:, None, None], uvs, quads.uvs), surface=surface)
-    return replace(shape, quads=quads, labels=(*shape.labels, FaceLabel(code)))

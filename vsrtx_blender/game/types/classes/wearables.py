@@ -1,13 +1,10 @@
 """Armour and clothes, whose parts hang on the bones of their wearer. After BehaviorWearableAttachment."""
 
-from dataclasses import replace
-
-import numpy as np
-
 from ...formats.locations import GAME, qualified
 from ..block_class import BlockClass, Plain
 from ..blocks import find_appearance
-from ..composite_shapes import attached, shape_or_none
+from ..composite_shapes import CompositeShape, face_list_or_none, shape_or_none
+from ..outfits import Outfit
 from ..pieces import Piece
 from ..states import State
 
@@ -27,20 +24,25 @@ class Wearable(BlockClass):
             return [self.shape(qualified(path, GAME))]
         given = self.attributes.child("attachShape") or item.fields.child("shape")
         composite = self.composite(given)
-        parts = [shape_or_none(self.assets, part, item.context) for part in (composite, *composite.overlays)]
-        guests = [shape for shape in parts if shape] if given.has("base") and parts[0] else []
-        if not any(name for guest in guests for name in guest.elements.step_parents):
+        if not given.has("base"):
+            return plain()
+        guests = (composite, *composite.overlays)
+        lists = [face_list_or_none(self.assets, guest) for guest in guests]
+        if lists[0] is None:
+            shape_or_none(self.assets, composite, item.context)  # says why
+        if lists[0] is None or not any(any(each.tree.step_parents) for each in lists if each):
             return plain()
         code = self.attributes.text("wearerEntityCode", "player")
-        entity = find_appearance(self.assets, "entity", code)
-        body = entity and shape_or_none(self.assets, entity.shapes[0], entity.context)
-        if not body:
+        if (body := self._body(code)) is None:
             state.left_out.append(f"its parts in their places on {qualified(code, GAME)}, which is not loaded")
             return plain()
-        # The body is drawn in the item's textures too, and most items make it invisible.
-        sets = [item.textures.own(label.code) for label in body.labels]
-        painted = np.array([bool(found and found.pick(0).layers != (_UNSEEN,)) for found in sets], np.bool_)
-        body = replace(body, textures={}, quads=body.quads[painted[body.quads.surface]])
-        for guest in guests:
-            body = attached(body, guest, item.context)
-        return [Piece(item, body)]
+        return [Piece(item, Outfit(body, guests, self._paints))]
+
+    def _body(self, code: str) -> CompositeShape | None:
+        entity = find_appearance(self.assets, "entity", code)
+        body = entity and CompositeShape(entity.shapes[0].base, suffix=entity.shapes[0].suffix)
+        return body if body and face_list_or_none(self.assets, body) else None
+
+    def _paints(self, code: str) -> bool:
+        """The body is drawn in the item's textures too, and most items make it invisible."""
+        return bool((found := self.appearance.textures.own(code)) and found.pick(0).layers != (_UNSEEN,))
