@@ -232,9 +232,8 @@ class Project:
                 file = self._beside(write.name, name)
                 if not file.exists() and (data := (pixel_files or {}).get(name) or self.find_pixels(name)):
                     write_atomically(file, data)
-                spare = own_folder(self.folder) / _SPARE_PIXELS / name
-                if is_generated(name) and not spare.exists() and (data := _read(file)):
-                    write_atomically(spare, data, durable=False)  # a merge may keep this step, and remove its PNG
+                if is_generated(name) and not self._spare(name).exists() and (data := _read(file)):
+                    self._keep_spare(name, data)  # a merge may keep this step, and remove its PNG
             write_atomically(path, write.after, durable=durable)
         self.index.has_written(write.name)
         for name in filter(is_generated, before.pixel_files if before else ()):
@@ -242,9 +241,9 @@ class Project:
 
     def find_pixels(self, name: str) -> bytes | None:
         """A PNG that a step names, from whichever recipe has or had it."""
-        unused = _read(self.folder / OWN_FOLDER / _SPARE_PIXELS / name)
+        spare = _read(self._spare(name))
         holders = (file for file in self.index.files.values() if name in file.pixel_files)
-        return unused or next(filter(None, (_read(self._beside(file.name, name)) for file in holders)), None)
+        return spare or next(filter(None, (_read(self._beside(file.name, name)) for file in holders)), None)
 
     def change_settings(self, **fields: Any) -> None:
         self._read_top_files()
@@ -254,23 +253,27 @@ class Project:
 
     def _put_away(self, recipe: str, name: str) -> None:
         """A PNG of ours that no recipe beside it names any more leaves the project, but undo can still find it."""
-        file, holders = (
-            self._beside(recipe, name),
-            (one for one in self.index.files.values() if name in one.pixel_files),
-        )
+        file = self._beside(recipe, name)
+        holders = (one for one in self.index.files.values() if name in one.pixel_files)
         if not any(self._beside(one.name, name) == file for one in holders) and (data := _read(file)) is not None:
-            unused = own_folder(self.folder) / _SPARE_PIXELS / name
-            if (earlier := _read(unused)) not in (None, data):
-                keep(self.folder, {name: earlier})
-            write_atomically(unused, data)
+            self._keep_spare(name, data)
             remove_file(file)
+
+    def _spare(self, name: str) -> Path:
+        return self.folder / OWN_FOLDER / _SPARE_PIXELS / name
+
+    def _keep_spare(self, name: str, data: bytes) -> None:
+        """It may become the only copy. One that differs, as when the PNG was painted on, is kept too."""
+        if (earlier := _read(self._spare(name))) != data:
+            keep(self.folder, {name: earlier}) if earlier else own_folder(self.folder)
+            write_atomically(self._spare(name), data)
 
     def _pixels_stamp(self, recipe: str, name: str) -> Stamp:
         """Also brings back a PNG from its spare copy: a merge can keep a colleague's step and yet remove its PNG."""
         path = self.index.path(f"{recipe.rpartition('/')[0]}/{name}")
         if (stamp := stamp_of(path)) is None and is_generated(name):
             with suppress(VsrtxError):
-                if data := _read(self.folder / OWN_FOLDER / _SPARE_PIXELS / name):
+                if data := _read(self._spare(name)):
                     write_atomically(Path(path), data)
         return stamp or stamp_of(path)
 
