@@ -21,6 +21,7 @@ from PIL import Image
 from tests.mods import Mod
 from tests.projects import bricks, map_in, put
 from vsrtx_blender import api
+from vsrtx_blender.authoring.recipes.pixel_steps import maps_step
 from vsrtx_blender.cli import main
 from vsrtx_blender.packs.projects import build_project, open_project
 from vsrtx_blender.packs.storage import transaction
@@ -113,7 +114,9 @@ class Run:
         else:
             m = self.texture(name).get_map("m")
             m.reshape(-1, 4)[place, 0] = MARK
-            self.texture(name).set_map("m", m)
+            step, files = maps_step(name, {"m": m})  # as `set_map` makes of a map that differs throughout
+            canvas = (texture := self.texture(name)).reread()
+            texture.commit(canvas.with_steps([*canvas.steps, step], files))
         self.me.work.add(piece)
         self.undoable.append(piece)
         self.bpy.ops.ed.undo_push()

@@ -1,5 +1,6 @@
 """The two sides of a file that git left with conflict marks."""
 
+import os
 import re
 from pathlib import Path
 
@@ -17,5 +18,7 @@ def merge_sides(data: bytes, rebasing: bool = False) -> tuple[bytes, bytes]:
 
 
 def is_rebasing(folder: Path) -> bool:
-    git = next((home / ".git" for home in (folder, *folder.parents) if (home / ".git").is_dir()), None)
-    return git is not None and any((git / name).is_dir() for name in ("rebase-merge", "rebase-apply"))
+    git = next((home / ".git" for home in (folder, *folder.parents) if (home / ".git").exists()), None)
+    if git and git.is_file():  # in a worktree or a submodule, it names the folder
+        git = git.parent / os.fsdecode(git.read_bytes()).removeprefix("gitdir:").strip()
+    return git is not None and any((git / name).exists() for name in ("rebase-merge", "rebase-apply/rebasing"))

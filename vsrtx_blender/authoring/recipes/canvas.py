@@ -169,6 +169,9 @@ class Canvas:
         values = self._fitting(f"the {name} channel", grey, self.source.base.shape[:2], np.uint8)
         if np.ptp(values) == 0:
             return self._added({name: CHANNELS[name].value(int(values[0, 0]))})
+        painted = self._with_texels(name, values, self.channel(name))
+        if CHANNELS[name].kind in painted.result.layers.maps and np.array_equal(painted.channel(name), values):
+            return painted
         return self._added(*pixel_steps.paint_step(self.source.name, name, values, np.ones(values.shape, np.bool_)))
 
     def with_map(self, kind: MapKind, pixels: Pixels) -> "Canvas":
@@ -180,6 +183,15 @@ class Canvas:
             changed = (values != self.map("n"))[..., :3].any(axis=-1)
             unbaked = (values != bake_normals(values, self.bake, self.map("base"))).any(axis=-1)
             hand_set = np.where(changed, unbaked, self.hand_set)
+        if 2 * np.count_nonzero(values != (before := self.map(kind))) < values.size:
+            painted = self
+            for channel in (channel for channel in CHANNELS.values() if channel.kind == kind):
+                painted = painted._with_texels(channel.name, channel.read(values), channel.read(before))
+            if kind != "m":
+                painted = painted._with_texels("normal" if kind == "n" else "colour", values[..., :3], before[..., :3])
+            is_exact = kind in painted.result.layers.maps and np.array_equal(painted.map(kind), values)
+            if is_exact and (hand_set is None or np.array_equal(painted.hand_set, hand_set)):
+                return painted
         step, files = pixel_steps.maps_step(self.source.name, {kind: values}, hand_set)
         return self._added(step, files, normals=values if kind == "n" else None)
 
@@ -243,6 +255,12 @@ class Canvas:
 
     def with_picture_accepted(self) -> "Canvas":
         return self._with(self._for_this_picture(self._own()))
+
+    def _with_texels(self, target: str, values: Pixels, before: Pixels) -> "Canvas":
+        """Paints those that differ, or all if most do. Earlier steps, a colleague's too, go on showing in the rest."""
+        if not (differs := np.atleast_3d(values != before).any(axis=-1)).any():
+            return self
+        return self._added(*pixel_steps.paint_step(self.source.name, target, values, differs | (differs.mean() > 0.5)))
 
     def _added(self, step: StepJson, files: PixelFiles | None = None, normals: Pixels | None = None) -> "Canvas":
         """Unless they follow the height, the normals stay as they are, or as `normals` gives them."""
