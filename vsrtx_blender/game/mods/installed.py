@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...problems import Problem, VsrtxError
 from .acceptance import mod_problems, unmet_dependencies
+from .bare_mods import bare_mods
 from .discovery import ModSettings
 from .modinfo import ModInfo, version_key
 from .origins import modinfo_in, open_container
@@ -21,6 +22,8 @@ class InstalledMods:
                 with suppress(VsrtxError):
                     if info := modinfo_in(open_container(path), path):
                         self.infos[path.resolve()] = info
+        self._bare = {path.resolve(): info for path, info in bare_mods(settings.folders).items()}
+        self.infos |= self._bare
 
     def is_off(self, info: ModInfo) -> bool:
         return bool({info.id, f"{info.id}@{info.version}".lower()} & self.settings.disabled)
@@ -28,7 +31,7 @@ class InstalledMods:
     def enabled(self, mod: str) -> Path | None:
         """The one that the game takes for an id, which is given in lower case."""
         same = [path for path, info in self.infos.items() if info.id == mod and not self.is_off(info)]
-        seen = [path for path in same if not any(problem.code in _UNSEEN for problem in mod_problems(path))]
+        seen = [path for path in same if path in self._bare or not any(p.code in _UNSEEN for p in mod_problems(path))]
         return max(seen, key=lambda path: version_key(self.infos[path].version), default=None)
 
     def unmet(self, info: ModInfo) -> list[str]:

@@ -5,20 +5,21 @@ from itertools import chain, repeat
 from pathlib import Path
 
 from ...problems import VsrtxError
+from .bare_mods import bare_mods
 from .modinfo import BUILT_IN_MODS, ModInfo, ModType, version_key
 from .origins import modinfo_in, open_container
 
 _BUILT_IN_ROUNDS = ({"game"}, {"survival", "creative"})
 
 
-def mods_in(folders: Iterable[Path], disabled: Collection[str] = (), *, drop_unmet: bool = True) -> list[Path]:
+def mods_in(folders: Collection[Path], disabled: Collection[str] = (), *, drop_unmet: bool = True) -> list[Path]:
     """Unreadable mods are listed too, so that opening them says what is wrong."""
     candidates = [path for folder in folders for pattern in ("*.[zZ][iI][pP]", "*/") for path in folder.glob(pattern)]
     newest: dict[str, tuple[Path, ModInfo]] = {}
-    unreadable = []
-    for path in dict.fromkeys(candidates):
+    unreadable, bare = [], bare_mods(folders)
+    for path in dict.fromkeys([*candidates, *bare]):
         try:
-            info = modinfo_in(open_container(path), path)
+            info = bare.get(path) or modinfo_in(open_container(path), path)
         except VsrtxError:
             unreadable.append(path)
             continue
@@ -30,6 +31,7 @@ def mods_in(folders: Iterable[Path], disabled: Collection[str] = (), *, drop_unm
     loaded = _after_dependencies(waiting)
     if not drop_unmet:
         loaded += [path for path in waiting if path not in loaded]
+    loaded = [path for path in loaded if path not in bare]  # they have no assets
     return sorted(unreadable) + sorted(loaded, key=lambda path: waiting[path].type is ModType.THEME)
 
 
