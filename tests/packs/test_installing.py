@@ -6,13 +6,14 @@ import shutil
 import zipfile
 
 import pytest
+from PIL import Image
 
 from tests.mods import Mod
 from tests.packs.packing import GREY, codes, contents, material
 from vsrtx_blender.cli import main
 from vsrtx_blender.game.mods.acceptance import mod_problems
 from vsrtx_blender.game.mods.assets import open_assets
-from vsrtx_blender.game.mods.discovery import mod_settings
+from vsrtx_blender.game.mods.discovery import detected_origins, mod_settings
 from vsrtx_blender.packs.installing import install_pack
 from vsrtx_blender.packs.splitting import write_parts
 from vsrtx_blender.packs.validation import validate_pack
@@ -310,3 +311,42 @@ def test_what_the_whole_pack_needs_is_not_said_of_the_installed_copy(desk, capsy
     assert desk.build("--install") == 0
     built, needs, installed = capsys.readouterr().err.splitlines()[-3:]
     assert built.startswith("Built") and needs.startswith("It needs absent, here") and installed.startswith("Installed")
+
+
+def test_a_pack_that_has_moved_replaces_its_own_copy(desk):
+    desk.recipe("game:block/rock")
+    desk.build()
+    copy = desk.install().path
+    moved = desk.pack.rename(desk.path / "moved")
+    desk.recipe("game:block/rock", 0.9)
+    desk.build(to=moved)
+    assert codes(desk.install(moved).problems) == ["kept"] and contents(copy).items() > contents(moved).items()
+    assert desk.install(moved).problems == []
+
+
+@pytest.mark.parametrize(("covered", "installed"), [("rock", ["renamed.zip"]), ("sand", ["mine.zip", "renamed.zip"])])
+def test_a_pack_with_a_new_id_replaces_its_old_copy_but_another_in_its_place_does_not(desk, covered, installed):
+    Image.fromarray(GREY).save(desk.game / "assets/survival/textures/block/sand.png")
+    desk.recipe("game:block/rock")
+    desk.build()
+    desk.install()
+    shutil.rmtree(desk.pack)
+    shutil.rmtree(desk.path / "recipes")
+    desk.recipe(f"game:block/{covered}")
+    desk.build(name="Renamed")
+    desk.install()
+    assert sorted(path.name for path in desk.mods.iterdir()) == installed
+
+
+def test_a_bare_code_file_meets_a_dependency(desk):
+    desk.mod("needy", dependencies={"lib": "1.2.0"})
+    shutil.make_archive(desk.mods / "whole", "zip", desk.sources[-1])
+    (desk.mods / "Lib.cs").write_text('[assembly: ModInfo("Lib", Version = "1.2.0")]')
+    assert detected_origins() == [desk.game, desk.mods / "whole.zip"]
+    assert desk.build(to=desk.sources[-1]) == 0
+    (desk.mods / "whole.zip").unlink()
+    assert desk.install(desk.sources[-1]).path.exists()
+    desk.disable("lib")
+    assert detected_origins() == [desk.game]
+    with pytest.raises(VsrtxError, match="needs lib"):
+        desk.install(desk.sources[-1])

@@ -1,6 +1,7 @@
 """Expected bytes are worked by hand from each format's published encoding."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -262,7 +263,7 @@ def test_a_heightmap_comes_back_as_it_went(mod, pack, tmp_path):
     pack.texture("test:block/x", n=(n := painted(FLAT, np.s_[4:8, :, 3], 100)))
     convert(mod.open(), pack.path, tmp_path / "rp", ("contract", "bedrock"), ConversionOptions(heightmaps=True))
     convert(NOTHING, tmp_path / "rp", tmp_path / "back", ("bedrock", "contract"))
-    assert (material("game:block/x", tmp_path / "back").n[..., 3] == n[..., 3]).all()
+    assert (material("test:block/x", tmp_path / "back").n[..., 3] == n[..., 3]).all()
 
 
 @pytest.mark.parametrize("given", ["labpbr", "seus", "bedrock"])
@@ -301,3 +302,46 @@ def test_a_picture_named_like_a_map_is_not_read_as_one(tmp_path, layout):
     assert result.textures == ["game:oven", "game:oven_s"]
     assert material("game:oven", tmp_path / "out").m is None
     assert {problem.texture for problem in result.problems if problem.code == "reserved-name"} == {"game:rail_n"}
+
+
+def there_and_back(tmp_path, layout, names):
+    """The two conversions of a pack of these textures, whose roughness is their place in the list."""
+    shutil.rmtree(tmp_path / "pack", ignore_errors=True)
+    shutil.rmtree(tmp_path / "back", ignore_errors=True)
+    mod, pack = Mod(tmp_path / "mod"), Mod(tmp_path / "pack", modid="pack")
+    for place, name in enumerate(names):
+        pack.texture(mod.texture(name, GREY), n=FLAT, m=solid((place, 0, 0, 255), 16))
+    there = convert(mod.open(), pack.path, tmp_path / "out", ("contract", layout))
+    return there, convert(NOTHING, tmp_path / "out", tmp_path / "back", (layout, "contract"))
+
+
+@pytest.mark.parametrize("layout", ["labpbr", "seus", "bedrock"])
+@pytest.mark.parametrize("names", [["one:block/x"], ["game:block/x", "one:block/x", "two:block/x", "two:one/x"]])
+def test_textures_come_back_in_their_own_domains(tmp_path, layout, names):
+    assert there_and_back(tmp_path, layout, names)[1].textures == names
+    assert [material(name, tmp_path / "back").m[0, 0, 0] for name in names] == list(range(len(names)))
+    assert there_and_back(tmp_path, layout, ["zed:y"])[1].textures == [*names, "zed:y"]  # into the same pack
+
+
+@pytest.mark.parametrize("layout", ["labpbr", "seus"])
+def test_a_domain_that_comes_back_as_the_games_is_listed_as_lost(tmp_path, layout):
+    assert there_and_back(tmp_path, layout, ["minecraft:x"])[0].lost["the domain"] == ["minecraft:x"]
+
+
+@pytest.mark.parametrize(
+    ("layout", "other"), [("labpbr", "game:x_s"), ("seus", "minecraft:x"), ("bedrock", "game:x_normal")]
+)
+def test_two_textures_never_share_a_file(tmp_path, layout, other):
+    there, back = there_and_back(tmp_path, layout, ["game:x", other])
+    assert [(problem.code, problem.texture) for problem in there.problems] == [("same-name", other)]
+    assert back.textures == ["game:x"] and material("game:x", tmp_path / "back").m[0, 0, 0] == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="makes files that Windows cannot")
+@pytest.mark.parametrize("layout", ["labpbr", "seus", "bedrock"])
+def test_no_name_is_written_that_windows_cannot_hold(tmp_path, layout):
+    refused = ["aux:x", "game:a./x", "game:com1.b", "game:con", "game:nul/x"]
+    there, _ = there_and_back(tmp_path, layout, [*refused, "game:cone"])
+    assert [(problem.code, problem.texture) for problem in there.problems] == [("bad-name", one) for one in refused]
+    result = converted(tmp_path / "in", "labpbr", {"con.png": GREY, "con_s.png": GREY, "prn_s.png": GREY})
+    assert codes(result.problems).count("bad-name") == 1 and result.textures == ["game:block/prn"]  # as prn_m.png

@@ -1,6 +1,7 @@
 """A project to its pack: inheritance, and what a build may replace or remove."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -314,3 +315,35 @@ def test_a_follower_of_a_texture_that_has_nothing_says_so(project):
     assert "like-nothing" in codes(build(project))
     put(project, "a", A, {"roughness": 0.2})
     assert not build(project)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="makes files that Windows cannot")
+def test_a_build_writes_no_name_that_windows_cannot_hold(project, mod):
+    for number, (name, step) in enumerate([("con", {"alpha": 0.5}), ("aux/x", SUNKEN), ("nul", SUNKEN)]):
+        put(project, str(number), mod.texture(f"block/{name}", bricks(9)), step)
+    problems = build_project(open_project(project)).problems
+    assert {one.texture for one in problems if one.code == "bad-name"} == {"test:block/con", "test:block/aux/x"}
+    assert map_in(project / "pack", "nul_m") is not None
+
+
+@pytest.mark.parametrize(("output", "name"), [("./pack", "Renamed"), ("../pack", "Mine")])
+def test_a_project_with_a_new_id_still_knows_its_own_maps(project, output, name):
+    Project(project).change_settings(output=output)
+    put(project, "a", A, {"roughness": 0.2})
+    put(project, "b", B, {"roughness": 0.2})
+    assert build_project(open_project(project)).problems == []
+    Project(project).change_settings(modid="renamed", name=name)
+    put(project, "a", A, {"roughness": 0.4})
+    (project / "b.json").unlink()
+    assert codes(build_project(open_project(project)).problems) == ["kept"]
+    assert map_in(project / output, "a_m")[0, 0, 0] == 102 and map_in(project / output, "b_m") is None
+
+
+@pytest.mark.parametrize("names_it", [False, True])
+def test_another_project_is_not_taken_for_a_renamed_one(project, tmp_path, names_it):
+    put(project, "a", A, {"roughness": 0.2})
+    build_project(open_project(project))
+    other = shutil.copytree(project, tmp_path / "other", ignore=shutil.ignore_patterns("pack"))
+    Project(other).change_settings(modid="other", name="Other", output="../project/pack" if names_it else "./pack")
+    put(other, "a", A, {"roughness": 0.4})
+    assert "changed-outside" in codes(build_project(open_project(other), project / "pack").problems)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from ..authoring.project.kept import keep
-from ..files import digest, remove_file
+from ..authoring.project.kept import OWN_FOLDER, keep, own_folder
+from ..files import digest, remove_file, write_atomically
 from ..game.mods.acceptance import loading_after
 from ..game.mods.containers import read_file
 from ..game.mods.discovery import ModSettings
@@ -23,6 +23,8 @@ from .splitting import PackParts, Part, opened_parts
 from .storage.copies import is_from, mark_of, unchanged_copies, write_copy
 from .storage.identity import name_after
 from .storage.records import read_records
+
+_PLACES = "installed"  # a copy may be passed on, so it holds only a digest of its pack's path; the path is noted here
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,14 @@ def install_pack(pack: Path, game: ModSettings, *, overwrite: bool = False) -> L
         folder, origin = game.install_folder().resolve(), digest(os.fsencode(pack))
         same_id = [path for path, info in mods.infos.items() if info.id == source.info.id]
         earlier = yield from unchanged_copies(same_id, source.info.id, origin)
-        rivals = [path for path in same_id if path not in earlier and _is_only_a_pack(path)]
+        home = game.data or folder.parent
+        superseded = yield from _superseded(source, mods, origin, home / OWN_FOLDER / _PLACES)
+        rivals = [path for path in same_id if path not in earlier + superseded and _is_only_a_pack(path)]
         if rivals and not overwrite:
             message = f"has the id {source.info.id} too, but is not this pack's copy as it was installed. Move it "
             message += "away, or Overwrite (--overwrite), which keeps it."
             raise VsrtxError(message, file=str(rivals[0]), code="same-id")
-        replaced = [*earlier, *rivals]
+        replaced = [*earlier, *superseded, *rivals]
         for path in replaced:
             del mods.infos[path]
 
@@ -62,11 +66,12 @@ def install_pack(pack: Path, game: ModSettings, *, overwrite: bool = False) -> L
         _refuse(mods.problems_with(info, place), pack)
 
         problems = list(_remarks(source, fitting, mods, place))
-        for path in rivals:
+        for path in superseded + rivals:
             yield PointOfNoReturn()
-            kept = keep(game.data or folder.parent, {path.name: read_file(path)})
+            kept = keep(home, {path.name: read_file(path)})
             problems.append(Problem("warning", "kept", str(kept), "was installed, and this pack has taken its place."))
         yield from write_copy(place, source.contents(fitting, info), info.id, origin)
+    write_atomically(own_folder(home) / _PLACES / origin, os.fsencode(pack), durable=False)
     for path in set(replaced) - {place}:
         remove_file(path)
     return Installation(place, problems)
@@ -83,6 +88,18 @@ def _refuse(problems: list[Problem], pack: Path | None = None) -> None:
     for problem in problems:
         file = str(pack) if pack and problem.code == "missing-dependency" else problem.file
         raise VsrtxError(problem.message, file=file, code=problem.code)
+
+
+def _superseded(source: PackParts, mods: InstalledMods, origin: str, places: Path) -> LongWork[list[Path]]:
+    """Unchanged copies that seem to be this pack's, from before it moved or took another id."""
+    gone = {note.name for note in places.glob("*") if not os.path.exists(read_file(note))}  # noqa: PTH110
+    textures, found = set().union(*source.textures.values()), []
+    for path, info in mods.infos.items():
+        if (mark := mark_of(path)) and mark.source in (gone if info.id == source.info.id else {origin}):
+            for copy in (yield from unchanged_copies([path], info.id, mark.source)):
+                is_ours = info.id == source.info.id or textures & read_records(open_origin(copy)).textures.keys()
+                found += [copy] if is_ours else []
+    return found
 
 
 def _is_only_a_pack(path: Path) -> bool:

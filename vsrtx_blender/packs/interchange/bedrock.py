@@ -30,6 +30,8 @@ from .sets import (
     xy_to_y_down,
 )
 
+NAMES_FILE = "vsrtx-names.json"  # Bedrock has no domains, so this holds the texture that each path came from
+
 _SUFFIX = ".texture_set.json"
 _SET = "minecraft:texture_set"
 _MER = "metalness_emissive_roughness"
@@ -39,8 +41,29 @@ _STEEPEST_STEP = 1.4  # texels of height between neighbours: 54 degrees, where t
 
 def readers(files: SourceFiles, domain: str, lost: Losses) -> Readers:
     stems = (name.removesuffix(_SUFFIX) for name in files.names if name.endswith(_SUFFIX))
-    named, animated = name_textures(stems, domain, lost), flipbooks(files)
+    listed = min((name for name in files.names if posixpath.basename(name) == NAMES_FILE), key=len, default=None)
+    known = _names_in(files.read(listed), files.shown(listed)) if listed else {}
+    named, animated = name_textures(stems, domain, lost, known), flipbooks(files)
     return {name: partial(_read, files, stem + _SUFFIX, name, animated) for name, stem in named.items()}
+
+
+def names_file(before: bytes | None, textures: list[str], by_domain: bool) -> bytes | None:
+    """None while all are the game's own, under their own paths."""
+    names = (_names_in(before, NAMES_FILE) if before else {}) | {_path_of(name, by_domain): name for name in textures}
+    names = {path: name for path, name in names.items() if name != f"game:{path}"}
+    return json.dumps(names, indent=2, sort_keys=True).encode() if names else None
+
+
+def _names_in(data: bytes, file: str) -> dict[str, str]:
+    names = relaxed_json.loads(data, file)
+    if not isinstance(names, dict) or not all(isinstance(name, str) and ":" in name for name in names.values()):
+        message = 'should give each path its texture, as in {"block/x": "mymod:block/x"}. Correct it, or delete it.'
+        raise VsrtxError(message, file=file, code="broken-json")
+    return names
+
+
+def _path_of(texture: str, by_domain: bool) -> str:
+    return texture.replace(":", "/") if by_domain else texture.partition(":")[2]
 
 
 def _read(files: SourceFiles, file: str, name: str, animated: set[str]) -> MapSet:
@@ -132,7 +155,7 @@ def written(texture: MapSet, by_domain: bool, heightmaps: bool) -> Iterator[tupl
     if texture.base is None:
         message = "has no picture here, and a texture set needs one. Load the mod that has it (-a)."
         raise VsrtxError(message, file=texture.name, code="missing-texture")
-    stem = "textures/" + (texture.name.replace(":", "/") if by_domain else texture.name.partition(":")[2])
+    stem = f"textures/{_path_of(texture.name, by_domain)}"
     layers = {"color": ("", texture.base)}
     if (n := texture.n) is not None and heightmaps:
         note(texture.lost, "normals", n[..., :2] != 128)

@@ -1,7 +1,7 @@
 """Converts a folder or a zip of textures from one format to another, by way of the contract's encoding."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from ...game.survey import finding_users
 from ...long_work import LongWork, Pausable, Progress
 from ...problems import Problem, VsrtxError, has_errors
 from ..storage.identity import load_order_problems
-from ..storage.records import check_name
+from ..storage.records import check_name, check_paths
 from ..storage.transaction import opened_for_update, update
 from ..writing.planned_load_checks import loading_problems
 from . import bedrock, contract_packs, java_packs, labpbr, seus
@@ -71,6 +71,7 @@ def convert(
     readers = _readers(assets, source, given, options, result)
     by_domain = len({name.partition(":")[0] for name in readers}) > 1
     scalars: dict[str, Scalars] = {}
+    owners: dict[str, str] = {}  # of the files so far
     yield finding_users(assets) if given == "contract" else None
     with opened_for_update(out) as (files, updates):
         for done, (name, read) in enumerate(readers.items()):
@@ -85,6 +86,7 @@ def convert(
                     _fit_to_loaded_picture(texture, library, needed=wanted == "bedrock")
                 yield from _adapt(texture, library, formats, options, result.problems)
                 contents = dict(_written(texture, wanted, by_domain, options))
+                _claim(name, contents, owners)
             except VsrtxError as error:
                 result.problems.append(error.as_problem(texture=name))
                 continue
@@ -103,6 +105,9 @@ def convert(
             message = f"and {len(taken) - 1} more " if taken[1:] else ""
             message += "would be replaced. Choose an empty place, or Overwrite (--overwrite)."
             raise VsrtxError(message, file=files.shown(taken[0]), code="changed-outside")
+        if wanted == "bedrock":
+            listed = files.read(bedrock.NAMES_FILE)
+            updates.put(bedrock.NAMES_FILE, bedrock.names_file(listed, result.textures, by_domain), listed)
         if result.textures and wanted == "contract":
             modinfo, file = files.read(MODINFO) or described[MODINFO], files.shown(MODINFO)
             result.problems += loading_problems(files, updates, modinfo, options.game)
@@ -180,6 +185,14 @@ def _written(texture: MapSet, wanted: str, by_domain: bool, options: ConversionO
     if wanted == "bedrock":
         return bedrock.written(texture, by_domain, options.heightmaps)
     return {"contract": contract_packs.written, "labpbr": labpbr.written, "seus": seus.written}[wanted](texture)
+
+
+def _claim(texture: str, paths: Collection[str], owners: dict[str, str]) -> None:
+    check_paths(texture, paths)
+    for path in filter(owners.__contains__, paths):
+        message = f"would be written to {path}, as {owners[path]} is. Rename one, or convert them apart."
+        raise VsrtxError(message, file=texture, code="same-name")
+    owners |= dict.fromkeys(paths, texture)
 
 
 def _covered(assets: Assets, textures: list[str], out: Path) -> list[ModInfo]:

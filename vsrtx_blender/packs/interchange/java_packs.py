@@ -40,6 +40,7 @@ def _has_maps(files: SourceFiles, stem: str) -> bool:
 
 def files_of(texture: MapSet, n: Pixels | None, s: Pixels | None) -> Iterator[tuple[str, bytes]]:
     domain, path = texture.name.split(":", 1)
+    note(texture.lost, "the domain", domain == "minecraft")
     stem = f"assets/{'minecraft' if domain == 'game' else domain}/textures/{path}"
     pictures = {"": texture.base, "_n": n, "_s": s}
     return ((f"{stem}{end}.png", encode(pixels)) for end, pixels in pictures.items() if pixels is not None)

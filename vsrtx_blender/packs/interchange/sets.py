@@ -1,6 +1,6 @@
 """What every format is read into and written from: one texture in the contract's own encoding."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -67,15 +67,19 @@ class SourceFiles:
         return [top] if (self.path / top).is_file() else self._container.names_under(top) or [top]
 
 
-def name_textures(stems: Iterable[str], domain: str, lost: Losses) -> dict[str, str]:
-    """The stem for each texture. A resource pack's own textures/ counts, and not its overlays, subpacks or extras."""
+def name_textures(stems: Iterable[str], domain: str, lost: Losses, known: Mapping[str, str] = {}) -> dict[str, str]:
+    """The stem for each texture. A resource pack's own textures/ counts, and not its overlays, subpacks or extras.
+
+    `known` has the texture that a path came from, where the pack says so.
+    """
     ordered = sorted(stems, key=lambda stem: (len(_split(stem)[0]), stem))
     in_pack = any(_split(stem)[0] for stem in ordered)
     named: dict[str, str] = {}
     for stem in ordered:
         above, path = _split(stem)
         namespace = above[-1] if above[-2:-1] == ["assets"] else "minecraft"
-        name = f"{domain or ('game' if namespace == 'minecraft' else namespace)}:{path}"
+        own, path = known.get(path, f"{'game' if namespace == 'minecraft' else namespace}:{path}").split(":", 1)
+        name = f"{domain or own}:{path}"
         if in_pack and not above:
             lost["maps outside textures/"].append(stem)
         elif named.setdefault(name, stem) != stem:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
@@ -25,6 +26,7 @@ EXPORT, RECIPES = "export", "recipes"  # writers. Format 1 names none
 
 _SEGMENT = r'(?!\.\.?(?:[/:]|$))[^\x00-\x1f/\\:*?"<>|A-Z]+'
 _PLAIN_TEXTURE = re.compile(f"{_SEGMENT}:{_SEGMENT}(?:/{_SEGMENT})*")
+_NOT_ON_WINDOWS = re.compile(r"(?:^|(?<=/))(?:(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.[^/]*)?|[^/]*[. ])(?=/|$)")
 _TEXTURES_BEGIN, _TEXTURES_END = ',\n  "textures": {\n    ', "\n  }\n}\n"
 _BETWEEN_TEXTURES = ",\n    "
 
@@ -99,6 +101,13 @@ def check_name(texture: str) -> None:
     """Names come from other people's files, and become paths."""
     if not _PLAIN_TEXTURE.fullmatch(texture):
         message = "cannot be a file's name in a pack. Use lower case, and only letters, digits, - and _."
+        raise VsrtxError(message, file=texture, code="bad-name")
+
+
+def check_paths(texture: str, paths: Iterable[str]) -> None:
+    """Of a texture's files. On every system, since a pack is shared."""
+    for found in filter(None, map(_NOT_ON_WINDOWS.search, paths)):
+        message = f"needs a file or folder named {found[0]!r}, which Windows cannot hold. Rename it."
         raise VsrtxError(message, file=texture, code="bad-name")
 
 

@@ -13,7 +13,7 @@ from ...files import digest
 from ...game.formats.png import fingerprint
 from ...problems import Problem
 from ..sources import Sources
-from ..storage.records import EXPORT, Record
+from ..storage.records import EXPORT, Record, Records
 from ..storage.versions import version_of
 from . import PackReport
 
@@ -75,6 +75,9 @@ class ExportWork:
 
     def fields_seen(self, texture: str) -> Scalars:
         return self._seen.get(texture, {})
+
+    def recognised(self, records: Records, pack: Path) -> Records:
+        return records
 
     def wrote(self, texture: str, writer: str, version: str) -> bool:
         return writer in (EXPORT, "") and version in self._exported.get(texture, {}).get("wrote", ())

@@ -45,6 +45,7 @@ from ..storage.records import (
     Records,
     bake_digests,
     check_name,
+    check_paths,
     location_of,
     plain_text,
     records_in,
@@ -90,7 +91,7 @@ class PackPlan:
         self.home: Path = work.home or files.path.parent
         self._work, self._files, self._updates, self._options = work, files, updates, options
         self._assets, self._drawn_in = assets, drawn_in
-        self._old = _still_there(records_in(files), files)
+        self._old = work.recognised(_still_there(records_in(files), files), files.path)
         self._new = Records(options.name or self._old.name, {}, dict(self._old.textures))
         self._budget = TexelBudget()
         self._cache = BuildCache(files.path)
@@ -192,6 +193,7 @@ class PackPlan:
             return problems
         if plan.conflicts:
             raise self._conflict(plan)
+        check_paths(texture, (name for name, data in plan.files.items() if data))
         overwrite = self._options.overwrites(texture)
         seen = merged(result.layers.inherited if result else {}, self._work.fields_seen(texture))
         repaints = "base" in plan.maps and not (result and fingerprint(plan.maps["base"]) == result.edit.picture)

@@ -1,6 +1,7 @@
 """What the writer is given: a project's recipes, or those of a .blend."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -10,7 +11,7 @@ from ...authoring.recipes.evaluation import Evaluation
 from ...contract.scalars import Scalars
 from ...problems import Problem, VsrtxError
 from ..sources import Sources
-from ..storage.records import RECIPES, Record
+from ..storage.records import RECIPES, Record, Records
 
 
 class Work(Protocol):
@@ -34,6 +35,9 @@ class Work(Protocol):
 
     def fields_seen(self, texture: str) -> Scalars:
         """Those that the artist had before their eyes, beside what the sources give today."""
+
+    def recognised(self, records: Records, pack: Path) -> Records:
+        """With what it wrote under an earlier name credited to its present one."""
 
     def wrote(self, texture: str, writer: str, version: str) -> bool:
         """Whether a map or field that the pack's records credit to `writer` is its own."""
@@ -81,6 +85,18 @@ class ProjectWork:
 
     def fields_seen(self, texture: str) -> Scalars:
         return {}
+
+    def recognised(self, records: Records, pack: Path) -> Records:
+        """The one project that has built this one's own output is this one, before its id was changed."""
+        project, writers = self.project, {writer for one in records.textures.values() for writer in one.by.values()}
+        builders = [writer for writer in writers if writer.startswith(RECIPES)]
+        is_inside_or_namesake = pack.is_relative_to(project.folder) or records.name == project.settings.name != ""
+        if pack != project.output or not is_inside_or_namesake or len(builders) != 1 or self.writer in builders:
+            return records
+        for texture, record in records.textures.items():
+            by = {name: self.writer if writer in builders else writer for name, writer in record.by.items()}
+            records.textures[texture] = replace(record, by=by)
+        return records
 
     def wrote(self, texture: str, writer: str, version: str) -> bool:
         return writer == self.writer or (writer.startswith(RECIPES) and RECIPES in (writer, self.writer))
