@@ -31,8 +31,8 @@ def _value(value):
             return 5, text(value)
         case bytes():
             return 8, struct.pack("<H", len(value)) + value
-        case tuple():  # a stack: 0 for a block or 1 for an item, its id and its size
-            return 7, b"\0" + struct.pack("<3i", *value) + b"\0"
+        case tuple():  # a stack: 0 for a block or 1 for an item, its id, its size and perhaps its attributes
+            return 7, b"\0" + struct.pack("<3i", *value[:3]) + tree_bytes(*value[3:] or [{}])
         case dict():
             return 6, tree_bytes(value)
     items = [_value(item) for item in value]

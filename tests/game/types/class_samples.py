@@ -29,6 +29,11 @@ def entity(name, **fields):
     return kind("BlockGeneric", entityBehaviors=[{"name": name}], **fields)
 
 
+def holder(name, **fields):
+    """Only what it holds is drawn."""
+    return kind("Block", entityClass=name, drawtype="empty", **fields)
+
+
 def stacks(code, *attributes):
     return [{"stacks": [{"code": code, "attributes": each} for each in attributes]}]
 
@@ -47,7 +52,19 @@ _SWING = {"frame": 0, "elements": {"box": {"rotationY": 90}}}
 _LOGS = shape(*(box(f"log{n}", (0, n, 0), (16, n + 1, 16)) for n in range(16)))
 _FOLIAGE = [box(name, code=name, children=[]) for name in ("sticks", "leaves", "blossom")]
 _BONES = [box(name, (8, y, 8), (9, y + 1, 9), "seraph") for name, y in (("Hip", 8), ("Neck", 24))]
+_PIE = [box(name, code=code) for name, code in (("crust regular", "dough"), ("filling", "filling"))]
+_PIE += [box(f"top crust {name}", end=(16, y, 16), code="topcrust") for name, y in (("full", 20), ("square", 24))]
 SHAPES = {
+    **{
+        f"block/food/pie/{name}": shape(box("origin", sides=(), children=[box("base", sides=(), children=_PIE)]))
+        for name in ("full", "half", "quarter", "threefourths", "full-fill1")
+    },
+    **{f"jar/{name}": shape(corner(), textures={"a": name}) for name in ("base", "label-empty", "label-meal")},
+    **{f"jar/{name}": shape(corner(), textures={"a": name}) for name in ("label-tin", "seal")},
+    "block/clutter/stool-book": shape(corner(), textures={"a": "book"}),
+    "block/wood/firepit/cold-spit": shape(corner(), textures={"a": "spit"}),
+    **{f"block/wood/{name}": shape(box(end=(16, 0, 16))) for name in ("crate/contents", "barrel/contents")},
+    "block/wood/bucket/liquidcontents": shape(box(end=(16, 4, 16))),
     "corner": shape(corner(), animations=[{"code": "opened", "quantityframes": 1, "keyframes": [_SWING]}]),
     **dict.fromkeys(["junk/stool", "junk/pipe-veryrusted-bend", "bin-closed", "tall1", "wall"], shape(corner())),
     **dict.fromkeys(
@@ -72,6 +89,7 @@ SHAPES = {
     "beam": shape(box(start=(0, 0, 6), end=(16, 4, 10))),
     "foliage": shape(*_FOLIAGE),
     "body": shape(*_BONES, textures={"seraph": "skin"}),
+    "scarf": shape(corner(stepParentName="Hip", children=[box("End", (1, 0, 0), (2, 1, 1), stepParentName="neck")])),
     "suit": shape(*(corner(name=f"On{name}", stepParentName=name) for name in ("Hip", "Neck"))),
 }
 _CLUTTER = {
@@ -119,6 +137,11 @@ BLOCKS = {
         attributes={"defaultType": "plain", "types": ["plain", "rich"], "shape": {"plain": "corner", "rich": "tall"}},
         textures=bases(plain_a="plain", rich_a="rich"),
     ),
+    "urn": kind(
+        "BlockGenericTypedContainer",
+        attributes={"defaultType": "old", "shape": {"old": "corner", "odd": "corner"}, "rndTexNum": {"odd": 2}},
+        textures={f"{name}-a": {"base": "1", "alternates": [{"base": "2"}, {"base": "3"}]} for name in ("old", "odd")},
+    ),
     "crate": kind("BlockCrate", attributes=_CRATE, textures=bases(elm_a="elm", ash_a="ash", paper="paper")),
     "rack": kind(
         "BlockScrollRack",
@@ -145,7 +168,11 @@ BLOCKS = {
     "jug": kind(
         "Block",
         behaviors=[{"name": "GroundStorable", "properties": {"layout": "Quadrants"}}],
-        attributes={"groundStorageTransform": {"translation": {"y": 1}}},
+        attributes={
+            "groundStorageTransform": {"translation": {"y": 1}},
+            "randomizeInDisplayCase": False,
+            "inFirePitProps": {"useFirepitModel": "Spit", "transform": {"translation": {"y": 1}}},
+        },
     ),
     "logs": kind("BlockFirewoodPile"),
     "ingots": kind("BlockIngotPile", textures=bases(gold="gold", tin="tin")),
@@ -165,8 +192,24 @@ BLOCKS = {
     "toggle": entity("MPToggle"),
     "mill": entity("MPWindmillRotor"),
     "crusher": kind("BlockPulverizer"),
-    "shelf": kind("BlockShelf", entityClass="Shelf"),
-    "pie": kind("BlockPie", entityClass="Pie"),
+    "shelf": holder("Shelf", shape={"base": "corner", "rotateY": 90}),
+    "case": holder("DisplayCase"),
+    "molds": holder("MoldRack"),
+    "omok": holder("OmokTable"),
+    "tools-south": holder("ToolRack"),
+    "library": holder("Bookshelf") | {"class": "BlockBookshelf"},
+    "anvil": kind("BlockAnvil", entityClass="Anvil"),
+    "mold": kind("BlockIngotMold", entityClass="IngotMold"),
+    "sign": kind(
+        "BlockSign",
+        entityClass="Sign",
+        shape={"base": "corner", "rotateY": 180},
+        variantgroups=[{"code": "attachment", "states": ["ground", "wall"]}],
+    ),
+    "jar": kind("BlockCrock", shape={"base": "jar/base"}),
+    "field": {"class": "BlockFarmland", "drawtype": "empty"},
+    "cheese": kind("BlockCheese", entityClass="Cheese"),
+    "pie": kind("BlockPie", entityClass="Pie", variantgroups=[{"code": "state", "states": ["raw", "perfect"]}]),
     "board": kind(
         "ModBoard", textures=bases(a="plain", a_oak="oak"), creativeinventoryStacks=stacks("board", {"a": "oak"})
     ),
@@ -175,9 +218,25 @@ BLOCKS = {
 }
 ITEMS = {
     "suit": {"class": "ItemWearable", "shape": {"base": "suit"}, "textures": bases(seraph="block/transparent")},
+    "scarf": {"class": "ItemWearable", "shape": {"base": "scarf"}},
+    "belt": {
+        "class": "ItemWearable",
+        "shape": {"base": "corner"},
+        "attributes": {"wearableAttachment": True},
+        "textures": bases(seraph="belt"),
+    },
     "ingot-tin": {
         "behaviors": [{"name": "GroundStorable", "properties": _STACKING | {"cuboidsPerModel": 2, "itemsPerModel": 3}}],
         "texture": {"base": "tin"},
+    },
+    "dough": {
+        "attributes": {"inPieProperties": {"texture": "crust{bakeLevel}", "partType": "Crust"}},
+        "texture": {"base": "dough"},
+    },
+    "plum": {
+        "maxstacksize": 14,
+        "attributes": {"inPieProperties": {"texture": "jam"}, "inContainerTexture": {"base": "plums"}},
+        "texture": {"base": "plum"},
     },
     "water": {
         "attributes": {"waterTightContainerProps": {"itemsPerLitre": 100, "texture": {"base": "water"}}},
@@ -206,6 +265,15 @@ DOCUMENTS = {
     **{f"shapes/{name}.json": document for name, document in SHAPES.items()},
     **{f"blocktypes/{code}.json": {"code": code, **fields} for code, fields in BLOCKS.items()},
     **{f"itemtypes/{code}.json": {"code": code, **fields} for code, fields in ITEMS.items()},
+    "config/traderaccessories.json": {
+        "shapes": {"suit": {"base": "suit"}, "gilt": {"base": "suit", "textures": {"a": "gold"}}, "empty": {}},
+        "bySlot": [{"code": "chest", "shapes": ["suit", "empty"]}, {"code": "back", "shapes": ["gilt"]}],
+    },
+    "entities/trader.json": {
+        "code": "trader",
+        "class": "EntityTrader",
+        "client": {"shape": {"base": "body"}, "texture": {"base": "tan"}},
+    },
     "entities/player.json": {
         "code": "player",
         "class": "EntityPlayer",
@@ -214,7 +282,8 @@ DOCUMENTS = {
     },
 }
 _IDS = {101: "game:herb", 102: "game:jug", 103: "game:beam", 104: "game:stone"}
-_ITEM_IDS = {1: "game:ingot-tin", 2: "game:water"}
+_IDS |= {105: "game:pie-perfect", 106: "game:cheese", 107: "game:jar"}
+_ITEM_IDS = {1: "game:ingot-tin", 2: "game:water", 3: "game:dough", 4: "game:plum"}
 
 
 def assets_of(documents=DOCUMENTS):
@@ -222,11 +291,16 @@ def assets_of(documents=DOCUMENTS):
     return Assets([Origin(Path("mod"), {f"game:{name}": name for name in files}, files.__getitem__)])
 
 
-def placed(assets, code, tree=None, others=None):
-    build = Build.from_blocks({(0, 0, 0): code, **(others or {})})
-    trees = {(0, 0, 0): encoded(tree)} if tree else {}
+def placed(assets, code, tree=None, others=None, copies=1):
+    cells = [(0, 0, 2 * copy) for copy in range(copies)]
+    build = Build.from_blocks(dict.fromkeys(cells, code) | (others or {}))
+    trees = dict.fromkeys(cells, encoded(tree)) if tree else {}
     return build_model(assets, replace(build, codes=build.codes | _IDS, trees=trees, item_codes=_ITEM_IDS), "build")
 
 
+def slots(*held):
+    return {str(slot): stack for slot, stack in enumerate(held) if stack}
+
+
 def holding(*held, **tree):
-    return {"inventory": {"slots": {str(slot): stack for slot, stack in enumerate(held) if stack}}, **tree}
+    return {"inventory": {"slots": slots(*held)}, **tree}

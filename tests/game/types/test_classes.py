@@ -9,7 +9,7 @@ import pytest
 
 from tests.game import samples
 from tests.game.parts import bounds, problem_codes
-from tests.game.types.class_samples import BLOCKS, DOCUMENTS, assets_of, beam, holding, placed
+from tests.game.types.class_samples import BLOCKS, DOCUMENTS, assets_of, beam, holding, placed, slots
 from vsrtx_blender.game.switching import switched, switches_of
 from vsrtx_blender.game.targets import list_targets, open_target
 from vsrtx_blender.game.types.looks import split_look, with_look
@@ -21,6 +21,7 @@ QUARTER = [[0, 0, 0.75], [0.125, 0.5, 1]]  # north goes to the west
 HALF = [[0.75, 0, 0.875], [1, 0.5, 1]]
 CUBE = [[0, 0, 0], [1, 1, 1]]
 TIN, WATER, HERB, JUG = (1, 1, 4), (1, 2, 2500), (0, 101, 1), (0, 102, 1)
+DOUGH, PLUMS, STONE = (1, 3, 1), (1, 4, 10), (0, 104, 32)
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +59,14 @@ def pictures(model):
         ("foliage[foliageState=flowering]", "pear/bloom pear/twig", CUBE),
         ("foliage[foliageState=bare]", "pear/twig", CUBE),
         ("barrel[sealed=true]", "b", CUBE),
+        ("barrel[holds=plum]", "a plums", [[0, 0, 0], [1, 0.75, 1]]),
+        ("bucket[holds=water]", "a water", [[0, 0, 0], [1, 11 / 16, 1]]),
+        ("jar", "base label-empty", AS_BUILT),
+        ("jar[label=tin,sealed=true]", "base label-tin seal", AS_BUILT),
+        ("pie-raw", "crust1 jam", [[0, 0, 0], [1, 1.5, 1]]),
+        ("pie-perfect[topCrustType=none]", "crust3 jam", CUBE),
+        ("books[variant=half,loreCode=book]", "a book", [[0, 0, -0.5], [0.25, 0.5, 0.125]]),
+        ("trader[chest=suit,back=gilt]", "a gold tan", [[0, 0.5, -0.25], [0.125, 2, 0]]),
         ("wall", "b", CUBE),
         ("trough[contentCode=rye]", "a grain", CUBE),
         ("mill[sailLength=2]", "windmill-2blade", AS_BUILT),
@@ -65,6 +74,8 @@ def pictures(model):
         ("crusher", "pulverizer-base pulverizer-top", AS_BUILT),
         ("gear[view=inventory]", "held", CUBE),
         ("suit", "a", [[0.5, 0.5, 0.5], [0.75, 2, 0.625]]),
+        ("scarf", "a", [[0.5, 0.5, 0.5], [0.75, 25 / 16, 0.625]]),
+        ("belt", "belt", [[0.5, 0.5, 0.5], [9 / 16, 25 / 16, 9 / 16]]),
         ("pawn", "ash", AS_BUILT),
         ("pawn[size=big,wood=elm]", "elm", CUBE),
         ("player[baseskin=dark]", "dark hair/red", [[0, 0.5, -0.25], [0.125, 2, 0]]),
@@ -103,6 +114,30 @@ def test_a_look_alone(assets, target, textures, box):
         ("foliage", {"treeType": "pear", "foliageState": 0, "growthDir": 4}, "pear/twig", CUBE),
         ("bucket", {"meshAngle": pi}, "a", HALF),
         ("barrel", holding(None, WATER), "a water", [[0, 0, 0], [1, 0.5, 1]]),
+        ("barrel", holding(PLUMS), "a plums", [[0, 0, 0], [1, 0.5, 1]]),
+        ("crate", holding(None, STONE, lidState="opened"), "b stone", CUBE),
+        ("crate", holding(TIN, lidState="opened"), "elm", HALF),
+        ("shelf", holding(*[None] * 7, JUG), "a", [[0.125, 0.625, 0.5], [0.25, 1.125, 0.75]]),
+        ("case", holding(*[None] * 3, JUG, rotation3=pi / 4), "a", [[0.3125, 0.063, 0.875], [0.406, 0.438, 1.0625]]),
+        ("molds", holding(None, JUG), "a", [[-0.625, 0, 0], [-0.375, 0.5, 0.125]]),
+        ("omok", holding(*[None] * 16, JUG), "a", [[0.1, 0, 0.1], [0.35, 0.5, 0.225]]),
+        ("tools-south", holding(JUG), "a", [[0.43, 0.5, 0.633], [0.505, 0.65, 0.933]]),
+        ("library", holding(*[None] * 8, JUG), "a", [[-0.25, 8.5 / 16, -0.25], [0, 16.5 / 16, -0.125]]),
+        ("anvil", {"meshAngle": pi / 2}, "a", QUARTER),
+        ("mold", {"quantityMolds": 2}, "a", [[-0.25, 0, 0], [7 / 16, 0.5, 0.125]]),
+        ("sign-ground", {"meshAngle": pi / 2}, "a", QUARTER),
+        ("sign-wall", {"meshAngle": pi / 2}, "a", HALF),
+        ("jar", holding(TIN), "base label-tin", AS_BUILT),
+        ("jar", holding(TIN, recipeCode="soup"), "base label-meal", AS_BUILT),
+        ("ground", holding((0, 107, 1, {"contents": slots(TIN)})), "base label-tin", AS_BUILT),
+        (
+            "pie-perfect",
+            holding((0, 105, 1, {"contents": slots(DOUGH, PLUMS), "bakeLevel": 1, "topCrustType": 0})),
+            "block/transparent crust2 jam",
+            [[0, 0, 0], [1, 1.25, 1]],
+        ),
+        ("fire-cold", holding(TIN, TIN), "cold", CUBE),
+        ("fire-cold", holding(TIN, JUG), "a spit", [[0, 0, 0], [0.25, 1.5, 0.125]]),
         ("fire-cold", holding(), "extinct", CUBE),
         ("fire-cold", holding(TIN), "cold", CUBE),
         ("trough", holding((1, 1, 2), contentCode="rye"), "a", AS_BUILT),
@@ -113,6 +148,11 @@ def test_a_placed_block_follows_its_tree(assets, code, tree, textures, box):
     model = placed(assets, code, tree)
     assert (pictures(model), problem_codes(model)) == (textures, [])
     np.testing.assert_allclose(bounds(model), box, atol=1e-3)
+
+
+def test_a_placed_container_picks_among_as_many_pictures_as_its_type_allows(assets):
+    assert pictures(placed(assets, "urn", {"type": "old"}, copies=30)) == "1"
+    assert pictures(placed(assets, "urn", {"type": "odd"}, copies=30)) == "1 2"
 
 
 def test_a_mirrored_door_still_faces_outwards(assets):
@@ -132,13 +172,20 @@ def test_neighbours_take_a_walls_cap_and_an_axles_stands(assets):
     )
 
 
+def test_a_plant_sinks_onto_farmland(assets):
+    assert bounds(placed(assets, "herb", others={(0, -1, 0): "field", (0, 0, 2): "herb"}))[0][1] == -1 / 16
+    assert bounds(placed(assets, "herb", others={(0, 1, 0): "field"})) == tuple(AS_BUILT)
+
+
 def test_what_is_not_drawn_is_said_and_counted(assets):
-    assert problem_codes(open_target(assets, "pie")) == ["not-drawn"]
-    assert problem_codes(open_target(assets, "shelf")) == problem_codes(placed(assets, "shelf", holding())) == []
-    (problem,) = placed(assets, "shelf", holding(JUG), {(2, 0, 0): "pie", (4, 0, 0): "pie"}).problems
+    assert problem_codes(open_target(assets, "cheese")) == ["not-drawn"]
+    assert problem_codes(open_target(assets, "rack")) == problem_codes(placed(assets, "rack", holding())) == []
+    (problem,) = placed(assets, "rack", holding(JUG), {(2, 0, 0): "cheese", (4, 0, 0): "cheese"}).problems
     assert problem.code == "not-drawn"
-    assert all(words in problem.message for words in ("3 block(s)", "2 x game:pie", "1 x game:shelf"))
-    assert "'gone'" in placed(assets, "junk", {"type": "gone"}).problems[0].message
+    assert all(words in problem.message for words in ("3 block(s)", "2 x game:cheese", "1 x game:rack"))
+    assert "(game:cheese)" in placed(assets, "shelf", holding((0, 106, 1))).problems[0].message
+    gone = placed(assets, "junk", {"type": "gone"})
+    assert ("'gone'" in gone.problems[0].message, len(gone.quads)) == (True, 0)
     assert "damaged" in placed(assets, "beam", {"beams": b"\x0a\x7f"}).problems[0].message
 
 
@@ -196,7 +243,7 @@ def test_damaged_attributes_and_trees_give_models_or_messages():
         document = copy.deepcopy(DOCUMENTS[name])
         for holder, key in chance.sample(list(samples.slots_in(document)), 2):
             holder[key] = copy.deepcopy(chance.choice(samples.ODD_VALUES))
-        assets, code = assets_of(DOCUMENTS | {name: document}), DOCUMENTS[name]["code"]
+        assets, code = assets_of(DOCUMENTS | {name: document}), DOCUMENTS[name].get("code", "trader")
         usage_of(assets).textures()
         try:
             targets = (target for kind in ("block", "item", "entity") for target in list_targets(assets, kind))

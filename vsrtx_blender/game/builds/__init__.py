@@ -23,7 +23,7 @@ from .decors import decor_quads
 from .instancing import Prototype, check_face_count, instanced
 from .layouts import Build, Decors
 from .liquids import levelled
-from .variety import TURNS, resized, scattered, varied
+from .variety import TURNS, resized, rooted, scattered, varied
 
 __all__ = ["Build", "build_model"]
 
@@ -88,7 +88,7 @@ class _Builder:
         rows = np.flatnonzero(whole & ~(chiselled & np.array([kind.block is None for kind in kinds])[layer.blocks]))
         prototypes, which = self._prototypes(layer.cells[rows], layer.blocks[rows])
         quads, types = instanced(prototypes, which, layer.cells[rows], visible[rows]), [kind.block for kind in kinds]
-        return [scattered(resized(quads, types), types), carved]
+        return [rooted(scattered(resized(quads, types), types), types, self._solids), carved]
 
     def _prototypes(self, cells: Cells, blocks: NDArray[np.intp]) -> tuple[list[Prototype], NDArray[np.intp]]:
         """Each different look among these blocks, and which one each has."""

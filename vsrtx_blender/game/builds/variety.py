@@ -7,9 +7,14 @@ from numpy.typing import NDArray
 
 from ..shapes.model import Quads
 from ..types.blocks import SHAPED, Block, DrawType
-from .cells import Cells, position_hash
+from .cells import Cells, Layer, cell_keys, position_hash
 
 TURNS = (0.0, -22.5, 22.5, 67.5, 112.5, 157.5, 202.5, 247.5, 292.5)  # degrees; all but the first are the random ones
+
+_FARMLAND = "blockfarmland"
+# BlockCrop, BlockDeadCrop, and BlockPlant with its kin that grow on land.
+_PLANTS = "crop deadcrop plant berrybush cactus fern lupine mushroom reeds sapling"
+_ROOTED = {f"block{name}" for name in _PLANTS.split()}
 
 
 def varied(
@@ -44,6 +49,23 @@ def resized(quads: Quads, kinds: Sequence[Block | None]) -> Quads:
     quads.positions[rows] += (quads.positions[rows] - (cells + np.array([0.5, 0, 0.5]))[:, None]) * growth[:, None]
     # Its whole part is how many blocks of the same plant stand below.
     quads.positions[rows, :, 1] += (np.abs(given) // 1 * change)[:, None]
+    return quads
+
+
+def rooted(quads: Quads, kinds: Sequence[Block | None], solids: Layer) -> Quads:
+    """Farmland is lower than a block, and plants sink onto it."""
+    classes = [block.fields.text("class").lower() if block else "" for block in kinds]
+    if _FARMLAND not in classes:
+        return quads
+    drops = np.array(
+        [
+            block.attributes.number("onFarmlandVerticalOffset", -1 / 16) if block and name in _ROOTED else 0
+            for block, name in zip(kinds, classes, strict=True)
+        ]
+    )
+    rows = np.flatnonzero(drops[quads.element])
+    rows = rows[(np.array(classes) == _FARMLAND)[solids.blocks_at(cell_keys(quads.cell[rows] - (0, 1, 0)))]]
+    quads.positions[rows, :, 1] += drops[quads.element[rows], None]
     return quads
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +40,7 @@ class Outfit:
     guests: tuple[CompositeShape, ...]
     shows: Callable[[str], bool] | None = None  # which of the body's codes are drawn; it then has no textures
     insets: tuple[Inset, ...] = ()
+    prefixes: tuple[str, ...] = ()  # for the texture codes of the first guests, which keeps them apart
 
     def shape(self, assets: Assets, context: Context) -> Shape | None:
         if (shape := shape_or_none(assets, self.body, context)) is None:
@@ -46,8 +48,9 @@ class Outfit:
         if self.shows:
             shown = np.array([self.shows(label.code) for label in shape.labels], np.bool_)
             shape = replace(shape, textures={}, quads=shape.quads[shown[shape.quads.surface]])
-        for composite in self.guests:
+        for composite, prefix in zip(self.guests, chain(self.prefixes, repeat("")), strict=False):
             if guest := shape_or_none(assets, composite, context):
+                guest = replace(guest, labels=tuple(_prefixed(prefix, label) for label in guest.labels))
                 shape = attached(shape, guest, context)
         shape = replace(shape, quads=filtered_quads(shape, self.body.filter))
         for inset in self.insets:
@@ -65,16 +68,17 @@ class Outfit:
         if (body := face_list_or_none(assets, self.body)) is None:
             return None
         textures, names = {} if self.shows else body.textures, _indices(body.tree.names)
-        parts = {label: [body.uvs] for label in body.labels if self.shows is None or self.shows(label.code)}
-        for composite in self.guests:
+        shown = (label for label in body.labels if self.shows is None or self.shows(label.code))
+        parts = {label: [partial(body.uvs, label)] for label in shown}
+        for composite, prefix in zip(self.guests, chain(self.prefixes, repeat("")), strict=False):
             if guest := face_list_or_none(assets, composite.unfiltered):
                 for label in (hanging := guest.of_elements(_carriers(guest.tree, names) >= 0)).labels:
-                    parts.setdefault(label, []).append(hanging.uvs)
+                    parts.setdefault(_prefixed(prefix, label), []).append(partial(hanging.uvs, label))
                 textures, names = _joined_textures(textures, guest), _indices(guest.tree.names) | names
         cut: dict[FaceLabel, NDArray[np.float32]] = {}
 
         def joined(label: FaceLabel) -> NDArray[np.float32]:
-            return cut[label] if label in cut else np.concatenate([uvs(label) for uvs in parts[label]])
+            return cut[label] if label in cut else np.concatenate([uvs() for uvs in parts[label]])
 
         for inset in self.insets:
             for label in [label for label in parts if label.code == inset.into]:
@@ -86,16 +90,17 @@ class Outfit:
 
 
 def attached(host: Shape, guest: Shape, context: Context) -> Shape:
-    """Hangs the guest's root elements on the host's, by stepParentName. Roots without one are not drawn."""
-    carriers = _carriers(guest.elements, _indices(host.elements.names))
+    """Hangs the guest's elements on the host's, by stepParentName. Roots without one are not drawn."""
+    hosts = _indices(host.elements.names)
+    guest = _cut_loose(guest, hosts)
+    carriers = _carriers(guest.elements, hosts)
     for root in np.flatnonzero((guest.elements.parents < 0) & (carriers < 0)):
         if name := guest.elements.step_parents[root]:
             context.warn("missing-step-parent", f"{guest.file} hangs on an element {name!r} that is not there.")
     quads = guest.quads[carriers[guest.quads.element] >= 0]
-    frames = host.elements.rest[carriers[quads.element]]
     quads = replace(
         quads,
-        positions=(quads.positions @ frames[:, :3, :3].transpose(0, 2, 1) + frames[:, None, :3, 3]).astype(np.float32),
+        positions=_in_frames(quads, host.elements.rest[carriers[quads.element]]),
         surface=quads.surface + len(host.labels),
         element=quads.element + len(host.elements),
     )
@@ -108,17 +113,39 @@ def attached(host: Shape, guest: Shape, context: Context) -> Shape:
     )
 
 
+def _cut_loose(guest: Shape, hosts: dict[str, int]) -> Shape:
+    """A child that names one of the hosts leaves its own parent, and so becomes a root."""
+    own = guest.elements
+    leaves = np.array([bool(step) and step.lower() in hosts for step in own.step_parents], np.bool_) & (
+        own.parents >= 0
+    )
+    if not leaves.any():
+        return guest
+    elements = replace(own, parents=np.where(leaves, np.int32(-1), own.parents))
+    frames = (elements.rest @ np.linalg.pinv(own.rest))[guest.quads.element]
+    return replace(guest, elements=elements, quads=replace(guest.quads, positions=_in_frames(guest.quads, frames)))
+
+
+def _in_frames(quads: Quads, frames: NDArray[np.float64]) -> NDArray[np.float32]:
+    return (quads.positions @ frames[:, :3, :3].transpose(0, 2, 1) + frames[:, None, :3, 3]).astype(np.float32)
+
+
 def _indices(names: tuple[str, ...]) -> dict[str, int]:
     """Of the first element of each name, in lower case."""
     return dict(zip(map(str.lower, reversed(names)), reversed(range(len(names))), strict=True))
 
 
 def _carriers(guest: Tree, hosts: dict[str, int]) -> NDArray[np.int32]:
-    """For each of the guest's elements, the host's element that its root hangs on, or -1."""
+    """For each of the guest's elements, the host's element that it hangs on, or -1."""
     carriers: list[int] = []
     for parent, step in zip(guest.parents.tolist(), guest.step_parents, strict=True):
-        carriers.append(carriers[parent] if parent >= 0 else hosts.get(step.lower(), -1) if step else -1)
+        above = carriers[parent] if parent >= 0 else -1
+        carriers.append(hosts.get(step.lower(), above) if step else above)
     return np.array(carriers, np.int32)
+
+
+def _prefixed(prefix: str, label: FaceLabel) -> FaceLabel:
+    return label._replace(code=prefix + label.code) if prefix else label
 
 
 def _joined_textures(host: dict[str, str], guest: Shape | FaceList) -> dict[str, str]:

@@ -16,7 +16,7 @@ CENTRE = (0.5, 0.5, 0.5)
 class Stack(NamedTuple):
     held: Appearance
     size: int
-    attributes: Mapping[str, Any]
+    state: "State"
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class State:
     alternate: int = 0
     site: Site | None = None
     left_out: list[str] = field(default_factory=list)  # what the game would also draw, as it turns up
+    in_site: Site | None = None  # of the block that holds this stack
 
     @property
     def is_saved(self) -> bool:
@@ -60,18 +61,24 @@ class State:
         return turned(*(math.degrees(self.number(key)) for key in (x, y, z)))
 
     def slots(self) -> dict[str, Any]:
+        """A block's inventory, or a stack's contents."""
         inventory = self.values.get("inventory")
-        slots = inventory.get("slots") if isinstance(inventory, dict) else None
+        slots = inventory.get("slots") if isinstance(inventory, dict) else self.values.get("contents")
         return {slot: held for slot, held in slots.items() if _is_stack(held)} if isinstance(slots, dict) else {}
 
+    def stacks(self, holder: Appearance, count: int) -> dict[int, Stack]:
+        """What its first `count` slots hold."""
+        filled = self.slots()
+        return {slot: stack for slot in range(count) if str(slot) in filled and (stack := self.stack(holder, slot))}
+
     def stack(self, holder: Appearance, slot: int) -> Stack | None:
-        saved = self.slots().get(str(slot))
-        if saved is None or self.site is None:
+        saved, site = self.slots().get(str(slot)), self.site or self.in_site
+        if saved is None or site is None:
             return None
         kind = "item" if saved["class"] else "block"
-        code = self.site.code_of(kind, saved["id"])
+        code = site.code_of(kind, saved["id"])
         if held := find_appearance(holder.assets, kind, code):
-            return Stack(held, max(saved["size"], 1), saved["attributes"])
+            return Stack(held, max(saved["size"], 1), State(saved["attributes"], left_out=self.left_out, in_site=site))
         self.left_out.append(f"the {kind} {code}, which is not loaded")
         return None
 

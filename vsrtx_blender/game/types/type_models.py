@@ -125,4 +125,6 @@ def _inventory_pieces(kind: BlockClass, state: State) -> list[Piece]:
 
 
 def _held_pieces(stack: Stack, depth: int) -> list[Piece]:
-    return pieces_of(class_of(stack.held, depth), State(stack.attributes)) if depth < _HELD_DEPTH else []
+    state = stack.state
+    state.left_out.extend(f"{what} ({stack.held.code})" for what in undrawn(names_of(stack.held.fields), state))
+    return pieces_of(class_of(stack.held, depth), state) if depth < _HELD_DEPTH else []

@@ -13,21 +13,31 @@ def _list(what: str, keys: str, entities: str, classes: str = "") -> None:
     _UNDRAWN.update(dict.fromkeys(traits, (what, tuple(keys.split()))))
 
 
-_list("what is on display", "inventory", "shelf displaycase toolrack moldrack bookshelf scrollrack antlermount")
-_list("what is on display", "inventory", "omoktable display mannequin resonator henbox baskettrap")
-_list("its contents", "inventory contents", "oven forge bloomery boiler condenser fruitpress crock cookedcontainer")
-_list("its contents", "inventory contents metalContent contentsLeft contentsRight", "toolmold ingotmold stonecoffin")
+_list("what is on display", "inventory", "scrollrack antlermount display mannequin resonator henbox baskettrap")
+_list("its contents", "inventory contents", "oven forge bloomery condenser fruitpress cookedcontainer")
+_list("its contents or its fire", "inventory firepitConstructionStage", "boiler")
+_list("its contents", "inventory contents metalContent contentsLeft contentsRight", "stonecoffin")
+_list("its metal or its cracks", "contents shattered", "toolmold")
+_list("its metal or its cracks", "contentsLeft contentsRight shatteredLeft shatteredRight", "ingotmold")
+_list("its contents", "output materialBlockCode", "", "blocksmeltedcontainer blockpan")
 _list("the piece being worked", "workItemStack", "anvil")
 _list("its hammer", "hammerStack", "helvehammer")
 _list("its writing", "text", "sign labeledchest")
 _list("its writing", "text0 text1 text2 text3 text4 text5 text6 text7", "signpost")
 _list("what covers it", "wallStack", "coverable")
-_list("a form that its contents decide", "", "pie cheese cheesecurdsbundle meal pitkiln clayform knappingsurface")
-_list("a form that its attributes decide", "", "cropprop fruitingbushmesh", "blockfigurehead")
+_list("its fertilizer", "fertilizerOverlayStrength", "farmland soilnutrition berrybushfarmland")
+_list("the form of its stage of growth", "harvestable plantedFromSeed pruned", "beehive sapling berrybush")
+_list("a form that its contents decide", "", "cheese cheesecurdsbundle meal pitkiln clayform knappingsurface")
+_list("a form that its attributes decide", "", "cropprop fruitingbushmesh tileconnector", "blockfigurehead")
+_list("a form that its neighbours decide", "", "", "blocksmoothtexturetransition")
 _list("parts that its code adds", "", "clutch mptransmission mpcreativerotor mparchimedesscrew rightclickconstructable")
-_list("parts that its code adds", "", "jonashydraulicpump jonasgasifier jonaslenstower cabinetdoors grindingwheel")
+_list(
+    "parts that its code adds", "", "jonashydraulicpump jonasgasifier jonaslenstower cabinetdoors grindingwheel brake"
+)
 _list("textures that its attributes decide", "", "", "itemshieldfromattributes")
 _list("a form that is worked in the world", "", "", "itemworkitem")
+_list("a form that is worked in the world", "voxels", "", "itemironbloom")
+_list("its creature's own shape", "", "", "itemcreatureinventory")
 
 UNDRAWN_TRAITS = frozenset(_UNDRAWN)
 

@@ -7,6 +7,8 @@ from .clutter import Clutter
 from .clutter_bookshelves import ClutterBookshelf
 from .crates import Crate
 from .creative_stacks import CreativeStacks
+from .crocks import Crock
+from .displays import DisplayCase, MoldRack, OmokTable, Shelf, ToolRack
 from .doors import Door, TrapDoor
 from .firepits import Firepit
 from .fruit_trees import FruitTreeBranch, FruitTreeFoliage
@@ -14,6 +16,7 @@ from .ground_storage import GroundStorage
 from .lanterns import Lantern
 from .liquid_containers import Barrel, Bucket
 from .machines import Axle, Pulverizer, Toggle, Windmill
+from .pies import Pie
 from .piles import CoalPile, Pile
 from .plant_pots import PlantPot
 from .player_skins import PlayerSkin
@@ -22,7 +25,9 @@ from .shape_and_material import ShapeAndMaterial
 from .stacked_fences import StackedFence
 from .tapestries import Tapestry
 from .troughs import Trough
+from .turned_blocks import Sign, TurnedBlock
 from .typed_containers import TypedContainer
+from .wardrobes import Wardrobe
 from .wearables import Wearable
 
 # The first that a type names is its class, or else the first that it follows.
@@ -41,6 +46,11 @@ CLASSES: tuple[type[BlockClass], ...] = (
     TrapDoor,
     PlantPot,
     GroundStorage,
+    Shelf,
+    DisplayCase,
+    MoldRack,
+    OmokTable,
+    ToolRack,
     Pile,
     CoalPile,
     SupportBeam,
@@ -48,7 +58,11 @@ CLASSES: tuple[type[BlockClass], ...] = (
     FruitTreeBranch,
     Bucket,
     Barrel,
+    Crock,
+    Pie,
     Firepit,
+    TurnedBlock,
+    Sign,
     StackedFence,
     Trough,
     Pulverizer,
@@ -56,5 +70,6 @@ CLASSES: tuple[type[BlockClass], ...] = (
     Axle,
     Windmill,
     PlayerSkin,
+    Wardrobe,
     CreativeStacks,
 )

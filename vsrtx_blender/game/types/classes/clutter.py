@@ -51,7 +51,8 @@ class Clutter(BlockClass):
         if code not in self.types and code.startswith("pipes/"):  # renamed in 1.19
             code = "pipe-veryrusted-" + code.removeprefix("pipes/")
         if (entry := self.types.get(code)) is None:
-            return self.unknown(state, "type", self.types)
+            stand_in = self.unknown(state, "type", self.types)
+            return [] if state.is_saved else stand_in  # The game draws nothing.
         textures = first_of(self.textures_in(entry), self.shared_textures)
         if override := self._overrides(entry).get(state.text("overrideTextureCode")):
             flipped = self.record({"textures": {entry.text("textureFlipCode"): override}})

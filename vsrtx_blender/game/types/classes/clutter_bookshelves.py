@@ -3,8 +3,10 @@
 from functools import cached_property
 
 from ...formats.fields import Fields
+from ...formats.locations import GAME
 from ...shapes.matrices import translation
 from ..block_class import Plain
+from ..composite_shapes import CompositeShape
 from ..looks import Look
 from ..pieces import Piece
 from ..states import State, turned
@@ -15,7 +17,7 @@ class ClutterBookshelf(Clutter):
     names = ("class:blockclutterbookshelf", "class:blockclutterbookshelfwithlore")
     signs = ("attribute:woodbackpanelshapepath",)
     faces_south = True
-    choices = ("variant", "type", "type2")
+    choices = ("variant", "type", "type2", "loreCode")
 
     def follows(self) -> bool:
         return bool(self._groups)
@@ -36,10 +38,17 @@ class ClutterBookshelf(Clutter):
         variant = look.get("variant", "")
         types = list(self._shelves.get(variant, ()))
         has_two = variant in self._groups and self._groups[variant].flag("doubleSided")
-        return {"variant": list(self._groups), "type": types, "type2": types if has_two else []}
+        lore = ["", "book"] if self._book(look.get("type") or next(iter(types), "")) else []
+        return {"variant": list(self._groups), "type": types, "type2": types if has_two else [], "loreCode": lore}
+
+    def _book(self, code: str) -> CompositeShape | None:
+        """The one that can be taken out and read."""
+        book = CompositeShape(f"{GAME}:block/clutter/{code}-book")
+        return book if self.assets.get(book.location) else None
 
     def looks(self) -> list[Look]:
-        return [{"variant": variant, "type": code} for variant, types in self._shelves.items() for code in types]
+        looks = [{"variant": variant, "type": code} for variant, types in self._shelves.items() for code in types]
+        return looks + [look | {"loreCode": "book"} for look in looks if self._book(look["type"])]
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         variant = state.text("variant")
@@ -60,4 +69,6 @@ class ClutterBookshelf(Clutter):
                 pieces[0].moved(translation((0, 0, 0.5))),
                 back.moved(turned(y=180)).moved(translation((0, 0, -0.5))),
             ]
+        if state.text("loreCode") and (book := self._book(front)):
+            pieces.append(Piece(self.appearance, book, translation((0, 0, -0.5 * (variant == "half")))))
         return self.placed(pieces, state, types[front])

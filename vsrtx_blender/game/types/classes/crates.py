@@ -3,10 +3,13 @@
 from dataclasses import replace
 
 from ...formats.fields import Fields
+from ...formats.locations import domain_of, qualified
+from ...shapes.matrices import translation
 from ..block_class import BlockClass, Plain, moved
 from ..looks import Look
 from ..pieces import Piece
-from ..states import State
+from ..states import State, turned
+from .holding import heaped, is_cube
 
 
 class Crate(BlockClass):
@@ -35,15 +38,29 @@ class Crate(BlockClass):
         by_type = self.attributes.entries("properties")
         return self.record(by_type.get(name, by_type.get("*"))).child("shape")
 
+    def _contents(self, state: State) -> list[Piece] | None:
+        """None for what cannot be shown, which keeps the lid shut."""
+        first = min((int(slot) for slot in state.slots() if slot.isdecimal()), default=0)
+        if (stack := state.stack(self.appearance, first)) is None:
+            return []
+        held = stack.held
+        if not (held.attributes.has("inContainerTexture") or held.attributes.flag("displayInsideCrate", is_cube(held))):
+            return None
+        textures, height = heaped(stack)
+        own = held.attributes.text("inCrateShape")
+        path = qualified(own, domain_of(held.code)).replace(":shapes/", ":") if own else "block/wood/crate/contents"
+        return [self.shape(path, lambda _: textures).moved(translation((0, 1.1 * height, 0)))] if textures else []
+
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         name, own = state.text("type", self.default["type"]), self.appearance.textures.own
         if not self._shape(name).has("base") or name not in [self.default["type"], *self.options({})["type"]]:
             return self.unknown(state, "type", self.options({})["type"])
         shape = self.composite(self._shape(name))
-        if state.text("lidState") == "opened":
+        contents = self._contents(state) if state.text("lidState") == "opened" else None
+        if contents is not None:
             shape = replace(shape, base=shape.base.replace("closed", "opened"))
-            state.left_out.extend(["its contents"] * bool(state.slots()))
         pieces = [Piece(self.appearance, shape, textures=lambda code: own(f"{name}-{code}"))]
+        pieces += moved(contents or (), turned(*shape.rotation))
         if label := self.record(self.attributes.entries("labels").get(state.text("label"))):
             sign = replace(self.composite(label.child("shape")), rotation=shape.rotation)
             pieces.append(Piece(self.appearance, sign, textures=lambda _: own(label.text("texture"))))

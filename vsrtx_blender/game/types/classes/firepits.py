@@ -2,9 +2,12 @@
 
 from ...formats.locations import GAME
 from ...shapes.matrices import translation
-from ..block_class import BlockClass, Plain, moved
+from ..block_class import BlockClass, Plain, model_transform, moved
 from ..pieces import Piece
 from ..states import State
+from .holding import as_built
+
+_MODELS = ("normal", "spit", "wide")
 
 
 class Firepit(BlockClass):
@@ -19,7 +22,10 @@ class Firepit(BlockClass):
         if stack := state.stack(self.appearance, 1) or state.stack(self.appearance, 2):
             if "container" in stack.held.fields.text("class").lower():  # a pot or a crucible
                 pieces, model = moved(self.draw(stack), translation((0, 1 / 16, 0))), "wide"
-            else:
-                state.left_out.append("what is cooking")
+            elif cooking := stack.held.attributes.child("inFirePitProps"):  # Nothing else shows.
+                model = State({"model": cooking.text("useFirepitModel").lower()}).one_of("model", _MODELS)
+                lift = 0.6 if stack.held.variant.kind == "item" else -1 / 16 * (stage != "lit" and model != "spit")
+                place = translation((0, lift, 0)) @ model_transform(cooking.child("transform"))
+                pieces = moved(as_built(self, stack), place)
         stage = "extinct" if stage == "cold" and "0" not in state.slots() else stage
         return [self.shape(f"{GAME}:block/wood/firepit/{stage}-{model}"), *pieces]

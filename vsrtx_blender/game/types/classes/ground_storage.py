@@ -6,17 +6,18 @@ from ...formats.fields import Fields
 from ...formats.locations import domain_of, qualified
 from ...mods.assets import Assets
 from ...shapes.elements import ElementFilter
-from ...shapes.matrices import about, rotation, scaling, translation
+from ...shapes.matrices import translation
 from ..appearance import Appearance
-from ..block_class import BlockClass, Plain, first_of, model_transform, moved
-from ..blocks import appearance_of, find_appearance
+from ..block_class import BlockClass, Plain, first_of, moved
+from ..blocks import appearance_of
 from ..catalogue import Catalogue
 from ..composite_shapes import CompositeShape
 from ..looks import Look
 from ..pieces import Piece
-from ..states import CENTRE, Stack, State
+from ..states import Stack, State
 from ..texture_codes import TextureCodes
 from ..traits import traits_of
+from .holding import displayed, find_thing
 
 _HALVES = ((-0.25, 0, 0), (0.25, 0, 0))
 _PLACES = {
@@ -25,8 +26,6 @@ _PLACES = {
     "quadrants": ((-0.25, 0, -0.25), (-0.25, 0, 0.25), (0.25, 0, -0.25), (0.25, 0, 0.25)),
 }
 _LAYOUTS = ("singlecenter", "halves", "wallhalves", "quadrants", "stacking", "messy12")
-_AS_BUILT = about((0, 0.6, 0.5), rotation((180, 0, 0)))  # VSRTX stands flat items upright, and the game does not
-_LYING = translation((0, -7.5 / 16, 0)) @ about(CENTRE, scaling([0.33] * 3) @ rotation((90, 0, 0)))
 
 
 class GroundStorage(BlockClass):
@@ -44,10 +43,10 @@ class GroundStorage(BlockClass):
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         stacks = [state.stack(self.appearance, slot) for slot in range(4)]
         if not state.is_saved and (code := state.text("holds") or next(iter(self.options({})["holds"]), "")):
-            held = find_appearance(self.assets, "item", code) or find_appearance(self.assets, "block", code)
+            held = find_thing(self.assets, code)
             if held is None:
                 return self.unknown(state, "holds", self.options({})["holds"])
-            stacks = [Stack(held, _storage(held).integer("stackingCapacity", 1), {})]
+            stacks = [Stack(held, _storage(held).integer("stackingCapacity", 1), State({}))]
         if (first := next(filter(None, stacks), None)) is None:
             return []
         layout = _layout(first.held)
@@ -58,7 +57,8 @@ class GroundStorage(BlockClass):
         if layout == "messy12" and first.size > 1:
             state.left_out.append("all but one of a scattered heap")
         places = zip(stacks, _PLACES.get(layout, [(0, 0, 0)]), strict=False)
-        pieces = [piece.moved(translation(place)) for stack, place in places if stack for piece in self._single(stack)]
+        singles = ((displayed(self, stack, "groundStorageTransform"), place) for stack, place in places if stack)
+        pieces = [piece.moved(translation(place)) for single, place in singles for piece in single]
         return moved(pieces, state.turn("meshAngle"))
 
     def _pile(self, stack: Stack) -> Piece:
@@ -71,13 +71,6 @@ class GroundStorage(BlockClass):
         textures = Fields([{"textures": storage.value("stackingTextures")}], storage.context)
         stacked, own = TextureCodes(self.assets, textures, domain).own, stack.held.textures.own
         return Piece(stack.held, shape, textures=first_of(stacked, own, lambda _: own("all")))
-
-    def _single(self, stack: Stack) -> list[Piece]:
-        held, shape = stack.held, stack.held.fields.child("shape")
-        is_flat = held.variant.kind == "item" and (not shape.has("base") or shape.flag("voxelizeTexture"))
-        pieces = moved(self.draw(stack), _AS_BUILT if is_flat else None)
-        pieces = moved(pieces, model_transform(held.attributes.child("groundStorageTransform")))
-        return moved(pieces, _LYING if is_flat else None)
 
 
 def _storage(held: Appearance) -> Fields:

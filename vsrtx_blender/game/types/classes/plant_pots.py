@@ -9,14 +9,12 @@ from ...mods.assets import Assets
 from ...shapes.matrices import translation
 from ..appearance import Appearance
 from ..block_class import BlockClass, Plain, model_transform, moved
-from ..blocks import appearance_of
-from ..catalogue import Catalogue
 from ..composite_shapes import CompositeShape, shape_alternates
 from ..looks import Look
 from ..pieces import Piece
 from ..states import State, turned
 from ..texture_codes import TextureCodes
-from ..traits import traits_of
+from .holding import things_with
 
 
 class PlantPot(BlockClass):
@@ -73,8 +71,4 @@ class PlantPot(BlockClass):
 
 
 def _plants(assets: Assets) -> dict[str, Appearance]:
-    types = (found for kind in ("block", "item") for found in assets.derived(Catalogue).types(kind))
-    variants = (
-        v for found in types if "attribute:plantcontainable" in traits_of(found) for v in found.variants.values()
-    )
-    return {variant.code: appearance_of(assets, variant) for variant in variants}
+    return {plant.code: plant for plant in things_with(assets, "attribute:plantcontainable")}

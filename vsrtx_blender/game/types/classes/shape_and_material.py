@@ -10,6 +10,7 @@ from ..looks import Look
 from ..pieces import Piece, with_overlays
 from ..states import State
 from ..variants import group_states
+from .displays import shelved_books
 
 
 class ShapeAndMaterial(BlockClass):
@@ -20,7 +21,7 @@ class ShapeAndMaterial(BlockClass):
     signs = ("attribute:materials",)
     faces_south = True
     choices = ("type", "material")
-    reads = ("meshAngleX", "meshAngleRad", "meshAngleZ")
+    reads = ("meshAngleX", "meshAngleRad", "meshAngleZ", "inventory")
 
     def follows(self) -> bool:
         return "{material}" in str(self.attributes.raw("textures")) and isinstance(
@@ -53,4 +54,6 @@ class ShapeAndMaterial(BlockClass):
         filled = self.record({key: self.attributes.raw(key) for key in ("shape", "textures")}, parts)
         own = with_overlays(self.appearance, self.composite(filled.child("shape"))) if filled.has("shape") else plain()
         pieces = [replace(piece, textures=self.textures_in(filled), is_bare=True) for piece in own]
+        if self.appearance.fields.text("entityClass").lower() == "bookshelf":
+            pieces += shelved_books(self, state)
         return moved(pieces, state.turn("meshAngleRad", "meshAngleX", "meshAngleZ"))

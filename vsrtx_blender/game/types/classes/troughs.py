@@ -31,6 +31,15 @@ class Trough(BlockClass):
         levels = range(len(feed.texts("shapesPerFillLevel")) if feed else 0, 0, -1)
         return {"contentCode": ["", *self._feeds], "fill": list(map(str, levels))}
 
+    def looks(self) -> list[Look]:
+        """Each feed when full, and each shape of a lower level once."""
+        lower = {
+            path: {"contentCode": code, "fill": str(level)}
+            for code, feed in reversed(self._feeds.items())
+            for level, path in enumerate(feed.texts("shapesPerFillLevel")[:-1], 1)
+        }
+        return [{"contentCode": code} for code in self._feeds] + list(lower.values())
+
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         stack, feed = state.stack(self.appearance, 0), self._feeds.get(state.text("contentCode"))
         if feed is None or not (paths := feed.texts("shapesPerFillLevel")) or (state.is_saved and not state.slots()):

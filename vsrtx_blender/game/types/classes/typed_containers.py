@@ -25,6 +25,12 @@ class TypedContainer(BlockClass):
         shapes = self.attributes.entries("shape")
         return {"type": [name for name in dict.fromkeys([*self.attributes.texts("types"), *shapes]) if name in shapes]}
 
+    def alternates(self, state: State) -> int:
+        """A placed one keeps to its first pictures, unless its type says how many to pick from."""
+        if state.site is None:
+            return self.appearance.alternates
+        return max(self.attributes.child("rndTexNum").integer(state.text("type", self.default["type"])), 1)
+
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         name, shapes = state.text("type", self.default["type"]), self.attributes.child("shape")
         if not (path := shapes.text(name)):

@@ -30,9 +30,12 @@ class Wearable(BlockClass):
         lists = [face_list_or_none(self.assets, guest) for guest in guests]
         if lists[0] is None:
             shape_or_none(self.assets, composite, item.context)  # says why
-        if lists[0] is None or not any(any(each.tree.step_parents) for each in lists if each):
             return plain()
         code = self.attributes.text("wearerEntityCode", "player")
+        if not any(any(each.tree.step_parents) for each in lists if each):  # It may be only painted on the body.
+            body = self._body(code) if self.follows() else None
+            painted = body and Piece(item, Outfit(body, (), self._paints))
+            return [painted] if painted and (faces := painted.face_list()) and faces.labels else plain()
         if (body := self._body(code)) is None:
             state.left_out.append(f"its parts in their places on {qualified(code, GAME)}, which is not loaded")
             return plain()
