@@ -54,7 +54,11 @@ _FOLIAGE = [box(name, code=name, children=[]) for name in ("sticks", "leaves", "
 _BONES = [box(name, (8, y, 8), (9, y + 1, 9), "seraph") for name, y in (("Hip", 8), ("Neck", 24))]
 _PIE = [box(name, code=code) for name, code in (("crust regular", "dough"), ("filling", "filling"))]
 _PIE += [box(f"top crust {name}", end=(16, y, 16), code="topcrust") for name, y in (("full", 20), ("square", 24))]
+_STEW = [box(name, end=(16, y, 16), code=code) for name, y, code in (("broth", 9, "wet"), ("a", 12, "bits"))]
 SHAPES = {
+    "stew": shape(*_STEW, box("b", end=(16, 16, 16), code="bits")),
+    **{f"block/clay/pot-{name}": shape(corner(), textures={"a": name}) for name in ("opened-empty", "part-lid")},
+    "block/wood/firepit/cold-wide": shape(corner(), textures={"a": "wide"}),
     **{
         f"block/food/pie/{name}": shape(box("origin", sides=(), children=[box("base", sides=(), children=_PIE)]))
         for name in ("full", "half", "quarter", "threefourths", "full-fill1")
@@ -207,6 +211,12 @@ BLOCKS = {
         variantgroups=[{"code": "attachment", "states": ["ground", "wall"]}],
     ),
     "jar": kind("BlockCrock", shape={"base": "jar/base"}),
+    "bowl": kind("BlockMeal"),
+    "claypot-cooked": kind(
+        "BlockCookedContainer",
+        attributes={"textureMapping": {"water": ["wet", "one"], "plum": ["bits", "two"]}},
+        textures=bases(one="broth", two="stewed"),
+    ),
     "field": {"class": "BlockFarmland", "drawtype": "empty"},
     "cheese": kind("BlockCheese", entityClass="Cheese"),
     "pie": kind("BlockPie", entityClass="Pie", variantgroups=[{"code": "state", "states": ["raw", "perfect"]}]),
@@ -269,6 +279,14 @@ DOCUMENTS = {
         "shapes": {"suit": {"base": "suit"}, "gilt": {"base": "suit", "textures": {"a": "gold"}}, "empty": {}},
         "bySlot": [{"code": "chest", "shapes": ["suit", "empty"]}, {"code": "back", "shapes": ["gilt"]}],
     },
+    "recipes/cooking/stew.json": {
+        "code": "stew",
+        "shape": {"base": "stew"},
+        "ingredients": [
+            {"minQuantity": 1, "maxQuantity": 1, "validStacks": [{"code": "water", "shapeElement": "broth"}]},
+            *({"maxQuantity": 1, "validStacks": [{"code": "pl*", "shapeElement": name}]} for name in "ab"),
+        ],
+    },
     "entities/trader.json": {
         "code": "trader",
         "class": "EntityTrader",
@@ -282,7 +300,7 @@ DOCUMENTS = {
     },
 }
 _IDS = {101: "game:herb", 102: "game:jug", 103: "game:beam", 104: "game:stone"}
-_IDS |= {105: "game:pie-perfect", 106: "game:cheese", 107: "game:jar"}
+_IDS |= {105: "game:pie-perfect", 106: "game:cheese", 107: "game:jar", 108: "game:claypot-cooked"}
 _ITEM_IDS = {1: "game:ingot-tin", 2: "game:water", 3: "game:dough", 4: "game:plum"}
 
 

@@ -14,7 +14,7 @@ def _list(what: str, keys: str, entities: str, classes: str = "") -> None:
 
 
 _list("what is on display", "inventory", "scrollrack antlermount display mannequin resonator henbox baskettrap")
-_list("its contents", "inventory contents", "oven forge bloomery condenser fruitpress cookedcontainer")
+_list("its contents", "inventory contents", "oven forge bloomery condenser fruitpress")
 _list("its contents or its fire", "inventory firepitConstructionStage", "boiler")
 _list("its contents", "inventory contents metalContent contentsLeft contentsRight", "stonecoffin")
 _list("its metal or its cracks", "contents shattered", "toolmold")
@@ -27,7 +27,7 @@ _list("its writing", "text0 text1 text2 text3 text4 text5 text6 text7", "signpos
 _list("what covers it", "wallStack", "coverable")
 _list("its fertilizer", "fertilizerOverlayStrength", "farmland soilnutrition berrybushfarmland")
 _list("the form of its stage of growth", "harvestable plantedFromSeed pruned", "beehive sapling berrybush")
-_list("a form that its contents decide", "", "cheese cheesecurdsbundle meal pitkiln clayform knappingsurface")
+_list("a form that its contents decide", "", "cheese cheesecurdsbundle pitkiln clayform knappingsurface")
 _list("a form that its attributes decide", "", "cropprop fruitingbushmesh tileconnector", "blockfigurehead")
 _list("a form that its neighbours decide", "", "", "blocksmoothtexturetransition")
 _list("parts that its code adds", "", "clutch mptransmission mpcreativerotor mparchimedesscrew rightclickconstructable")

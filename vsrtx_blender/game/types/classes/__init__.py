@@ -16,6 +16,7 @@ from .ground_storage import GroundStorage
 from .lanterns import Lantern
 from .liquid_containers import Barrel, Bucket
 from .machines import Axle, Pulverizer, Toggle, Windmill
+from .meals import Meal
 from .pies import Pie
 from .piles import CoalPile, Pile
 from .plant_pots import PlantPot
@@ -59,6 +60,7 @@ CLASSES: tuple[type[BlockClass], ...] = (
     Bucket,
     Barrel,
     Crock,
+    Meal,
     Pie,
     Firepit,
     TurnedBlock,

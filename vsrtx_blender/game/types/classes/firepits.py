@@ -3,10 +3,14 @@
 from ...formats.locations import GAME
 from ...shapes.matrices import translation
 from ..block_class import BlockClass, Plain, model_transform, moved
+from ..composite_shapes import CompositeShape
 from ..pieces import Piece
 from ..states import State
 from .holding import as_built
 
+_CLOSED_POT = [
+    (CompositeShape(f"{GAME}:block/clay/pot-{name}"), y / 16) for name, y in (("opened-empty", 1), ("part-lid", 6.5))
+]
 _MODELS = ("normal", "spit", "wide")
 
 
@@ -20,7 +24,10 @@ class Firepit(BlockClass):
             return plain()
         pieces, model = [], "normal"
         if stack := state.stack(self.appearance, 1) or state.stack(self.appearance, 2):
-            if "container" in stack.held.fields.text("class").lower():  # a pot or a crucible
+            is_pot = stack.held.fields.text("class").lower() in ("blockcookingcontainer", "blockcookedcontainer")
+            if is_pot and "1" in state.slots():  # It is on the boil, under its lid.
+                pieces, model = [Piece(stack.held, shape, translation((0, y, 0))) for shape, y in _CLOSED_POT], "wide"
+            elif is_pot:
                 pieces, model = moved(self.draw(stack), translation((0, 1 / 16, 0))), "wide"
             elif cooking := stack.held.attributes.child("inFirePitProps"):  # Nothing else shows.
                 model = State({"model": cooking.text("useFirepitModel").lower()}).one_of("model", _MODELS)

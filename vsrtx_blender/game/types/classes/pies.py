@@ -43,6 +43,7 @@ class Pie(BlockClass):
             if (part := find_thing(self.assets, state.text(choice))) is None:
                 return self.unknown(state, choice, self.options({})[choice])
             parts |= dict.fromkeys(slots, part)
+        top = top if 5 in parts else "none"
         stage = self.appearance.variant.parts.get("state", "")
         level = int(state.number("bakeLevel", _BAKE_LEVELS.index(stage) if stage in _BAKE_LEVELS else 0)) + 1
         fillings = [parts[slot].code for slot in range(1, 5) if slot in parts]
