@@ -33,7 +33,7 @@ def map_location(texture: str, kind: MapKind) -> str:
 
 
 def to_byte(unit: ArrayLike) -> NDArray[np.uint8]:
-    return np.asarray(np.clip(np.floor(np.asarray(unit) * 255 + 0.5), 0, 255), np.uint8)
+    return np.asarray(np.minimum(np.maximum(np.floor(np.asarray(unit) * 255 + 0.5), 0), 255), np.uint8)
 
 
 def map_pixels(file: Png, kind: MapKind) -> Pixels:
@@ -44,11 +44,16 @@ def map_pixels(file: Png, kind: MapKind) -> Pixels:
 
 
 def flat_normals(like: Pixels) -> Pixels:
-    return np.full_like(like, FLAT)
+    return _filled(like, bytes(FLAT))
 
 
 def uniform_surface(like: Pixels, roughness: float, metalness: float) -> Pixels:
-    return np.full_like(like, to_byte([roughness, metalness, 0, 1]))
+    return _filled(like, to_byte([roughness, metalness, 0, 1]).tobytes())
+
+
+def _filled(like: Pixels, texel: bytes) -> Pixels:
+    """numpy fills with four values ten times as slowly."""
+    return np.frombuffer(bytearray(texel) * (like.size // 4), np.uint8).reshape(like.shape)
 
 
 def stored_normals(n: Pixels) -> Floats:

@@ -41,7 +41,7 @@ def show(view: str, pixels: png.Pixels) -> Any:
         image[_VIEW] = view
     content = png.fingerprint(pixels)
     if image.is_dirty or not image.packed_file or image.get(_CONTENT) != content:
-        packed = png.encode_uncompressed(pixels)
+        packed = png.encode_unfiltered(pixels)
         image.pack(data=packed, data_len=len(packed))
         image.source = "FILE"
         image.filepath_raw = f"//textures/vsrtx-{view}.png"

@@ -23,7 +23,7 @@ def image_of(pixels: png.Pixels, use: Literal["data", "colour", "stencil"] = "da
     name = f"{_PREFIX}{use}-{png.fingerprint(pixels)}"
     if (image := _packed(name)) is None:
         image = bpy.data.images.new(name, 1, 1, alpha=True, is_data=use == "data")
-        packed = png.encode_uncompressed(pixels)
+        packed = png.encode_unfiltered(pixels)
         image.pack(data=packed, data_len=len(packed))
         image.source = "FILE"
         image.filepath_raw = f"//textures/{name[1:]}.png"

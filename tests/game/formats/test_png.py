@@ -95,7 +95,7 @@ def test_a_renamed_jpeg_is_named():
 @pytest.mark.parametrize("shape", [(1, 1), (5, 3), (3, 5, 3), (2, 7, 4), (200, 300, 4)])
 def test_pillow_reads_an_uncompressed_picture(shape):
     pixels = np.random.default_rng(0).integers(0, 256, shape, np.uint8)[::-1, ::-1]
-    data = png.encode_uncompressed(pixels)
+    data = png.encode_unfiltered(pixels)
     Image.open(io.BytesIO(data)).verify()
     assert np.array_equal(Image.open(io.BytesIO(data)), pixels)
 

@@ -84,6 +84,8 @@ class DraftSubject:
     @cached_property
     def gloss(self) -> Gloss:
         """The commonest label of its faces."""
+        if len(labels := {use.surface.gloss for use in self.uses}) == 1:  # which spares working out their faces
+            return labels.pop()
         faces = dict.fromkeys(Gloss, 0)
         for use in self.uses:
             faces[use.surface.gloss] += len(use.uvs)

@@ -103,6 +103,7 @@ def _known(letters: str) -> str:
     return next((form for form in forms[: 3 + letters.endswith("ies")] if form in WORDS), "")
 
 
+@lru_cache(maxsize=8192)
 def _parted(letters: str) -> tuple[str, ...]:
     if letters in FALSE_FRIENDS or len(letters) > 4 * _LONGEST_WORD:
         return (letters,)

@@ -171,12 +171,15 @@ class Project:
         """The evaluation of the texture that a recipe is like."""
         if not recipe.like:
             return None
-        revision = f"{self.revision(recipe.like)} {self._head_versions.get(recipe.like)}"
-        head = self._head(recipe.like, revision, source_of)
+        head = self.as_head(recipe.like, source_of)
         if not head.source.found:
             message = f"is like {recipe.like}, whose picture is not loaded. Load its mod, or correct the name."
             raise VsrtxError(message, file=recipe.file, code="missing-texture")
         return head
+
+    def as_head(self, texture: str, source_of: SourceOf) -> Evaluation:
+        """Shared with those that are like it. It follows its picture only through `reread_heads`."""
+        return self._head(texture, f"{self.revision(texture)} {self._head_versions.get(texture)}", source_of)
 
     def canvas(self, source: Material, source_of: SourceOf, **drawn: Any) -> Canvas:
         """For a member of a family, the first change makes a recipe that runs on top of the family's."""

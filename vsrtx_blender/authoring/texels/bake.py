@@ -25,6 +25,7 @@ MAX_ISLANDS = 20_000
 SLOPE_UNIT = HEIGHT_RANGE / 255 / 2  # slopes are counted in half bytes of height per texel
 _STEEPEST = 2 * 255
 _SLOPE_COUNT = 2 * _STEEPEST + 1
+_GENTLE, _MISSES_OF_A_PACK = 96, 32
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class BakeSettings:
 def bake_normals(n: Pixels, settings: BakeSettings, base: Pixels | None = None, keep: Mask | None = None) -> Pixels:
     """`n` with normals from its height. `base` gives the holes, and texels in `keep` stay as they are."""
     across, down = slopes(n, settings, base)
-    baked = _facets(across, down, settings.mode, settings.strength).view(np.uint8).reshape(n.shape)
+    baked = _facet_table(settings.mode, settings.strength).facets(across, down).view(np.uint8).reshape(n.shape)
     baked[..., 3] = n[..., 3]
     if keep is not None and keep.any():
         baked[keep] = n[keep]
@@ -95,15 +96,16 @@ def uv_islands(uvs: ArrayLike, width: int, height: int) -> tuple[Island, ...]:
     corners = np.asarray(uvs, np.float64)
     if not corners.size:
         return ()
-    corners = corners * (width, height)
+    corners, size = np.ascontiguousarray(corners.transpose(1, 2, 0)), np.array([[width], [height]])
     slack = 1e-3  # a face that ends on a texel's edge does not draw the next
-    start = np.clip(np.floor(corners.min(axis=1) + slack), 0, (width, height))
-    end = np.clip(np.ceil(corners.max(axis=1) - slack), 0, (width, height))
-    boxes = np.hstack([start, -end])[(end > start).all(axis=1)].astype(int)  # so that one inside another is greater
-    boxes, kept = boxes[np.argsort(boxes.sum(axis=1))], []  # largest first
-    while len(boxes):
-        kept.append(boxes[0].tolist())
-        boxes = boxes[(boxes < boxes[0]).any(axis=1)]
+    start = np.minimum(np.maximum(np.floor(corners.min(axis=0) * size + slack), 0), size)
+    end = np.minimum(np.maximum(np.ceil(corners.max(axis=0) * size - slack), 0), size)
+    boxes = np.concatenate([start, -end]).astype(int)  # so that one inside another is greater
+    boxes, kept = boxes.compress((end > start).all(axis=0), axis=1), []
+    while boxes.size:
+        largest = boxes[:, boxes.sum(axis=0).argmin()]
+        kept.append(largest.tolist())
+        boxes = boxes.compress((boxes < largest[:, None]).any(axis=0), axis=1)
     islands = tuple(sorted((x, y, -right - x, -bottom - y) for x, y, right, bottom in kept))
     return () if islands == ((0, 0, width, height),) else islands
 
@@ -150,23 +152,33 @@ def _gradient(height: Integers, link: Mask, axis: int, scale: int) -> Integers:
     return slope
 
 
-@lru_cache(maxsize=16)
-def _facet_table(mode: str, strength: float) -> NDArray[np.uint32]:
-    """Encoded normals by slope, filled as slopes are met: pixel art has few of them."""
-    return np.zeros(_SLOPE_COUNT**2, np.uint32)
+class _FacetTable:
+    """Encoded normals by slope, filled as slopes are met: one picture has few of them."""
+
+    def __init__(self, mode: str, strength: float) -> None:
+        self._mode, self._strength = mode, strength
+        self._table = np.zeros(_SLOPE_COUNT**2, np.uint32)
+        self._misses = 0
+
+    def facets(self, across: Integers, down: Integers) -> NDArray[np.uint32]:
+        index = across * _SLOPE_COUNT + down + _STEEPEST * (_SLOPE_COUNT + 1)
+        if (facets := self._table.take(index)).all():
+            return facets
+        self._fill(np.unique(index[facets == 0]))
+        self._misses += 1
+        if self._misses == _MISSES_OF_A_PACK:  # Many pictures share it, and between them have most gentle slopes.
+            gentle = np.arange(_STEEPEST - _GENTLE, _STEEPEST + _GENTLE)
+            self._fill(np.add.outer(gentle * _SLOPE_COUNT, gentle).ravel())
+        return self._table.take(index)
+
+    def _fill(self, places: Integers) -> None:
+        x, y = ((slope - _STEEPEST) * (SLOPE_UNIT * self._strength) for slope in np.divmod(places, _SLOPE_COUNT))
+        if self._mode == "bevel":  # a corner is as steep as its sides, or it would show as a speck
+            mitre = np.maximum(np.abs(x), np.abs(y)) / np.maximum(np.sqrt(x * x + y * y), 1e-12)
+            x, y = x * mitre, y * mitre
+        # +Y is towards the top row, so ground that rises downwards faces +Y.
+        normals = np.stack([-x, y, np.ones_like(x)], axis=-1) / np.sqrt(x * x + y * y + 1)[:, None]
+        self._table.view(np.uint8).reshape(-1, 4)[places, :3] = encode_normals(normals)
 
 
-def _facets(across: Integers, down: Integers, mode: str, strength: float) -> NDArray[np.uint32]:
-    table = _facet_table(mode, strength)
-    index = across * _SLOPE_COUNT + down + _STEEPEST * (_SLOPE_COUNT + 1)
-    if (facets := table.take(index)).all():
-        return facets
-    new = np.unique(index[facets == 0])
-    x, y = ((slope - _STEEPEST) * (SLOPE_UNIT * strength) for slope in np.divmod(new, _SLOPE_COUNT))
-    if mode == "bevel":  # a corner is as steep as its sides, or it would show as a speck
-        mitre = np.maximum(np.abs(x), np.abs(y)) / np.maximum(np.sqrt(x * x + y * y), 1e-12)
-        x, y = x * mitre, y * mitre
-    # +Y is towards the top row, so ground that rises downwards faces +Y.
-    normals = np.stack([-x, y, np.ones_like(x)], axis=-1) / np.sqrt(x * x + y * y + 1)[:, None]
-    table[new] = np.pad(encode_normals(normals), ((0, 0), (0, 1))).view(np.uint32)[:, 0]
-    return table.take(index)
+_facet_table = lru_cache(maxsize=16)(_FacetTable)

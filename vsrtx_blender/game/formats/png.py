@@ -21,7 +21,7 @@ Pixels = NDArray[np.uint8]  # height x width x RGBA, row 0 on top
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _GREY, _RGB, _RGBA = 0, 2, 6
 _REMEMBERED_BYTES = 4 * limits.MIB
-_SMALL_BYTES = 64 * 64 * 4
+_SMALL_BYTES = 128 * 128 * 4
 
 
 @dataclass(frozen=True)
@@ -94,24 +94,25 @@ def _keyed(image: Image.Image, data: bytes, depth: int) -> Pixels:
 
 
 def encode(pixels: Pixels) -> bytes:
-    encoded = _recently_encoded if pixels.nbytes <= _SMALL_BYTES else _encoded
-    return encoded(pixels.shape, pixels.dtype, pixels.tobytes())
-
-
-def _encoded(shape: tuple[int, ...], kind: np.dtype[Any], values: bytes) -> bytes:
+    """Grey, RGB or RGBA. Pixel art packs tighter without row filters, and Pillow's search for them takes most time."""
+    if pixels.nbytes <= _SMALL_BYTES:
+        return _recently_encoded(pixels.shape, pixels.tobytes())
     stream = io.BytesIO()
-    Image.fromarray(np.frombuffer(values, kind).reshape(shape)).save(stream, "PNG", compress_level=6)
+    Image.fromarray(pixels).save(stream, "PNG", compress_level=6)
     return stream.getvalue()
 
 
-_recently_encoded = functools.lru_cache(256)(_encoded)  # a family's members have the same maps
+@functools.lru_cache(256)  # a family's members have the same maps
+def _recently_encoded(shape: tuple[int, ...], values: bytes) -> bytes:
+    return encode_unfiltered(np.frombuffer(values, np.uint8).reshape(shape), 6)
 
 
-def encode_uncompressed(pixels: Pixels) -> bytes:
-    """Grey, RGB or RGBA. Pillow searches for row filters even at level 0, which is too slow for a paint stroke."""
+def encode_unfiltered(pixels: Pixels, level: int = 0) -> bytes:
+    """At level 0 it is not compressed either, and quick enough for a paint stroke."""
     height, width, channels = np.atleast_3d(pixels).shape
-    rows = np.hstack([np.zeros((height, 1), np.uint8), pixels.reshape(height, -1)])
-    return _file(width, height, {1: _GREY, 3: _RGB, 4: _RGBA}[channels], zlib.compress(rows.tobytes(), 0))
+    rows = np.zeros((height, 1 + width * channels), np.uint8)
+    rows[:, 1:] = pixels.reshape(height, -1)
+    return _file(width, height, {1: _GREY, 3: _RGB, 4: _RGBA}[channels], zlib.compress(rows.data, level))
 
 
 def _file(width: int, height: int, colour_type: int, stream: bytes) -> bytes:

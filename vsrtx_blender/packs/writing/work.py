@@ -78,7 +78,8 @@ class ProjectWork:
         return self.project.revision_of(lineage), [name for name, _ in lineage]
 
     def evaluate(self, texture: str, sources: Sources) -> Evaluation:
-        return self.project.evaluate(texture, sources.material)
+        head = self.project.as_head(texture, sources.material) if self.project.index.is_liked(texture) else None
+        return head if head and head.source.found else self.project.evaluate(texture, sources.material)
 
     def recipe_names(self, texture: str) -> list[str]:
         return [file.name for _, chain in self.project.lineage(texture) for file in chain]
