@@ -199,11 +199,13 @@ class Usage:
         self.progress = 1
 
     def _read_variant(self, place: int) -> Iterator[None]:
-        variant, drawn = self._variants[place], dict[str, list[_Faces]]()
+        variant = self._variants[place]
+        drawn: dict[str, list[_Faces]] = {}
         # Another type may have taken its code.
         if place in self._unread and self._assets.derived(Catalogue).find(variant.kind, variant.code) is variant:
             kind, name = class_of(appearance_of(self._assets, variant)), target_of(self._assets, variant)
-            by_default, is_block = set[Hashable](), variant.kind == "block"
+            by_default: set[Hashable] = set()
+            is_block = variant.kind == "block"
             for look in ({}, *looks_of(self._assets, variant)):
                 seen = set(by_default) if look else by_default
                 target, (alternates, count) = with_look(name, look), _shape_alternates(kind, look)
@@ -234,7 +236,8 @@ def _shape_alternates(kind: BlockClass, look: Look) -> tuple[Iterable[int], int]
 def _faces_of(piece: Piece, target: str, is_block: bool, seen: set[Hashable], at: tuple[int, int]) -> list[_Faces]:
     if (shape := piece.face_list()) is None:
         return [] if piece.is_overlay else _faces_of(piece.substitute(), target, is_block, seen, at)
-    appearance, found = piece.appearance, list[_Faces]()
+    appearance = piece.appearance
+    found: list[_Faces] = []
     if not (piece.textures or piece.is_bare):
         if (whole := (shape, appearance)) in seen:  # as alternates that only turn it are
             return found

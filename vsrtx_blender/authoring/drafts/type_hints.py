@@ -1,7 +1,6 @@
 """What the types that draw a texture say of its material."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ...game.mods.assets import Assets
 from ...game.targets import variant_of
@@ -25,13 +24,13 @@ def type_hints(assets: Assets, texture: str, uses: Sequence[Use]) -> list[str]:
     neighbours: list[str] = []
     for target in targets[:: max(len(targets) // _MOST_TARGETS, 1)][:_MOST_TARGETS]:
         if variant := variant_of(assets, target):
-            variant = replace(variant)  # so that the catalogue does not keep its resolved fields
+            appearance = Appearance(assets, variant)
             for group, state in variant.states:
                 groups += _substances(group) if own.issuperset(words_in(state.lower()) or [""]) else []
-            materials += _substances(variant.fields.text("blockmaterial"))
-            heard = variant.fields.child("sounds")
+            materials += _substances(appearance.type_fields.text("blockmaterial"))
+            heard = appearance.type_fields.child("sounds")
             sounds += [word for kind in _SOUNDS for word in _substances(str(heard.value(kind)).rpartition("/")[2])]
-            codes = Appearance(assets, variant).textures
+            codes = appearance.textures
             others = {textures.alternates[0].base for textures in filter(None, map(codes.own, codes.codes))} - {texture}
             neighbours += [_WORD_OF_FINISH.get(substance_of(other).finish, "") for other in sorted(others)]
     named = [word for code in sorted({use.surface.code for use in uses}) for word in _substances(code)]

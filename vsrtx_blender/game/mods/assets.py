@@ -4,9 +4,8 @@ import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ...files import given_path
 from ...problems import Problem, VsrtxError
@@ -21,8 +20,7 @@ _Derived = TypeVar("_Derived")
 _STAND_IN_RANK = -1
 
 
-@dataclass(frozen=True)
-class AssetFile:
+class AssetFile(NamedTuple):
     location: str
     origin: Origin
     rank: int  # its origin's place in the load order
@@ -107,7 +105,8 @@ class Assets:
         """`factory(self)`, kept until `refresh` finds that a file has changed."""
         if factory not in self._derived:
             self._derived[factory] = factory(self)
-        return cast(_Derived, self._derived[factory])
+        made: _Derived = self._derived[factory]
+        return made
 
     def derived_if_made(self, factory: Callable[["Assets"], _Derived]) -> _Derived | None:
         return cast("_Derived | None", self._derived.get(factory))
@@ -142,7 +141,7 @@ class Assets:
         return [_reopened(origin) if origin.changed(True) else origin for origin in self.origins]
 
     def _start_afresh(self) -> None:
-        self._derived: dict[object, object] = {}
+        self._derived: dict[object, Any] = {}
         self.problems: list[Problem] = [problem for origin in self.origins for problem in origin.problems]
         self.has_game = any(origin.is_game for origin in self.origins)
         self.mod_ids = BUILT_IN_MODS | {origin.info.id for origin in self.origins if origin.info}

@@ -93,7 +93,7 @@ def read_face_list(assets: Assets, location: str) -> FaceList:
         file = assets.versions(location)[-1]
         data = file.read().removeprefix(codecs.BOM_UTF8)
         with suppress(ValueError, RecursionError):
-            if b"\\u" not in data:
+            if b"\\" not in data or b"\\u" not in data:  # one byte is found far sooner
                 return _face_list(json.decode(data, type=_File), file)
     shape = load_shape(assets, location)
     return face_list_of(shape, shape.quads)
@@ -122,7 +122,8 @@ def _face_list(document: _File, file: AssetFile) -> FaceList:
 def _flattened(roots: tuple[_Element, ...]) -> tuple[Tree, dict[tuple[Any, ...], list[float]]]:
     """Also, for each label's values: u1, v1, u2, v2, the rotation and the element of face after face."""
     groups: dict[tuple[Any, ...], list[float]] = defaultdict(list)
-    names, parents, step_parents = list[str](), [], []
+    names: list[str] = []
+    parents, step_parents = [], []
     pending = [(root, -1) for root in reversed(roots)]
     while pending:
         element, parent = pending.pop()

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
@@ -27,11 +26,10 @@ class Appearance:
         self.assets = assets
         self.variant = variant
         self.code = variant.code
-        self.context = variant.fields.context
-        self.fields = variant.fields.child("client") if variant.kind == "entity" else variant.fields
+        self.type_fields = variant.fields
+        self.context = self.type_fields.context
+        self.fields = self.type_fields.child("client") if variant.kind == "entity" else self.type_fields
         self.render_pass: RenderPass | None = None
-        self.glow = self.fields.integer("glowLevel") if variant.kind == "entity" else 0
-        self.gloss = Gloss.NONE
         self._unbound: dict[str, None] = {}
 
     @property
@@ -43,7 +41,12 @@ class Appearance:
 
     @cached_property
     def attributes(self) -> Fields:
-        return self.variant.fields.child("attributes")
+        return self.type_fields.child("attributes")
+
+    @cached_property
+    def shine(self) -> tuple[int, Gloss]:
+        """The glow that it adds to every face, and the gloss of those that have none."""
+        return self.fields.integer("glowLevel") if self.variant.kind == "entity" else 0, Gloss.NONE
 
     @property
     def grass(self) -> TextureSet | None:
@@ -68,7 +71,7 @@ class Appearance:
         is_keyed = isinstance(overrides, dict) and all(isinstance(scalars, dict) for scalars in overrides.values())
         if overrides is not None and not is_keyed:
             self.context.refuse("vsrtxMaterial", overrides, 'it by texture code, as {"all": {"roughness": 0.5}}')
-        return Owner(self.code, self.light_in(self.variant.fields), "" if overrides is None else json.dumps(overrides))
+        return Owner(self.code, self.light_in(self.type_fields), "" if overrides is None else json.dumps(overrides))
 
     @cached_property
     def alternates(self) -> int:
@@ -77,15 +80,16 @@ class Appearance:
 
     def texture_set(self, code: str, shapes: Sequence[Shape | FaceList] = ()) -> TextureSet | None:
         """What `#code` means on the first of these shapes."""
-        if own := self.textures.own(code):
+        codes = self.textures
+        if own := codes.own(code):
             return own
-        naming = next((shape for shape in shapes if code in shape.textures), None)
-        if naming and (inherited := self.textures.inheriting(code, naming.textures[code], naming.domain)):
-            return inherited
-        shared = None if self.variant.kind == "item" else self.textures.for_side(code) or self.textures.own("all")
-        if shared is None and naming:
-            return plain_set(self.assets, naming.textures[code], naming.domain)
-        return shared or self.textures.own("all")
+        for naming in shapes:
+            if path := naming.textures.get(code):
+                shared = codes.inheriting(code, path, naming.domain)
+                if self.variant.kind != "item":
+                    shared = shared or codes.for_side(code) or codes.own("all")
+                return shared or plain_set(self.assets, path, naming.domain)
+        return (self.variant.kind != "item" and codes.for_side(code)) or codes.own("all")
 
     def pass_of(self, label: FaceLabel) -> RenderPass | None:
         return self.render_pass if label.render_pass is None else label.render_pass
@@ -93,15 +97,16 @@ class Appearance:
     def dress(self, label: FaceLabel, picture: Composite | None) -> Surface:
         if picture is None:
             self._unbound[f"#{label.code}"] = None
+        (glow, gloss), (climate, season) = self.shine, self._colour_maps
         return Surface(
             picture or UNKNOWN,
             label.code,
             self.owner,
             self.pass_of(label),
-            min(max(label.glow + self.glow, 0), 255),
-            label.gloss or self.gloss,
-            colour_map(self.assets, label.climate or self._colour_maps[0], self.context),
-            colour_map(self.assets, label.season or self._colour_maps[1], self.context),
+            min(max(label.glow + glow, 0), 255),
+            label.gloss or gloss,
+            colour_map(self.assets, label.climate or climate, self.context),
+            colour_map(self.assets, label.season or season, self.context),
         )
 
     def nearest_code(self, *codes: str) -> str:
@@ -125,7 +130,7 @@ class Appearance:
 
     def quiet(self) -> Self:
         """A copy whose problems nobody hears of."""
-        return type(self)(self.assets, replace(self.variant))
+        return type(self)(self.assets, self.variant)
 
     @cached_property
     def _colour_maps(self) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ...problems import Problem
 from ..formats.fields import as_flag, as_member
 from ..formats.locations import GAME, domain_of, qualified
 from ..formats.textures import Composite
@@ -92,16 +93,34 @@ class Block(Appearance):
 
     def __init__(self, assets: Assets, variant: Variant) -> None:
         super().__init__(assets, variant)
-        flags = self.fields.child("vertexFlags")
         self.draw_type = self.fields.choice("drawtype", DrawType.JSON)
         self.render_pass = self.fields.choice("renderpass", RenderPass.OPAQUE)
-        self.cull_mode = self.fields.choice("faceCullMode", CullMode.DEFAULT)
-        self.material = self.fields.text("blockmaterial", "stone").lower()
-        self.liquid_level = min(max(self.fields.integer("liquidLevel"), 0), FULL_LIQUID_LEVEL)
-        self.glow = flags.integer("glowLevel")
-        self.gloss = Gloss.WEAK if flags.flag("reflective") else Gloss.NONE
-        self.z_offset = min(max(flags.integer("zOffset"), 0), 7)
-        self._wind = as_member(_Wind, flags.value("windMode")) or _Wind.NO_WIND
+
+    @property
+    def problems(self) -> list[Problem]:
+        _ = self.cull_mode, self.material, self.liquid_level, self.z_offset  # reading them checks them
+        return super().problems
+
+    @cached_property
+    def cull_mode(self) -> CullMode:
+        return self.fields.choice("faceCullMode", CullMode.DEFAULT)
+
+    @cached_property
+    def material(self) -> str:
+        return self.fields.text("blockmaterial", "stone").lower()
+
+    @property
+    def liquid_level(self) -> int:
+        return min(max(self.fields.integer("liquidLevel"), 0), FULL_LIQUID_LEVEL)
+
+    @property
+    def z_offset(self) -> int:
+        return min(max(self.fields.child("vertexFlags").integer("zOffset"), 0), 7)
+
+    @cached_property
+    def shine(self) -> tuple[int, Gloss]:
+        flags = self.fields.child("vertexFlags")
+        return flags.integer("glowLevel"), Gloss.WEAK if flags.flag("reflective") else Gloss.NONE
 
     @cached_property
     def side_opaque(self) -> tuple[bool, ...]:
@@ -140,7 +159,7 @@ class Block(Appearance):
         pieces = []
         if self.draw_type in SHAPED:
             pieces += with_overlays(self, self.shapes[alternate % len(self.shapes)])
-            if (close_up := self.fields.child("lod0Shape")).has("base"):
+            if self.fields.has("lod0Shape") and (close_up := self.fields.child("lod0Shape")).has("base"):
                 alternates = shape_alternates(self.assets, close_up, domain_of(self.code))
                 pieces += with_overlays(self, alternates[alternate % len(alternates)])
         elif self.draw_type is DrawType.SURFACE_LAYER:  # A decor has one picture, under whatever code.
@@ -165,10 +184,10 @@ class Block(Appearance):
 
     def _with_wind(self, quads: Quads) -> NDArray[np.int8]:
         """The block's mode goes to faces with none of their own. All but leaves stay rooted in the ground."""
-        if not self._wind:
+        if not (wind := as_member(_Wind, self.fields.child("vertexFlags").value("windMode"))):
             return quads.wind
-        moves = (quads.positions[..., 1] > 0.01) | (self._wind in (_Wind.LEAVES, _Wind.WATER))
-        return np.where(quads.wind.any(axis=1, keepdims=True), quads.wind, moves * int(self._wind)).astype(np.int8)
+        moves = (quads.positions[..., 1] > 0.01) | (wind in (_Wind.LEAVES, _Wind.WATER))
+        return np.where(quads.wind.any(axis=1, keepdims=True), quads.wind, moves * int(wind)).astype(np.int8)
 
     def _side_flags(self, name: str) -> tuple[bool, ...]:
         given = self.fields.entries(name) or self.fields.entries("sideSolidOpaqueAo")
@@ -193,10 +212,7 @@ def _snow(eighths: int) -> Shape:
 
 
 def appearance_of(assets: Assets, variant: Variant) -> Appearance:
-    """Of a copy, which starts without earlier problems and does not stay in the catalogue."""
-    return (Block if variant.kind == "block" else Appearance)(
-        assets, Variant(variant.type, variant.code, variant.states)
-    )
+    return (Block if variant.kind == "block" else Appearance)(assets, variant)
 
 
 def find_appearance(assets: Assets, kind: str, code: str) -> Appearance | None:

@@ -17,22 +17,20 @@ from .variants import Parts, expand_variants
 TYPE_FOLDERS = {"block": "blocktypes/", "item": "itemtypes/", "entity": "entities/"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Variant:
     type: "ObjectType" = field(repr=False)
+    kind: str
     code: str
     states: Parts
-
-    @property
-    def kind(self) -> str:
-        return self.type.kind
 
     @property
     def parts(self) -> dict[str, str]:
         return dict(self.states)
 
-    @cached_property
+    @property
     def fields(self) -> Fields:
+        """Each reading starts without the problems that earlier ones met."""
         context = Context(self.type.file, path_of(self.code), self.parts, list(self.type.problems), self.type.shared)
         return Fields([self.type.document], context)
 
@@ -59,7 +57,7 @@ class ObjectType:
             self.problems.append(error.as_problem())
             return {}
         catalogue.variants_made += len(expanded)
-        return {code: Variant(self, code, states) for code, states in expanded.items()}
+        return {code: Variant(self, self.kind, code, states) for code, states in expanded.items()}
 
     @property
     def failure(self) -> VsrtxError:

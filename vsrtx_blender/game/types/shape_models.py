@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -70,7 +69,7 @@ def _first_wearer(assets: Assets, location: str) -> Appearance | None:
         for found in assets.derived(Catalogue).types(kind):
             if domain_of(found.code) == domain_of(location) and _may_name(assets, found, path):
                 for variant in found.variants.values():
-                    appearance = Appearance(assets, replace(variant))
+                    appearance = Appearance(assets, variant)
                     if any(
                         part.location == location for shape in appearance.shapes for part in (shape, *shape.overlays)
                     ):

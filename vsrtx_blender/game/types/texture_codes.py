@@ -1,8 +1,9 @@
 """A type's `textures`: each code's composite texture, with its alternates and tiles."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -68,15 +69,15 @@ class TextureCodes:
     def __init__(self, assets: Assets, holder: Fields, domain: str) -> None:
         self._assets = assets
         self._domain = domain
-        self._entries: dict[str, list[Any]] = {}
+        self._entries: dict[str, Sequence[Any]] = {}
         for code, entry in holder.entries("textures").items():
             if isinstance(entry, str):  # Some mods give the path alone, as a shape does.
                 entry = {"base": entry}
             elif entry is not None and not isinstance(entry, dict):
                 holder.context.refuse(f"the texture {code!r:.60}", entry, '{"base": "its/path"}')
             if entry:
-                self._entries[code] = [entry]
-        self._holder = holder
+                self._entries[code] = (entry,)
+        self._context = holder.context
         if holder.has("texture") and ("all" not in self._entries or holder.last_of("texture", "textures") == "texture"):
             self._entries["all"] = holder.child("texture").layers
         self._sets: dict[str, TextureSet | None] = {}
@@ -89,16 +90,20 @@ class TextureCodes:
         if code not in self._entries:
             return None
         if code not in self._sets:
-            entry = Fields(self._entries[code], self._holder.context)
-            self._sets[code] = entry.once(("textures", self._domain), lambda: self._read(entry))
+            entry = Fields(self._entries[code], self._context)
+            self._sets[code] = entry.once(("textures", self._domain), partial(self._read, entry))
         return self._sets[code]
 
     def _read(self, entry: Fields) -> TextureSet | None:
-        return None if entry.text("base").lower() in ("", INHERIT) else _texture_set(self._assets, entry, self._domain)
+        if (base := entry.text("base")).lower() in ("", INHERIT):
+            return None
+        if entry.has_only("base"):  # as most have, and many types then name the same picture
+            return plain_set(self._assets, base, self._domain)
+        return _texture_set(self._assets, entry, self._domain, base)
 
     def inheriting(self, code: str, path: str, domain: str) -> TextureSet | None:
         """For a base of `inherit`: the shape's path under this entry's overlays, rotation and alpha."""
-        entry = Fields(self._entries[code], self._holder.context) if code in self._entries else None
+        entry = Fields(self._entries[code], self._context) if code in self._entries else None
         if entry is None or entry.text("base").lower() != INHERIT:
             return None
         return _texture_set(self._assets, entry, self._domain, qualified(path, domain))
@@ -111,7 +116,7 @@ class TextureCodes:
 
 
 def plain_set(assets: Assets, path: str, domain: str) -> TextureSet:
-    """A texture as a shape file names it."""
+    """A texture that is given by its path alone."""
     sets = assets.derived(_plain_sets)
     if (path, domain) not in sets:
         sets[path, domain] = TextureSet(tuple(_expanded(assets, parse_composite(path, domain))))
@@ -149,8 +154,6 @@ def _quarter_turns(degrees: int) -> int:
 def _texture_set(assets: Assets, entry: Fields, domain: str, base: str = "") -> TextureSet:
     main = _composite(entry, domain, base)
     alternates = _expanded(assets, main)
-    if entry.has_only("base"):  # most have
-        return TextureSet(tuple(alternates))
     for alternate in entry.children("alternates"):
         if alternate.has("base"):
             alternates += _expanded(assets, _composite(alternate, domain))

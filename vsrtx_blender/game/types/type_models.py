@@ -31,13 +31,13 @@ _HELD_DEPTH = 4  # of stacks within stacks
 
 
 def class_of(appearance: Appearance, depth: int = 0) -> BlockClass:
-    draw, traits = partial(_held_pieces, depth=depth + 1), traits_of(appearance.variant.type)
+    draw, traits = partial(_held_pieces, depth + 1), traits_of(appearance.variant.type)
     if traits.isdisjoint(_ALL_TRAITS):
         return BlockClass(appearance, draw)
-    names = names_of(appearance.variant.fields)
+    names = names_of(appearance.type_fields)
     if named := next((kind for kind in CLASSES if not names.isdisjoint(kind.names)), None):
         return named(appearance, draw)
-    if appearance.variant.fields.text("class").lower() not in _PLAIN_CLASSES or any(
+    if appearance.type_fields.text("class").lower() not in _PLAIN_CLASSES or any(
         "behaviour:" in name for name in names
     ):
         for kind in (kind for kind in CLASSES if not traits.isdisjoint(kind.signs)):
@@ -59,19 +59,19 @@ def _known_looks(_: Assets) -> dict[ObjectType, dict[str, list[Look]]]:
 
 
 def _listed_looks(assets: Assets, found: ObjectType) -> Iterator[tuple[Variant, list[Look]]]:
-    """Every variant of a type, with its looks. An inventory shape is listed on the first variant that has it."""
+    """The variants of a type, with their looks. An inventory shape is listed on the first variant that has it."""
     traits = traits_of(found)
     may_choose, has_views = not traits.isdisjoint(_ALL_TRAITS), "field:shapeinventory" in traits
     inventory_shapes, is_listed = {""}, False
-    for variant in found.variants.values():
+    for variant in found.variants.values() if may_choose or has_views else ():
         looks: list[Look] = []
-        appearance = appearance_of(assets, variant) if may_choose or has_views else None
-        if appearance and may_choose and not ((kind := class_of(appearance)).listed_once and is_listed):
+        appearance = appearance_of(assets, variant)
+        if may_choose and not ((kind := class_of(appearance)).listed_once and is_listed):
             listed = kind.looks()
             looks += {tuple(sorted((kind.default | look).items())): look for look in reversed(listed)}.values()
             looks.reverse()
             is_listed = bool(looks)
-        if appearance and has_views and (path := inventory_shape(appearance)) not in inventory_shapes:
+        if has_views and (path := inventory_shape(appearance)) not in inventory_shapes:
             inventory_shapes.add(path)
             looks.append({VIEW: INVENTORY})
         yield variant, looks
@@ -124,7 +124,7 @@ def _inventory_pieces(kind: BlockClass, state: State) -> list[Piece]:
     ]
 
 
-def _held_pieces(stack: Stack, depth: int) -> list[Piece]:
+def _held_pieces(depth: int, stack: Stack) -> list[Piece]:
     state = stack.state
     state.left_out.extend(f"{what} ({stack.held.code})" for what in undrawn(names_of(stack.held.fields), state))
     return pieces_of(class_of(stack.held, depth), state) if depth < _HELD_DEPTH else []
