@@ -9,6 +9,7 @@ from functools import lru_cache
 from ...contract.library import Library
 from ...contract.maps import COMPANIONS, map_location
 from ...contract.material import Material
+from ...game.formats.png import Pixels
 from ...game.mods.assets import Assets
 from ...game.usage import usage_of
 from ...problems import VsrtxError
@@ -26,6 +27,7 @@ from .proposals import Head, Proposals
 MOST_CANDIDATES = 4
 
 _LIKELY_LAYOUT = 0.6  # from this likeness on, accepted work fits better than a guess does
+_KEPT_TEXELS, _MOST_KEPT = 64 * 64, 4096
 _MOST_HEADS = 3  # that are tried for one texture
 
 
@@ -46,6 +48,7 @@ class Drafter:
         self._examples = Examples()
         self._studied: dict[str, str] = {}  # texture -> its revision then
         self._own_finishes: dict[str, dict[str, object]] = {}
+        self._kept: dict[str, Material] = {}
         self._head = lru_cache(maxsize=16)(self._read_head)
 
     def study(
@@ -53,7 +56,7 @@ class Drafter:
     ) -> Generator[float, None, None]:
         """Yields the share done after each short slice of work. `families.finished` runs it through.
 
-        `textures` are those that will be drafted, if not all. The loaded maps of those in `ignored` are no examples.
+        `textures` are those to be drafted next, if not all. The loaded maps of those in `ignored` are no examples.
         """
         everything = list(filter(takes_maps, all_textures(self.assets)))
 
@@ -65,7 +68,9 @@ class Drafter:
         yield from sliced(learn())
         if self.families is None:
             wanted = (one for one in everything if textures is None or one in textures or self._has_material(one))
-            self.families = yield from find_families(self.assets, list(wanted), self._examples)
+            self.families = yield from find_families(
+                self.assets, list(wanted), self._examples, self._keeping if textures else None
+            )
 
     def in_order(self, textures: Collection[str]) -> list[str]:
         """Each head just before those that follow its draft."""
@@ -73,7 +78,8 @@ class Drafter:
         return sorted(textures, key=lambda texture: (heads[texture], heads[texture] != texture, texture))
 
     def subject(self, texture: str) -> DraftSubject:
-        return DraftSubject(self.source_of(texture, None), usage_of(self.assets).uses(texture), self.assets)
+        source = self._kept.pop(texture, None) or self.source_of(texture, None)
+        return DraftSubject(source, usage_of(self.assets).uses(texture), self.assets)
 
     def draft(self, subject: DraftSubject) -> Recipe:
         """The likeliest candidate."""
@@ -112,6 +118,13 @@ class Drafter:
             shared = self.project.finishes if self.project else built_in()
             own = {name: self._own_finishes[name] for name in sorted(used) if name not in shared}
             yield replace(recipe, finishes=own, shared_finishes=shared)
+
+    def _keeping(self, texture: str) -> Pixels | None:
+        """Its picture, which is then not read again for its draft."""
+        source = self.source_of(texture, None)
+        if source.base.size <= 4 * _KEPT_TEXELS and len(self._kept) < _MOST_KEPT:
+            self._kept[texture] = source
+        return source.base if source.found else None
 
     def _usable_head(self, texture: str, name: str, likeness: float) -> Head | None:
         """None if it has no material yet, cannot be read, or follows this texture."""

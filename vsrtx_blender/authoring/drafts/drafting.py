@@ -15,6 +15,8 @@ from ..recipes.recipe import Recipe
 from .drafter import Drafter
 
 _NOT_THE_ARTISTS = ("recipe", "drafted", "pictures", "size", "results")  # fields that change without an edit
+_with_floats = json.JSONDecoder(parse_int=float).decode
+_sorted_text = json.JSONEncoder(sort_keys=True).encode
 
 
 @dataclass
@@ -83,7 +85,7 @@ def is_untouched(recipe: Recipe) -> bool:
 def _digest(recipe: Recipe) -> str:
     content = {name: value for name, value in recipe.as_json().items() if name not in _NOT_THE_ARTISTS}
     # As floats, since a formatter may write 1.0 as 1.
-    return digest(json.dumps(json.loads(json.dumps(content), parse_int=float), sort_keys=True).encode())[:12]
+    return digest(_sorted_text(_with_floats(json.dumps(content))).encode())[:12]
 
 
 def stamped(recipe: Recipe) -> Recipe:

@@ -3,7 +3,7 @@
 import re
 import time
 from collections import defaultdict
-from collections.abc import Collection, Container, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,7 +55,10 @@ def takes_maps(texture: str) -> bool:
 
 
 def find_families(
-    assets: Assets, textures: Sequence[str] | None = None, heads: Container[str] = ()
+    assets: Assets,
+    textures: Sequence[str] | None = None,
+    heads: Container[str] = (),
+    pixels_of: Callable[[str], Pixels | None] | None = None,
 ) -> Generator[float, None, "Families"]:
     """Yields the share done after each short slice of work, and returns the result. `finished` runs it through.
 
@@ -68,7 +71,7 @@ def find_families(
 
     def work() -> Iterator[float]:
         for done, texture in enumerate(textures):
-            if (pixels := readable_pixels(assets, texture)) is not None:
+            if (pixels := pixels_of(texture) if pixels_of else readable_pixels(assets, texture)) is not None:
                 families.add(texture, pixels)
             yield 0.7 * done / len(textures)
         for alternates in _alternates(assets):

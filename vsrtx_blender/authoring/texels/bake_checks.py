@@ -91,9 +91,9 @@ def is_noisy(n: Pixels, base: Pixels) -> bool:
 
 def noisy_texels(n: Pixels, find_seen: Callable[[], Mask]) -> Mask | None:
     """A facet shares its tilt with some neighbour. Noise shares it with none."""
-    if np.count_nonzero((n[..., 0] != 128) | (n[..., 1] != 128)) < _FEWEST_TO_JUDGE:
-        return None
     x, y = n[..., 0].astype(np.int16), n[..., 1].astype(np.int16)
+    if np.count_nonzero((x != 128) | (y != 128)) < _FEWEST_TO_JUDGE:
+        return None
     apart_x = np.abs(x[:, 1:] - x[:, :-1]) + np.abs(y[:, 1:] - y[:, :-1]) > _FACET_STEP
     apart_y = np.abs(x[1:] - x[:-1]) + np.abs(y[1:] - y[:-1]) > _FACET_STEP
     lone = np.zeros(x.shape, bool)

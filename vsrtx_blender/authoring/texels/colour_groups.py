@@ -33,13 +33,15 @@ def _colour_groups(picture: Picture) -> ColourGroups:
     redness, yellowness = 120 * (red - green) // brightness + 128, 60 * (red + green - 2 * blue) // brightness + 128
     lightness = picture.lightness.astype(np.int32) * _LIGHTNESS_WEIGHT >> 8
     cells = (lightness // _CELL * _SIDE + redness // _CELL) * _SIDE + yellowness // _CELL
-    present = np.flatnonzero(np.bincount(cells.ravel()))
-    index = present.searchsorted(cells)
+    index_of = np.bincount(cells.ravel())
+    present = index_of.astype(np.bool_).nonzero()[0]
+    totals_in, index_of[present] = index_of[present], np.arange(len(present))
+    index = index_of.take(cells)
     shown = index[picture.visible]
     counts = np.bincount(shown, minlength=len(present))
     # Sums of small whole numbers are exact in doubles.
     sums = [np.bincount(index.ravel(), values.ravel()) for values in (redness, yellowness, lightness)]
-    places = np.array(sums, np.int64) // np.bincount(index.ravel())
+    places = np.array(sums, np.int64) // totals_in
 
     def distances(to: Integers) -> Integers:
         squared: Integers = ((places - to[:, None]) ** 2).sum(axis=0)
@@ -47,14 +49,17 @@ def _colour_groups(picture: Picture) -> ColourGroups:
 
     left = counts.copy()
     found: list[Integers] = []
-    while len(found) < MAX_GROUPS and left.any():
+    while len(found) < MAX_GROUPS and np.count_nonzero(left):
         seed = distances(places[:, left.argmax()]) <= _APART**2
         near = left * seed
-        to_centre = distances(places @ near // near.sum())
-        if not found or near.sum() * _RAREST >= max(len(shown), 2 * _RAREST):
+        to_centre = distances(places @ near // (size := near.sum()))
+        if not found or size * _RAREST >= max(len(shown), 2 * _RAREST):
             found.append(to_centre)
         left[seed | (to_centre <= _APART**2)] = 0
-    nearest = np.argmin(found, axis=0)
+    if len(found) == 1:
+        mean = int(picture.lightness[picture.visible].sum(dtype=np.int64)) // len(shown)
+        return ColourGroups(picture.painted.astype(np.uint8), (len(shown),), (mean,))
+    nearest = np.array(found).argmin(axis=0)
     sizes = np.bincount(nearest, counts).astype(np.int64)
     order = np.argsort(-sizes, kind="stable")
     numbers = (np.argsort(order, kind="stable") + 1).astype(np.uint8)[nearest][index] * picture.painted

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Hashable
 from functools import cached_property, lru_cache
+from itertools import accumulate
+from operator import mul
 from typing import Any, TypeVar
 
 import numpy as np
@@ -62,7 +64,10 @@ def _wrapped_indices(length: int, by: int) -> Integers:
 
 def neighbour(values: NDArray[Any], axis: int, by: int) -> NDArray[Any]:
     """At each texel, the value `by` texels further along an axis, wrapping round."""
-    return values.take(_wrapped_indices(values.shape[axis], by), axis)
+    if axis == 0:
+        return values.take(_wrapped_indices(len(values), by), 0)
+    by %= values.shape[1]  # along a row, `take` copies texel by texel
+    return np.concatenate((values[:, by:], values[:, :by]), 1)
 
 
 def windowed(join: np.ufunc, values: NDArray[Any], reach: int) -> NDArray[Any]:
@@ -76,16 +81,16 @@ def windowed(join: np.ufunc, values: NDArray[Any], reach: int) -> NDArray[Any]:
 
 def best_cut(counts: Integers) -> tuple[int, int]:
     """Otsu's cut of a histogram: the last value of the lower class, and the percentage of the variance explained."""
-    used = np.flatnonzero(counts)
-    pairs = list(zip(used.tolist(), counts[used].tolist(), strict=True))  # Python's integers cannot overflow
-    count, total = sum(n for _, n in pairs), sum(value * n for value, n in pairs)
-    cut, best, below, below_total = pairs[0][0] if pairs else 0, 0, 0, 0
-    for value, n in pairs[:-1]:
-        below, below_total = below + n, below_total + value * n
-        between = 100 * (total * below - below_total * count) ** 2 // (below * (count - below))
-        if between > best:
+    used = counts.nonzero()[0]
+    values, amounts = used.tolist(), counts[used].tolist()  # Python's integers cannot overflow
+    sums = list(map(mul, values, amounts))
+    count, total = sum(amounts), sum(sums)
+    cut, best = values[0] if values else 0, 0
+    for value, below, below_total in zip(values[:-1], accumulate(amounts), accumulate(sums), strict=False):
+        apart = total * below - below_total * count
+        if (between := 100 * apart * apart // (below * (count - below))) > best:
             cut, best = value, between
-    return cut, best // max(count * sum(value * value * n for value, n in pairs) - total * total, 1)
+    return cut, best // max(count * sum(map(mul, values, sums)) - total * total, 1)
 
 
 def scrambled(values: NDArray[np.uint32]) -> NDArray[np.uint32]:

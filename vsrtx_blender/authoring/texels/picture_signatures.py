@@ -76,8 +76,10 @@ def _folding(size: int) -> tuple[Integers, Integers]:
 
 def _palette_key(picture: Picture) -> bytes:
     colours = np.where(picture.visible & picture.painted, picture.colours, 1 << 24).ravel()
-    ordered = np.sort(colours)  # far quicker than `unique`, which most pictures are spared
-    if not 0 < np.count_nonzero(ordered[1:] != ordered[:-1]) < min(_MOST_SWAPPED, colours.size // 2):
+    ordered = np.sort(colours)  # far quicker than `unique`
+    others = ordered[1:][ordered[1:] != ordered[:-1]]
+    if not 0 < len(others) < min(_MOST_SWAPPED, colours.size // 2):
         return b""
-    _, first, index = np.unique(colours, return_index=True, return_inverse=True)
-    return hashlib.sha256(first.astype(np.uint32)[index].tobytes()).digest()[:12]
+    index, first = others.searchsorted(colours, "right"), np.full(len(others) + 1, colours.size)
+    np.minimum.at(first, index, np.arange(colours.size))
+    return hashlib.sha256(first.astype(np.uint32).take(index).data).digest()[:12]

@@ -19,7 +19,7 @@ from .signatures import named_kind
 Pixels = NDArray[np.uint8]  # height x width x RGBA, row 0 on top
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_GREY, _RGB, _RGBA = 0, 2, 6
+_GREY, _RGB, _GREY_ALPHA, _RGBA = 0, 2, 4, 6
 _REMEMBERED_BYTES = 4 * limits.MIB
 _SMALL_BYTES = 128 * 128 * 4
 
@@ -94,7 +94,7 @@ def _keyed(image: Image.Image, data: bytes, depth: int) -> Pixels:
 
 
 def encode(pixels: Pixels) -> bytes:
-    """Grey, RGB or RGBA. Pixel art packs tighter without row filters, and Pillow's search for them takes most time."""
+    """Of 1 to 4 channels. Pixel art packs tighter without row filters, and Pillow's search for them takes most time."""
     if pixels.nbytes <= _SMALL_BYTES:
         return _recently_encoded(pixels.shape, pixels.tobytes())
     stream = io.BytesIO()
@@ -112,12 +112,12 @@ def encode_unfiltered(pixels: Pixels, level: int = 0) -> bytes:
     height, width, channels = np.atleast_3d(pixels).shape
     rows = np.zeros((height, 1 + width * channels), np.uint8)
     rows[:, 1:] = pixels.reshape(height, -1)
-    return _file(width, height, {1: _GREY, 3: _RGB, 4: _RGBA}[channels], zlib.compress(rows.data, level))
+    return _file(width, height, (_GREY, _GREY_ALPHA, _RGB, _RGBA)[channels - 1], zlib.compress(rows.data, level))
 
 
 def _file(width: int, height: int, colour_type: int, stream: bytes) -> bytes:
     chunks = (b"IHDR" + struct.pack(">IIBB3x", width, height, 8, colour_type), b"IDAT" + stream, b"IEND")
-    return SIGNATURE + b"".join((len(each) - 4).to_bytes(4) + each + zlib.crc32(each).to_bytes(4) for each in chunks)
+    return SIGNATURE + b"".join([(len(each) - 4).to_bytes(4) + each + zlib.crc32(each).to_bytes(4) for each in chunks])
 
 
 def fingerprint(pixels: Pixels) -> str:

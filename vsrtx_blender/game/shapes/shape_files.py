@@ -226,8 +226,10 @@ def face_uvs(
     rectangles: NDArray[np.float64], degrees: NDArray[np.float64], sizes: NDArray[np.float64]
 ) -> NDArray[np.float32]:
     rectangles[:, 2:] += _EMPTY_UV_GAIN * (rectangles[:, 2:] == rectangles[:, :2])
-    rectangles /= np.tile(sizes, 2)
+    rectangles /= np.concatenate((sizes, sizes), -1)
     rectangles[:, 1:3] = np.minimum(rectangles[:, 1:3], 1)
+    if not np.count_nonzero(degrees):
+        return rectangles.astype(np.float32).take(_UV_CORNERS.ravel(), 1)
     picks = _TURNED_UV_CORNERS[(degrees / 90).astype(np.intp) % 4]
     return np.take_along_axis(rectangles.astype(np.float32), picks.reshape(-1, 8), axis=1)
 

@@ -94,7 +94,7 @@ def plain_text(data: bytes) -> bytes:
 
 
 def bake_digests(n: Pixels) -> tuple[str, str]:
-    return digest(n[..., :3].tobytes()), digest(n[..., 3].tobytes())
+    return digest(n.take((0, 1, 2), -1).tobytes()), digest(n[..., 3].tobytes())
 
 
 def check_name(texture: str) -> None:

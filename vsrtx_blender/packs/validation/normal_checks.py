@@ -52,12 +52,11 @@ def labpbr_problem(subject: CheckedTexture) -> Problem:
 
 def _is_labpbr(n: Pixels, across: Integers) -> bool:
     """Ours are unit vectors. LabPBR's blue has nothing to do with red and green, and its flat is often 127."""
-    length = (across + _SQUARE.take(n[..., 2])) / 127**2
     tilted = across > 25**2
-    odd = np.abs(length - 1) > 0.035
+    odd = np.abs(across + _SQUARE.take(n[..., 2]) - 127**2) > int(0.035 * 127**2)
     if np.count_nonzero(odd & ~tilted) > 0.05 * across.size:
         return True  # occlusion, on ground that is flat
-    if n[..., 3].max() < 255 and n[..., 3].mean() < _HIGH:
+    if n[..., 3].max() < 255 and n[..., 3].sum(dtype=np.int64) < _HIGH * across.size:
         return False  # hand-painted maps have the other signs too
     if np.count_nonzero((n[..., :2] == 127).all(axis=-1)) > across.size / 2:
         return True

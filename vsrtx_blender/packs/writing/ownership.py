@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from ..storage.records import EXPORT, RECIPES
 
@@ -24,8 +25,7 @@ class Held:
     is_mods_own: bool = False  # the only copy of a mod's art
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     writer: str
     version: str | None  # None where the work does not make it
     seen: bool = False  # the work started from a copy of what is held

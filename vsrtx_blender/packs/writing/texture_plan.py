@@ -1,7 +1,7 @@
 """Decides what a pack must hold for one texture, and what becomes of what it holds now."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -113,7 +113,7 @@ class TexturePlanner:
         gives_way = name in self.wanted.along and held is not None and not held.is_ours
         version = None if new is None or gives_way else version_of(name, new)
         is_seen = held is not None and held.version in self.seen
-        action = action_for(held, replace(self.claim, version=version, seen=is_seen))
+        action = action_for(held, self.claim._replace(version=version, seen=is_seen))
         plan.is_passed_over |= action is FileAction.PASS_OVER
         if action is FileAction.CONFLICT:
             plan.conflicts.append(name)
