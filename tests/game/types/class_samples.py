@@ -65,7 +65,7 @@ SHAPES = {
     },
     **{f"jar/{name}": shape(corner(), textures={"a": name}) for name in ("base", "label-empty", "label-meal")},
     **{f"jar/{name}": shape(corner(), textures={"a": name}) for name in ("label-tin", "seal")},
-    "block/clutter/stool-book": shape(corner(), textures={"a": "book"}),
+    "block/clutter/stool-book": shape(box(start=(0, 0, 8), end=(4, 8, 12)), textures={"a": "book"}),
     "block/wood/firepit/cold-spit": shape(corner(), textures={"a": "spit"}),
     **{f"block/wood/{name}": shape(box(end=(16, 0, 16))) for name in ("crate/contents", "barrel/contents")},
     "block/wood/bucket/liquidcontents": shape(box(end=(16, 4, 16))),

@@ -2,6 +2,7 @@
 
 import copy
 import random
+from dataclasses import replace
 from math import pi
 
 import numpy as np
@@ -10,6 +11,8 @@ import pytest
 from tests.game import samples
 from tests.game.parts import bounds, problem_codes
 from tests.game.types.class_samples import BLOCKS, DOCUMENTS, assets_of, beam, holding, placed, slots
+from tests.trees import encoded
+from vsrtx_blender.game.builds import Build, build_model
 from vsrtx_blender.game.switching import switched, switches_of
 from vsrtx_blender.game.targets import list_targets, open_target
 from vsrtx_blender.game.types.looks import split_look, with_look
@@ -67,7 +70,7 @@ def pictures(model):
         ("bowl[recipeCode=stew,holds=plum]", "a broth stewed", [[0, 0, 0], [1, 0.75, 1]]),
         ("pie-raw", "crust1 jam", [[0, 0, 0], [1, 1.5, 1]]),
         ("pie-perfect[topCrustType=none]", "crust3 jam", CUBE),
-        ("books[variant=half,loreCode=book]", "a book", [[0, 0, -0.5], [0.25, 0.5, 0.125]]),
+        ("books[variant=half,loreCode=book]", "a book", [[0, 0, 0], [0.25, 0.5, 0.25]]),
         ("trader[chest=suit,back=gilt]", "a gold tan", [[0, 0.5, -0.25], [0.125, 2, 0]]),
         ("wall", "b", CUBE),
         ("trough[contentCode=rye]", "a grain", CUBE),
@@ -157,6 +160,16 @@ def test_a_placed_block_follows_its_tree(assets, code, tree, textures, box):
 def test_a_placed_container_picks_among_as_many_pictures_as_its_type_allows(assets):
     assert pictures(placed(assets, "urn", {"type": "old"}, copies=30)) == "1"
     assert pictures(placed(assets, "urn", {"type": "odd"}, copies=30)) == "1 2"
+
+
+def test_clutter_of_one_type_stands_each_in_its_own_way(assets):
+    trees = [{"meshAngle": pi / 2}, {"offsetX": 1.0}, {"meshAngle": pi}, {}]
+    cells = [(0, 0, 3 * place) for place in range(4)]
+    saved = {cell: encoded({"type": "pipes/bend", **tree}) for cell, tree in zip(cells, trees, strict=True)}
+    quads = build_model(assets, replace(Build.from_blocks(dict.fromkeys(cells, "junk")), trees=saved), "row").quads
+    for cell, box in zip(cells, (QUARTER, np.add(AS_BUILT, (1, 0, 0)), HALF, AS_BUILT), strict=True):
+        corners = quads.positions[quads.cell[:, 2] == cell[2]].reshape(-1, 3) - cell
+        np.testing.assert_allclose([corners.min(axis=0), corners.max(axis=0)], box, atol=1e-5)
 
 
 def test_a_mirrored_door_still_faces_outwards(assets):

@@ -12,6 +12,7 @@ from ...problems import Problem, VsrtxError, unique
 from ..formats.locations import GAME, path_of, qualified
 from ..formats.ragged import distinct
 from ..mods.assets import Assets
+from ..shapes.matrices import Matrix
 from ..shapes.model import Model, Quads, RenderPass, Surface
 from ..shapes.primitives import cube_quads
 from ..shapes.spacing import separated
@@ -19,7 +20,7 @@ from ..types.block_class import BlockClass
 from ..types.blocks import SHAPED, Block, CullMode, DrawType, find_block
 from ..types.states import State
 from ..types.texture_codes import UNKNOWN
-from ..types.type_models import class_of, model_of
+from ..types.type_models import class_of, model_of, pieces_of
 from .culling import CullFacts
 
 BUILD_KINDS = 30_000
@@ -79,6 +80,7 @@ class BlockTable:
         self._file = file
         self._numbers = {"game:air": AIR}
         self._surfaces: dict[Surface, int] = {}
+        self._movable: dict[tuple[int, int, str], tuple[Quads, Matrix, list[str]]] = {}
         self._problems: list[Problem] = []
         self._of_blocks: dict[Problem, None] = {}
         self.left_out: Counter[tuple[str, str]] = Counter()  # blocks, by code and what they lack
@@ -115,7 +117,22 @@ class BlockTable:
         return self._surfaces.setdefault(surface, len(self._surfaces))
 
     def quads(self, kind: int, state: State) -> Quads:
-        """One block in the unit cell. Its faces are parted here, where float precision is best and it is done once."""
+        """One block in the unit cell. A ruin has the same clutter at many angles, so that is built only once."""
+        found = self.kinds[kind].block_class
+        if not (found and found.placed_by):
+            return self._built(kind, state)
+        pieces = pieces_of(found, trial := replace(state, left_out=[]))
+        if trial.left_out or not pieces or (matrix := pieces[0].matrix) is None:
+            return self._built(kind, state)
+        key = kind, state.alternate, repr([pair for pair in state.values.items() if pair[0] not in found.placed_by])
+        if key not in self._movable:
+            self._movable[key] = self._built(kind, state), np.linalg.inv(matrix), state.left_out
+        quads, back, left_out = self._movable[key]
+        state.left_out[:] = left_out
+        return quads.transformed(matrix @ back)
+
+    def _built(self, kind: int, state: State) -> Quads:
+        """Its faces are parted here, where float precision is best and it is done once."""
         found = self.kinds[kind].block_class
         model = model_of(found, state) if found else Model("", cube_quads(), (PLACEHOLDER,), ())
         self._of_blocks.update(dict.fromkeys(model.problems))

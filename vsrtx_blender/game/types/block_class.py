@@ -27,6 +27,7 @@ class BlockClass:
     signs: tuple[str, ...] = ()  # traits of a type with another name that may yet be like it, if `follows` agrees
     choices: tuple[str, ...] = ()  # what the user can pick
     reads: tuple[str, ...] = ()  # the other keys of a tree that change the look
+    placed_by: tuple[str, ...] = ()  # those that only move it as a whole; if any do, so does its seed
     reads_neighbours: Sequence[int] = ()  # the sides on which a neighbour changes the look
     seeds = 1  # how many ways its position changes it
     faces_south = False

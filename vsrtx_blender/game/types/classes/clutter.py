@@ -20,7 +20,7 @@ class Clutter(BlockClass):
     names: tuple[str, ...] = ("class:blockclutter",)
     signs: tuple[str, ...] = ("attribute:shapebasepath",)
     choices: tuple[str, ...] = ("type", "overrideTextureCode")
-    reads: tuple[str, ...] = ("rotateX", "meshAngle", "rotateZ", "offsetX", "offsetY", "offsetZ")
+    reads = placed_by = ("rotateX", "meshAngle", "rotateZ", "offsetX", "offsetY", "offsetZ")
     seeds = 5
 
     def follows(self) -> bool:

@@ -6,7 +6,7 @@ from ...formats.fields import Fields
 from ...formats.locations import GAME
 from ...shapes.matrices import translation
 from ..block_class import Plain
-from ..composite_shapes import CompositeShape
+from ..composite_shapes import CompositeShape, shape_or_none
 from ..looks import Look
 from ..pieces import Piece
 from ..states import State, turned
@@ -46,9 +46,16 @@ class ClutterBookshelf(Clutter):
         book = CompositeShape(f"{GAME}:block/clutter/{code}-book")
         return book if self.assets.get(book.location) else None
 
+    def _on_shelf(self, book: CompositeShape) -> Piece:
+        """1.22 expects it to be modelled half a block in front of its shelf, where 1.18's are not."""
+        shape = shape_or_none(self.assets, book, self.appearance.context)
+        is_in_front = shape is not None and len(shape.quads) > 0 and shape.quads.positions[..., 2].mean() > 0.5
+        return Piece(self.appearance, book, translation((0, 0, -0.5)) if is_in_front else None)
+
     def looks(self) -> list[Look]:
         looks = [{"variant": variant, "type": code} for variant, types in self._shelves.items() for code in types]
-        return looks + [look | {"loreCode": "book"} for look in looks if self._book(look["type"])]
+        firsts = {look["type"]: look for look in reversed(looks)}
+        return looks + [look | {"loreCode": "book"} for code, look in firsts.items() if self._book(code)][::-1]
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         variant = state.text("variant")
@@ -70,5 +77,5 @@ class ClutterBookshelf(Clutter):
                 back.moved(turned(y=180)).moved(translation((0, 0, -0.5))),
             ]
         if state.text("loreCode") and (book := self._book(front)):
-            pieces.append(Piece(self.appearance, book, translation((0, 0, -0.5 * (variant == "half")))))
+            pieces.append(self._on_shelf(book).moved(pieces[0].matrix))
         return self.placed(pieces, state, types[front])
