@@ -29,7 +29,7 @@ class PointOfNoReturn:
     """Files are about to change. From here on a window runs the work to its end."""
 
 
-Pause = Progress | Preparation | PointOfNoReturn | None
+Pause = Progress | Preparation | PointOfNoReturn | None  # None comes before a step that may be long
 LongWork = Generator[Pause, None, _Result]
 
 

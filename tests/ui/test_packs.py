@@ -10,6 +10,7 @@ from tests.projects import put
 from tests.ui.layout import Layout, drawn
 from vsrtx_blender import api
 from vsrtx_blender.cli import main
+from vsrtx_blender.long_work import finished
 from vsrtx_blender.packs.interchange.conversion import FORMATS
 from vsrtx_blender.packs.writing import PackReport
 from vsrtx_blender.ui import preferences, session
@@ -182,7 +183,9 @@ def test_drafts_take_their_options_and_a_repaint_can_be_accepted(chosen, mod, tm
 
 def previewed(tmp_path):
     layout = Layout()
-    exporting.draw_preview(bpy.context, layout, exporting.planned(bpy.context, tmp_path / "out", dry_run=True))
+    exporting.draw_preview(
+        bpy.context, layout, finished(exporting.planned(bpy.context, tmp_path / "out", dry_run=True))
+    )
     return layout.labels
 
 
@@ -204,8 +207,8 @@ def test_fixing_dark_metal_says_what_it_repaints_once_and_leaves_no_warning(chos
     assert codes(session.problems()) == ["dark-metal"]
     bpy.ops.vsrtx.fix_problems(code="dark-metal")
     assert "It replaces 1 picture, also without the path tracer" in previewed(tmp_path)
-    [notice] = exporting.written(bpy.context, tmp_path / "out").problems
+    [notice] = finished(exporting.written(bpy.context, tmp_path / "out")).problems
     assert notice.code == "changes-vanilla" and "clips 2 of the brightest" in notice.message
     session.show_problems([notice])
     assert session.problems() == [notice] and not session.problems_by_texture()
-    assert not exporting.written(bpy.context, tmp_path / "out").problems
+    assert not finished(exporting.written(bpy.context, tmp_path / "out")).problems

@@ -19,7 +19,7 @@ from ..long_work import LongWork, Pausable, PointOfNoReturn
 from ..problems import Problem, VsrtxError
 from .projects import info_of
 from .sources import holds_art
-from .splitting import PackParts, Part, opened_parts
+from .splitting import PackParts, Part, opened_files
 from .storage.copies import is_from, mark_of, unchanged_copies, write_copy
 from .storage.identity import name_after
 from .storage.records import read_records
@@ -37,7 +37,10 @@ class Installation:
 def install_pack(pack: Path, game: ModSettings, *, overwrite: bool = False) -> LongWork[Installation]:
     """Raises VsrtxError and changes nothing where it cannot. `overwrite` replaces another pack of the same id."""
     pack, mods = pack.resolve(), InstalledMods(game)
-    with opened_parts(pack) as source:
+    with opened_files(pack) as files:
+        yield None
+        source = PackParts(files)
+        yield None
         if pack in mods.infos:  # the game loads it as it lies
             _refuse(mods.problems_with(source.info, pack))
             return Installation(pack, list(_remarks(source, source.parts, mods, pack)))

@@ -124,6 +124,7 @@ def build_project(
         with assets.opened.unchanging():
             if assets.sources.generation != assets.opened.generation:  # spares a second look at every file
                 assets.refresh()
+            yield None
             report = yield from write_pack.in_steps(assets.opened, ProjectWork(project), destination, options, assets)
     except VsrtxError as error:
         if error.code != "no-recipes":

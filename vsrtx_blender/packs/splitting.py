@@ -2,8 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Collection
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,6 @@ from ..game.formats import relaxed_json
 from ..game.mods.acceptance import file_problems
 from ..game.mods.discovery import ModSettings, settings_searching
 from ..game.mods.modinfo import MODINFO, ModInfo, ModType, id_for, read_modinfo
-from ..game.mods.origins import open_origin
 from ..long_work import LongWork, Pausable
 from ..problems import VsrtxError
 from .sources import holds_art
@@ -41,7 +40,7 @@ class PackParts:
                 raise VsrtxError(problem.message, file=problem.file, code=problem.code)
         self.info = read_modinfo(self._modinfo, files.shown(MODINFO))
         self._records = records = records_in(files)
-        self.is_whole_mod = self.info.type is ModType.CODE or holds_art(open_origin(files.path), records)
+        self.is_whole_mod = self.info.type is ModType.CODE or holds_art(files.as_origin(), records)
         self._our_rules = [
             name for name, known in records.files.items() if "/" in name and known == text_digest(files.read(name))
         ]
@@ -105,11 +104,9 @@ class PackParts:
         return json.dumps(ours | others | last, indent=2).encode() + b"\n"
 
 
-@contextmanager
-def opened_parts(pack: Path) -> Iterator[PackParts]:
+def opened_files(pack: Path) -> closing[PackFiles]:
     restore_interrupted(pack)
-    with closing(PackFiles(pack.resolve())) as files:
-        yield PackParts(files)
+    return closing(PackFiles(pack.resolve()))
 
 
 @Pausable
@@ -121,7 +118,9 @@ def write_parts(pack: Path, folder: Path, game: ModSettings | None = None) -> Lo
     if settings_searching(folder, game):
         message = "is where the game loads mods, and a part for a mod that it lacks would stop it. Choose another "
         raise VsrtxError(message + "folder, or Export to Game (--install).", file=str(folder), code="bad-destination")
-    with opened_parts(pack) as source:
+    with opened_files(pack) as files:
+        yield None
+        source = PackParts(files)
         whole, planned = source.info, {}
         if source.is_whole_mod:
             message = "is a mod with art or code of its own, so it has no parts. Build the maps to a pack of their own."

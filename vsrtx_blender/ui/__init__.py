@@ -18,6 +18,7 @@ from . import (
     stage,
     start,
     view,
+    waiting,
     workbench,
     workspaces,
 )
@@ -39,6 +40,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    waiting.stop()
     workspaces.stop()
     for module in reversed((properties, lifecycle, *_AREAS)):
         module.unregister()

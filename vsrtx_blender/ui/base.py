@@ -40,9 +40,11 @@ class Action(bpy.types.Operator):
 
     def execute(self, context: Context) -> Result:
         try:
-            outcome = self.run(context)
+            return self.succeed(context, self.run(context))
         except VsrtxError as error:
             return self.refuse(error)
+
+    def succeed(self, context: Context, outcome: str | None) -> Result:
         if outcome:
             self.report({"INFO"}, outcome)
         redraw(context)
@@ -53,11 +55,11 @@ class Action(bpy.types.Operator):
         return {"CANCELLED"}
 
 
-def call(name: str, **arguments: Any) -> None:
+def call(name: str, *how: Any, **arguments: Any) -> None:
     """Runs another of our operators as part of this one. Its refusal becomes a VsrtxError."""
     operators: Any = bpy.ops
     try:
-        getattr(operators.vsrtx, name)(**arguments)
+        getattr(operators.vsrtx, name)(*how, **arguments)
     except RuntimeError as error:
         if "Traceback" in str(error):
             raise

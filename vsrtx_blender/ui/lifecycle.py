@@ -8,7 +8,7 @@ import bpy
 from ..problems import VsrtxError
 from ..scene import bindings, renewal
 from ..scene.working_copy import own_recipes, paths
-from . import session
+from . import session, waiting
 from .workbench import external_editor
 
 _commands: list[Any] = []
@@ -44,6 +44,11 @@ def _rebase(old_blend: str, new_blend: str) -> None:
 
 
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
+def _before_load(*_: Any) -> None:
+    waiting.stop()
+
+
+@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def _after_load(*_: Any) -> None:
     with suppress(VsrtxError):  # a newer VSRTX's file is shown as it is
         renewal.renew_shading()
@@ -54,11 +59,13 @@ def register() -> None:
     bpy.app.handlers.save_pre.append(_before_save)
     bpy.app.handlers.save_post.append(_after_save)
     bpy.app.handlers.save_post_fail.append(_after_save)
+    bpy.app.handlers.load_pre.insert(0, _before_load)
     bpy.app.handlers.load_post.append(_after_load)
 
 
 def unregister() -> None:
     bpy.app.handlers.load_post.remove(_after_load)
+    bpy.app.handlers.load_pre.remove(_before_load)
     bpy.app.handlers.save_post_fail.remove(_after_save)
     bpy.app.handlers.save_post.remove(_after_save)
     bpy.app.handlers.save_pre.remove(_before_save)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..game.mods.assets import Assets, open_assets
 from ..game.mods.watch import stamp_of
+from ..long_work import LongWork, Pausable
 from ..packs.projects import ProjectAssets, assets_of
 from ..packs.sources import holds_art
 from ..packs.storage.identity import without
@@ -52,7 +53,8 @@ _OUTLAST_A_CHANGE = ("kept", "merge-conflict", "changed-outside")
 _state = _State()
 
 
-def assets() -> Assets:
+@Pausable
+def assets() -> LongWork[Assets]:
     """The project's sources, else the preferences' load order, opened again if they changed. Never call it in draw."""
     if (install := preferences.install_stamp()) != _state.install:
         _state.install = install
@@ -60,6 +62,7 @@ def assets() -> Assets:
     if link := project_link.current_or_none():
         link.project.reread("")
     paths, purpose = preferences.load_order(), _purpose()
+    yield None
     present = [path for path in paths if stamp_of(str(path))]
     is_lacking = isinstance(_state.assets, ProjectAssets) and _state.assets.has_found_more()
     if (
@@ -73,8 +76,10 @@ def assets() -> Assets:
         show_problems([])
     else:
         _state.assets.refresh()
-    project_link.link_for(_state.assets)
-    return _state.assets
+    opened = _state.assets
+    yield None
+    project_link.link_for(opened)
+    return opened
 
 
 def assets_if_open() -> Assets | None:

@@ -96,8 +96,9 @@ def stamped(recipe: Recipe) -> Recipe:
 def redoable(project: Project) -> LongWork[dict[str, bool]]:
     """The textures of untouched drafts that no other work starts from, each with whether it brightens metal."""
     untouched: dict[RecipeFile, bool] = {}
-    for file in list(project.index.files.values()):
-        yield None
+    files = list(project.index.files.values())
+    for done, file in enumerate(files):
+        yield Progress("Reading drafts", done, len(files))
         try:
             in_force = file.draft and project.index.chain(file.textures[0]) == (file,)
             if in_force and is_untouched(recipe := project.recipe(file)):

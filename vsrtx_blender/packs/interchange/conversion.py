@@ -67,8 +67,9 @@ def convert(
     source, out, (given, wanted) = source.resolve(), out.resolve(), formats
     _check_call(source, out, formats, options)
     result, library = Conversion(), Library(assets)
-    yield None
-    readers = _readers(assets, source, given, options, result)
+    with assets.unchanging():
+        yield None
+        readers = _readers(assets, source, given, options, result)
     by_domain = len({name.partition(":")[0] for name in readers}) > 1
     scalars: dict[str, Scalars] = {}
     owners: dict[str, str] = {}  # of the files so far
@@ -96,6 +97,7 @@ def convert(
             scalars |= {name: texture.scalars} if texture.scalars else {}
             for what in texture.lost:
                 result.lost[what].append(name)
+        yield None
         covered = _covered(assets, result.textures, out)
         described = _pack_files(source.stem, wanted, scalars, covered)
         for path, data in described.items():

@@ -57,6 +57,7 @@ def _is_unchanged_copy(path: Path, of: str, source: str = "") -> LongWork[bool]:
 def unchanged_copies(paths: Iterable[Path], of: str, source: str = "") -> LongWork[list[Path]]:
     found = []
     for path in paths:
+        yield None
         found += [path] if (yield from _is_unchanged_copy(path, of, source)) else []
     return found
 
@@ -64,8 +65,10 @@ def unchanged_copies(paths: Iterable[Path], of: str, source: str = "") -> LongWo
 def write_copy(place: Path, contents: Contents, of: str, source: str = "") -> LongWork[None]:
     """Replaces all that is there."""
     mark = CopyMark(of, source, (yield from _digest(contents)))
+    yield None
     if mark_of(place) != mark or not (yield from _is_unchanged_copy(place, of, source)):
         with opened_for_update(place) as (files, updates):
+            yield None
             updates.update(dict.fromkeys(files.names()))
             updates.update({files.spelling(name): content for name, content in contents.items()})
             updates.put(COPY_FILE, json.dumps(asdict(mark), indent=2).encode() + b"\n", None)

@@ -99,6 +99,7 @@ def _take(lock: IO[bytes], pack: Path) -> None:
 def _update_zip(files: PackFiles, updates: Updates) -> LongWork[None]:
     new, changed = _work_folder(files.path) / "new", {files.spelling(name): data for name, data in updates.items()}
     total = len({*files.names(), *changed})
+    yield None
     with new.open("wb") as file:
         with zipfile.ZipFile(file, "w") as archive:
             for done, (name, content) in enumerate(files.zip_entries(changed)):
@@ -107,6 +108,7 @@ def _update_zip(files: PackFiles, updates: Updates) -> LongWork[None]:
                 entry.create_system, entry.external_attr = 3, (0o40755 if entry.is_dir() else 0o100644) << 16
                 entry.compress_type = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
                 archive.writestr(entry, content)
+            yield None
         yield None
         _sync(file)
     yield PointOfNoReturn()
@@ -125,6 +127,7 @@ def _update_folder(files: PackFiles, updates: Updates) -> LongWork[None]:
             before, content = files.read(name), updates[name]
             length = journal.write(content()) if content else None
             changes.append((files.spelling(name), None if before is None else digest(before), length))
+        yield None
         journal.write(b"\n" + json.dumps(changes).encode())
         _sync(journal)
     yield from _stage(files.path, work / "new", changes)
@@ -176,7 +179,7 @@ def _move_in(pack: Path, changes: list[_Change], left: set[int]) -> LongWork[Non
     work = _work_folder(pack)
     for folder in {name.rpartition("/")[0] for name, _, length in changes if length is not None}:
         (pack / folder).mkdir(parents=True, exist_ok=True)
-        yield None
+        yield Progress("Moving files in", 0, len(changes))
     for number, (name, _, length) in enumerate(changes):
         yield Progress("Moving files in", number, len(changes))
         if number in left:
@@ -188,6 +191,7 @@ def _move_in(pack: Path, changes: list[_Change], left: set[int]) -> LongWork[Non
     for folder in {name.rpartition("/")[0] for name, _, length in changes if length is None}:
         with suppress(OSError):
             os.removedirs(pack / folder)  # stops at the first that holds anything, as the pack does
+    yield None
     _sync_folder(pack)
     (work / _JOURNAL).unlink()
 

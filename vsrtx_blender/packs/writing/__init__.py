@@ -9,6 +9,7 @@ from ...game.mods.assets import Assets
 from ...long_work import LongWork, Pausable, PointOfNoReturn
 from ...problems import Problem, has_errors, unique
 from ..storage.files import PackFiles, Updates
+from ..storage.records import records_in
 from ..storage.transaction import claimed, update
 from .plan import PackOptions, PackPlan
 from .work import Work
@@ -48,8 +49,11 @@ def write_pack(
         closing(Updates()) as updates,
     ):
         yield None
-        plan = PackPlan(assets, drawn_in or assets, work, files, updates, options)
+        records = records_in(files)
+        yield None
+        plan = PackPlan(assets, drawn_in or assets, work, files, records, updates, options)
         yield from plan.make()
+        yield None
         report = _report(assets, files, updates, plan, options)
         if options.dry_run or (has_errors(plan.problems) and not options.keep_going):
             return replace(report, problems=[problem for problem in report.problems if problem.code != "kept"])

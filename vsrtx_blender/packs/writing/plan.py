@@ -48,7 +48,6 @@ from ..storage.records import (
     check_paths,
     location_of,
     plain_text,
-    records_in,
     records_or_none,
     text_digest,
 )
@@ -83,7 +82,14 @@ class PackPlan:
     """A texture with an error stays as the pack has it."""
 
     def __init__(
-        self, assets: Assets, drawn_in: Assets, work: Work, files: PackFiles, updates: Updates, options: PackOptions
+        self,
+        assets: Assets,
+        drawn_in: Assets,
+        work: Work,
+        files: PackFiles,
+        records: Records,
+        updates: Updates,
+        options: PackOptions,
     ) -> None:
         self.problems: list[Problem] = []
         self.kept: list[dict[str, bytes]] = []
@@ -91,7 +97,7 @@ class PackPlan:
         self.home: Path = work.home or files.path.parent
         self._work, self._files, self._updates, self._options = work, files, updates, options
         self._assets, self._drawn_in = assets, drawn_in
-        self._old = work.recognised(_still_there(records_in(files), files), files.path)
+        self._old = work.recognised(_still_there(records, files), files.path)
         self._new = Records(options.name or self._old.name, {}, dict(self._old.textures))
         self._budget = TexelBudget()
         self._cache = BuildCache(files.path)
@@ -116,14 +122,17 @@ class PackPlan:
     def make(self) -> LongWork[None]:
         yield None
         textures = list(self._work.textures(self._sources, self.mod_id, self.problems))
+        yield None
         for done, texture in enumerate(textures):
             yield Progress("Building", done, len(textures))
             try:
                 yield from self._add(texture)
             except VsrtxError as error:
                 self.problems.append(error.as_problem(texture=texture))
+        yield None
         rest = sorted({*self._old.textures, *(self._check.textures() if self._check else ())}.difference(textures))
         yield from self._leave_or_withdraw(rest)
+        yield None
         if self._check:
             pristine = {self._files.shown(name) for name in self._rules.pristine}
             self.problems += [problem for problem in self._check.file_problems() if problem.file not in pristine]
@@ -148,8 +157,8 @@ class PackPlan:
             files = PackFiles(self._files.path) if self._files.is_zip else self._files
             with closing(files):
                 files.include(self._updates)
-                for texture, (inputs, problems) in self._to_remember.items():
-                    yield None
+                for done, (texture, (inputs, problems)) in enumerate(self._to_remember.items()):
+                    yield Progress("Finishing", done, len(self._to_remember))
                     self._cache.remember(texture, self._stamp(texture, inputs, files), problems)
             self._cache.save()
 

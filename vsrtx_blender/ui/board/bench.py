@@ -10,6 +10,7 @@ from ...authoring.project.board import STATUSES, WAITING, Board, Filter
 from ...authoring.project.families import takes_maps
 from ...authoring.project.recipe_index import all_textures
 from ...game.survey import Survey
+from ...long_work import LongWork, Preparation
 from ...scene import editing, temporary_blocks
 from ...scene.loading import CHOICES, load
 from ...scene.working_space import prepare_scene
@@ -102,19 +103,22 @@ class VSRTX_OT_next_unfinished(WaitingAction):
     bl_idname = "vsrtx.next_unfinished"
     bl_label = "Next Unfinished"
 
-    def preparation(self, context: Context) -> Iterator[float]:
-        navigation.review_of(context)
-        return background.helping(state.SURVEY)
+    def work(self, context: Context) -> LongWork[str]:
+        with (yield from session.assets.in_steps()).unchanging():
+            yield None
+            review = navigation.review_of(context)
+            yield Preparation("Reading the game", background.helping(state.SURVEY))
+            background.finish(state.SURVEY)
+            return (yield from self._next(context, review))
 
-    def run(self, context: Context) -> str:
-        review, held = navigation.review_of(context), focus.active(context)
-        background.finish(state.SURVEY)
+    def _next(self, context: Context, review: state.Review) -> LongWork[str]:
         order = Board(filter(takes_maps, all_textures(review.assets, settings(context).pattern)), review)
         order.show(Filter(order="use"))
         if not (waiting := sum(review.status(name) in WAITING for name in order.shown)):
             return "No texture is waiting"
-        if (held and order.go_to(held.name)) or review.status(order.current) not in WAITING:
+        if ((held := focus.active(context)) and order.go_to(held.name)) or review.status(order.current) not in WAITING:
             order.advance()
+        yield None
         take_in_hand(context, order.current)
         return f"{order.current}: {STATUSES[review.status(order.current)].lower()}. {waiting:,} to go"
 

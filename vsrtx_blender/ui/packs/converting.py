@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
+from ...long_work import LongWork, PointOfNoReturn
 from ...packs.interchange.conversion import FORMATS, ConversionOptions, convert
 from ...problems import Problem, VsrtxError
 from .. import preferences, session
-from ..base import Action, Context, Layout, Result, counted
+from ..base import Context, Layout, Result, counted
+from ..waiting import WaitingAction
 from .exporting import summary
 from .settings import path_of, settings
 
 _OTHERS = {name: label for name, label in FORMATS.items() if name != "contract"}
 
 
-class VSRTX_OT_convert(Action):
+class VSRTX_OT_convert(WaitingAction):
     """Convert a folder or a zip of textures between PBR formats, and list what was lost"""
 
     bl_idname = "vsrtx.convert"
@@ -63,16 +65,18 @@ class VSRTX_OT_convert(Action):
         for name in [*shown, "overwrite"]:
             layout.prop(self, name)
 
-    def run(self, context: Context) -> str:
+    def work(self, context: Context) -> LongWork[str]:
         if not (self.source and self.output):
             raise VsrtxError("Choose both a source and an output.")
         output, formats = path_of(self.output), (self.source_format, self.output_format)
         flags = self.tint_metals, self.heightmaps, self.overwrite
         options = ConversionOptions(self.nits or None, self.domain, *flags, preferences.game_mod_settings())
-        result = convert(session.assets(), path_of(self.source), output, formats, options)
+        assets = yield from session.assets.in_steps()
+        result = yield from convert.in_steps(assets, path_of(self.source), output, formats, options)
         if self.output_format == "contract" and result.textures:
+            yield PointOfNoReturn()
             preferences.add_mod(output)
-            session.assets()
+            yield from session.assets.in_steps()
         problems = [*result.problems, *(Problem("warning", "lost", str(output), loss) for loss in result.losses())]
         session.show_problems(problems)
         return f"Converted {counted(len(result.textures), 'texture')}. {summary(problems)}"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import StringProperty
 
+from ...long_work import LongWork
 from ...packs.installing import install_pack, needs_notice
 from ...packs.splitting import write_parts
 from ...packs.storage.transaction import restore_interrupted
@@ -16,36 +17,42 @@ from ...problems import Problem, VsrtxError, has_errors
 from ...scene import editing, exporting, project_link, texture_sources
 from ...scene.working_copy import own_recipes
 from .. import preferences, session
-from ..base import Context, Layout, Result, counted, paragraph, redraw
+from ..base import Context, Layout, Result, call, counted, paragraph, redraw
 from ..file_dialogs import FolderDialog, ModDialog
-from ..waiting import UsersAction
+from ..waiting import Outcome, WaitingAction
 from .settings import pack_path, path_of, set_pack_path, settings
 
 _LISTED = 6
 _OWN_PACKS = "VSRTX Packs"  # in the game's data folder
 
+_previews: list[PackReport] = []  # on its way to the dialog
 
-def planned(context: Context, destination: Path, dry_run: bool = False) -> PackReport:
+
+def planned(context: Context, destination: Path, dry_run: bool = False) -> LongWork[PackReport]:
     """In a project, a texture with an error stays as the pack has it and the rest are written, as in a build."""
-    chosen, assets = settings(context), session.assets()
+    assets = yield from session.assets.in_steps()
+    chosen = settings(context)
     name = "" if project_link.is_linked() else chosen.pack_name
     game = preferences.game_mod_settings()
     options = PackOptions(name, overwrite=chosen.overwrite, keep_going=True, dry_run=dry_run, game=game)
-    report = exporting.export(assets, destination, options)
-    session.assets()
+    yield None
+    report = yield from exporting.export.in_steps(assets, destination, options)
+    yield None
+    yield from session.assets.in_steps()
     session.show_problems(report.problems)
+    yield None
     return report
 
 
-def written(context: Context, destination: Path) -> PackReport:
-    report = planned(context, destination)
+def written(context: Context, destination: Path) -> LongWork[PackReport]:
+    report = yield from planned(context, destination)
     if not report.is_written:
         raise VsrtxError(f"Nothing was written. {summary(report.problems)}")
     return report
 
 
-def export(context: Context, destination: Path) -> str:
-    report = written(context, destination)
+def export(context: Context, destination: Path) -> LongWork[str]:
+    report = yield from written(context, destination)
     partly = ", apart from what has errors" if has_errors(report.problems) else ""
     return f"Exported {destination.name}{partly}. {summary(report.problems)}. {needs_notice(destination)}".rstrip(". ")
 
@@ -84,7 +91,7 @@ def draw_preview(context: Context, layout: Layout, preview: PackReport) -> None:
         layout.label(text=summary(preview.problems), icon="ERROR")
 
 
-class VSRTX_OT_export_pack(UsersAction):
+class VSRTX_OT_export_pack(WaitingAction):
     """Check the recipes, show what will change, and write them as a mod"""
 
     bl_idname = "vsrtx.export_pack"
@@ -105,30 +112,29 @@ class VSRTX_OT_export_pack(UsersAction):
     def invoke(self, context: Context, event: Any) -> Result:
         try:
             destination = path_of(self.filepath) if self.filepath else pack_path(context)
-            if destination is None:
-                self.filepath = "materials.zip"
-                context.window_manager.fileselect_add(self)
-                return {"RUNNING_MODAL"}
-            if self.begins_to_wait(context):
-                return {"RUNNING_MODAL"}
-            self._preview = planned(context, destination, dry_run=True)
         except VsrtxError as error:
             return self.refuse(error)
-        if has_errors(self._preview.problems) and not project_link.is_linked():
-            self.report({"ERROR"}, f"Errors stop the export. {summary(self._preview.problems)}")
-            redraw(context)
-            return {"CANCELLED"}
-        title = f"Export to {destination.name}"
+        if destination is None:
+            self.filepath = "materials.zip"
+            context.window_manager.fileselect_add(self)
+            return {"RUNNING_MODAL"}
+        if not _previews:
+            return self.start(context, self._previewing(bpy.context, destination))
+        self._preview, title = _previews[0], f"Export to {destination.name}"
         opened: Result = context.window_manager.invoke_props_dialog(self, width=460, title=title, confirm_text="Export")
         return opened
 
-    def after_waiting(self, context: Context) -> Result:
-        """One that has been modal cannot open a dialog, so it starts afresh."""
-        operators: Any = bpy.ops
+    def _previewing(self, context: Context, destination: Path) -> LongWork[Outcome]:
+        """One that has been modal cannot open a dialog, so it hands the preview to another."""
+        preview = yield from planned(context, destination, dry_run=True)
+        if has_errors(preview.problems) and not project_link.is_linked():
+            redraw(context)
+            raise VsrtxError(f"Errors stop the export. {summary(preview.problems)}")
+        _previews.append(preview)
         try:
-            operators.vsrtx.export_pack("INVOKE_DEFAULT", True, filepath=self.filepath)
-        except RuntimeError as error:
-            self.report({"ERROR"}, str(error).removeprefix("Error: ").strip())
+            call("export_pack", "INVOKE_DEFAULT", True, filepath=self.filepath)
+        finally:
+            _previews.clear()
         return {"CANCELLED"}
 
     def draw(self, context: Context) -> None:
@@ -137,17 +143,18 @@ class VSRTX_OT_export_pack(UsersAction):
         else:
             paragraph(context, self.layout, "A name that ends in .zip gives a zip, and any other a folder.")
 
-    def run(self, context: Context) -> str:
+    def work(self, context: Context) -> LongWork[str]:
         if self.filepath:
             set_pack_path(context, self.filepath)
+            yield None
         if (destination := pack_path(context)) is None:
             raise VsrtxError("Choose the pack's folder or .zip first.")
-        outcome = export(context, destination)
+        outcome = yield from export(context, destination)
         settings(context).overwrite = False
         return outcome
 
 
-class VSRTX_OT_export_to_game(UsersAction):
+class VSRTX_OT_export_to_game(WaitingAction):
     """Export the pack, and install as much of it as fits the mods that the game has enabled"""
 
     bl_idname = "vsrtx.export_to_game"
@@ -161,30 +168,31 @@ class VSRTX_OT_export_to_game(UsersAction):
             return "The game was not found. Set its folder under Game and Mods"
         return "" if has_work() or settings(context).destination else "Edit a texture first"
 
-    def run(self, context: Context) -> str:
-        chosen, game = settings(context), preferences.game_mod_settings()
-        if game is None:
+    def work(self, context: Context) -> LongWork[str]:
+        if (game := preferences.game_mod_settings()) is None:
             raise VsrtxError("The game was not found. Set its folder under Game and Mods.")
         game.install_folder()  # says so now if there is none
         if (destination := pack_path(context)) is None:
-            destination = _first_destination(context, (game.data or game.game) / _OWN_PACKS)
+            destination = yield from _first_destination(context, (game.data or game.game) / _OWN_PACKS)
             set_pack_path(context, str(destination))
-        report = written(context, destination)
-        installed = install_pack(destination, game, overwrite=chosen.overwrite)
-        chosen.overwrite = False
-        session.assets()
+        report = yield from written(context, destination)
+        installed = yield from install_pack.in_steps(destination, game, overwrite=settings(context).overwrite)
+        settings(context).overwrite = False
+        yield None
+        yield from session.assets.in_steps()
         session.show_problems(problems := [*report.problems, *installed.problems])
         partly = " what fits of" * any(problem.code == "not-installed" for problem in installed.problems)
         return f"Installed{partly} {destination.name} in {installed.path.parent}. {summary(problems)}"
 
 
-def _first_destination(context: Context, folder: Path) -> Path:
+def _first_destination(context: Context, folder: Path) -> LongWork[Path]:
     """The whole pack stays outside Mods, where its dependencies can do no harm."""
     with TemporaryDirectory() as scratch:
-        return folder / f"{planned(context, Path(scratch, 'pack'), dry_run=True).mod_id}.zip"
+        report = yield from planned(context, Path(scratch, "pack"), dry_run=True)
+    return folder / f"{report.mod_id}.zip"
 
 
-class VSRTX_OT_export_parts(FolderDialog):
+class VSRTX_OT_export_parts(FolderDialog, WaitingAction):
     """Export the pack, and write one zip for each mod that it covers, for players who have only some of them"""
 
     bl_idname = "vsrtx.export_parts"
@@ -195,12 +203,12 @@ class VSRTX_OT_export_parts(FolderDialog):
     def obstacle(cls, context: Context) -> str:
         return "" if project_link.is_linked() or settings(context).destination else "Choose the pack's folder or .zip"
 
-    def run(self, context: Context) -> str:
+    def work(self, context: Context) -> LongWork[str]:
         if not ((pack := pack_path(context)) and self.directory):
             raise VsrtxError("Choose the pack's folder or .zip, and a folder for its parts.")
-        report = written(context, pack)
+        report = yield from written(context, pack)
         settings(context).overwrite = False
-        parts = write_parts(pack, path_of(self.directory), preferences.game_mod_settings())
+        parts = yield from write_parts.in_steps(pack, path_of(self.directory), preferences.game_mod_settings())
         return f"Wrote {counted(len(parts), 'pack')}. {summary(report.problems)}"
 
 

@@ -9,6 +9,7 @@ import bpy
 from bpy.props import IntProperty, StringProperty
 
 from ...authoring.recipes.canvas import Canvas
+from ...long_work import LongWork, PointOfNoReturn, Progress
 from ...packs.validation import not_checked
 from ...packs.validation.causes import Cause
 from ...packs.validation.fixes import FILE_FIXES, REPAINTING_FIXES, TEXTURE_FIXES, fix_file, fix_label, fixed_canvas
@@ -19,7 +20,7 @@ from ...scene.recipe_store import RecipeStore
 from ...scene.working_copy import store
 from .. import session
 from ..base import Action, Context, Layout, Result, Sidebar, counted, paragraph
-from ..waiting import UsersAction
+from ..waiting import WaitingAction
 from ..workbench import focus, workspace
 from .exporting import planned, summary
 from .progress import with_pack
@@ -37,13 +38,17 @@ class _Shown:
 _shown = _Shown()
 
 
-def validate(context: Context) -> list[Problem]:
+def validate(context: Context) -> LongWork[list[Problem]]:
     """What an export would say: of the recipes, and of whatever else the pack holds."""
-    assets, pack = session.assets(), pack_path(context)
+    pack = pack_path(context)
     with TemporaryDirectory() as scratch:
-        report = planned(context, pack or Path(scratch, "pack"), dry_run=True)
+        report = yield from planned(context, pack or Path(scratch, "pack"), dry_run=True)
     problems = [problem for problem in report.problems if problem.code != "empty-pack"]
-    problems += not_checked(assets, pack) if pack and pack.exists() else []
+    if pack and pack.exists():
+        with (assets := session.assets()).unchanging():
+            yield None
+            problems += not_checked(assets, pack)
+    yield None
     session.show_problems(sorted(problems, key=lambda problem: problem.severity))
     return problems
 
@@ -54,43 +59,55 @@ def _texture_of(context: Context, problem: Problem) -> EditableTexture:
     return editing.edit(with_pack(context), problem.texture)
 
 
-def _fix(context: Context, problems: list[Problem]) -> str:
+def _fix(context: Context, problems: list[Problem]) -> LongWork[str]:
     """A draft stays a draft."""
     recipes, pack = session.assets().derived(RecipeStore), pack_path(context)
     of_files = {(one.code, one.file): one for one in problems if one.code in FILE_FIXES}
     for problem in of_files.values():
         if not (pack and Path(problem.file).is_relative_to(pack)):
             raise VsrtxError("is not in your pack. Open its mod as the pack to change it.", file=problem.file)
-        fix_file(pack, problem)
+        yield PointOfNoReturn()
+        yield from fix_file.in_steps(pack, problem)
     of_maps = {one.texture: one for one in problems if one.code not in FILE_FIXES}
+    yield None
     recipes.catch_up(of_maps)
-    authored = [name for name in of_maps if recipes.revision(name)] if project_link.opened() else []
+    yield None
+    authored = {name for name in of_maps if recipes.revision(name)} if project_link.opened() else set()
 
     def fixed(canvas: Canvas) -> Canvas:
         after = fixed_canvas(canvas, of_maps[canvas.source.name])
         recipe = replace(after.recipe, draft=canvas.recipe.draft)
         return replace(after, recipe=recipe, result=replace(after.result, recipes=(*after.result.recipes[:-1], recipe)))
 
-    failed = recipes.change(authored, fixed)
-    for name in of_maps.keys() - authored:
-        texture = _texture_of(context, of_maps[name])
-        texture.commit(fixed(texture.reread()))
-    left = {problem.texture for problem in failed}
-    session.drop_problems({one for one in problems if one.texture not in left})
-    session.add_problems(failed)
-    return f"Fixed {len(problems) - len(failed)}. {summary(validate(context) if of_files else session.problems())}"
+    failed: list[Problem] = []
+    left = set(of_maps)
+    try:
+        for done, name in enumerate(sorted(of_maps, key=lambda name: name not in authored)):
+            yield Progress("Fixing", done, len(of_maps))
+            if name in authored:
+                failed += recipes.change([name], fixed)
+            else:
+                texture = _texture_of(context, of_maps[name])
+                texture.commit(fixed(texture.reread()))
+            left.remove(name)
+    finally:
+        left |= {problem.texture for problem in failed}
+        session.drop_problems({one for one in problems if one.texture not in left})
+        session.add_problems(failed)
+    found = (yield from validate(context)) if of_files else session.problems()
+    return f"Fixed {len(problems) - len(failed)}. {summary(found)}"
 
 
-class VSRTX_OT_validate(UsersAction):
+class VSRTX_OT_validate(WaitingAction):
     """Check the pack and this file's edits against the contract"""
 
     bl_idname = "vsrtx.validate"
     bl_label = "Validate"
     bl_options = {"REGISTER"}
 
-    def run(self, context: Context) -> str:
+    def work(self, context: Context) -> LongWork[str]:
         _shown.code, _shown.first = None, 0
-        return summary(validate(context))
+        return summary((yield from validate(context)))
 
 
 class _ProblemAction(Action):
@@ -118,25 +135,26 @@ class VSRTX_OT_show_problem(_ProblemAction):
         workspace.show_texture(context, _texture_of(context, problem), problem.texels)
 
 
-class VSRTX_OT_fix_problem(_ProblemAction, UsersAction):
+class VSRTX_OT_fix_problem(_ProblemAction, WaitingAction):
     """Correct this. A map's fix is an edit, to undo or export; a file's is made in the pack at once"""
 
     bl_idname = "vsrtx.fix_problem"
     bl_label = "Fix"
 
-    def run(self, context: Context) -> str:
+    def work(self, context: Context) -> LongWork[str]:
         problem = self.problem()
         if not fix_label(problem):
             raise VsrtxError("This has no one right answer, so it is yours to mend.")
-        return _fix(context, [problem])
+        return (yield from _fix(context, [problem]))
 
 
-class VSRTX_OT_fix_problems(UsersAction):
+class VSRTX_OT_fix_problems(WaitingAction):
     """Correct every problem of this kind that has one right answer"""
 
     bl_idname = "vsrtx.fix_problems"
     bl_label = "Fix All"
     bl_options = {"INTERNAL", "UNDO"}
+    what_stays = "What it has fixed stays fixed, until you undo"
 
     if TYPE_CHECKING:
         code: str
@@ -148,7 +166,7 @@ class VSRTX_OT_fix_problems(UsersAction):
 
     def invoke(self, context: Context, event: Any) -> Result:
         if self.code not in REPAINTING_FIXES:
-            return super().invoke(context, event)
+            return self.execute(context)
         title = f"Repaint {counted(len({one.texture for one in self.fixable()}), 'picture')}?"
         message = "The pack will replace them, which changes the game's look without the path tracer too."
         asked: Result = context.window_manager.invoke_confirm(
@@ -156,8 +174,8 @@ class VSRTX_OT_fix_problems(UsersAction):
         )
         return asked
 
-    def run(self, context: Context) -> str:
-        return _fix(context, self.fixable())
+    def work(self, context: Context) -> LongWork[str]:
+        return (yield from _fix(context, self.fixable()))
 
 
 class VSRTX_OT_page_problems(Action):

@@ -1,13 +1,12 @@
 """Coverage in the sidebar."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bpy.props import StringProperty
 
 from ...game.mods.assets import Assets, open_assets
-from ...game.usage import usage_of
+from ...long_work import LongWork
 from ...packs.coverage import Entry, coverage, tally
 from ...packs.coverage.report import write_report
 from ...packs.projects import ProjectAssets
@@ -31,17 +30,10 @@ def with_pack(context: Context) -> Assets:
     return assets
 
 
-def _entries(context: Context, assets: Assets) -> list[Entry]:
-    """Edits count before they are exported."""
-    edited, waiting = set(own_recipes.textures()), set(editing.unexported())
-    entries = [
-        replace(entry, status="authored")
-        if entry.texture in edited and (entry.status != "out-of-date" or entry.texture in waiting)
-        else entry
-        for entry in coverage(assets, settings(context).pattern)
-    ]
-    latest_tally.update(tally(entries).items())
-    return entries
+def _counted(context: Context) -> LongWork[tuple[Assets, list[Entry]]]:
+    assets = with_pack(context)
+    yield None
+    return assets, (yield from coverage.in_steps(assets, settings(context).pattern))
 
 
 class VSRTX_OT_count_coverage(WaitingAction):
@@ -51,17 +43,20 @@ class VSRTX_OT_count_coverage(WaitingAction):
     bl_label = "Count"
     bl_options = {"INTERNAL"}
 
-    _assets: Assets | None = None
+    def work(self, context: Context) -> LongWork[None]:
+        """Edits count before they are exported."""
+        _, found = yield from _counted(context)
+        edited, waiting = set(own_recipes.textures()), set(editing.unexported())
+        entries = [
+            replace(entry, status="authored")
+            if entry.texture in edited and (entry.status != "out-of-date" or entry.texture in waiting)
+            else entry
+            for entry in found
+        ]
+        latest_tally.update(tally(entries).items())
 
-    def preparation(self, context: Context) -> Iterator[float]:
-        self._assets = with_pack(context)
-        return usage_of(self._assets).in_steps()
 
-    def run(self, context: Context) -> None:
-        _entries(context, self._assets or with_pack(context))
-
-
-class VSRTX_OT_coverage_report(FileDialog):
+class VSRTX_OT_coverage_report(FileDialog, WaitingAction):
     """Save a web page of every texture's thumbnails and state, as the pack has them"""
 
     bl_idname = "vsrtx.coverage_report"
@@ -74,9 +69,10 @@ class VSRTX_OT_coverage_report(FileDialog):
         filepath: StringProperty(name="Report", subtype="FILE_PATH", default="coverage.html")
         filter_glob: StringProperty(default="*.html", options={"HIDDEN"})
 
-    def run(self, context: Context) -> str:
-        assets, report = with_pack(context), path_of(self.filepath)
+    def work(self, context: Context) -> LongWork[str]:
+        report = path_of(self.filepath)
         if report.suffix.lower() not in (".html", ".htm"):
             raise VsrtxError("is not a web page's name. End it in .html.", file=str(report))
-        write_report(assets, coverage(assets, settings(context).pattern), report)
+        assets, entries = yield from _counted(context)
+        yield from write_report.in_steps(assets, entries, report)
         return f"Saved {report}"

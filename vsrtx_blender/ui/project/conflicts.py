@@ -7,6 +7,7 @@ from bpy.props import EnumProperty
 
 from ...authoring.texels.thumbnail import lit
 from ...contract.material import Material
+from ...long_work import LongWork, Pausable
 from ...problems import VsrtxError
 from ...scene import project_link
 from ...scene.conflicts import Conflict, conflicts
@@ -14,7 +15,7 @@ from ...scene.working_copy import store
 from .. import session
 from ..base import Context, Layout, Sidebar, paragraph
 from ..packs.settings import pack_path
-from ..waiting import UsersAction
+from ..waiting import WaitingAction
 from ..workbench import icons
 
 _SIDES = (
@@ -43,7 +44,7 @@ def _sides(conflict: Conflict, _state: object) -> tuple[Material, Material] | st
         return str(error)
 
 
-class VSRTX_OT_settle_conflict(UsersAction):
+class VSRTX_OT_settle_conflict(WaitingAction):
     bl_idname = "vsrtx.settle_conflict"
     bl_label = "Settle Conflict"
     bl_description = "Choose a side for the texture that is shown"
@@ -58,7 +59,7 @@ class VSRTX_OT_settle_conflict(UsersAction):
     def description(cls, context: Context, properties: "VSRTX_OT_settle_conflict") -> str:  # type: ignore[override]
         return next(text for side, _, text in _SIDES if side == properties.side)
 
-    def run(self, context: Context) -> str | None:
+    def work(self, context: Context) -> LongWork[str | None]:
         session.assets()
         if not (listed := _listed(context)):
             raise VsrtxError("There is no conflict.")
@@ -68,10 +69,11 @@ class VSRTX_OT_settle_conflict(UsersAction):
             return None
         if (settle := conflict.take_theirs if self.side == "THEIRS" else conflict.keep_mine) is None:
             raise VsrtxError("You have no version of this texture. Take theirs, or delete it from the pack.")
+        found = (yield from settle.in_steps()) if isinstance(settle, Pausable) else settle()
         session.drop_problems(
             {one for one in session.problems() if one.texture == conflict.texture or one.code == "merge-conflict"}
         )
-        session.add_problems(found := settle())
+        session.add_problems(found)
         kept = [problem.file for problem in found if problem.code == "kept" and problem.texture == conflict.texture]
         return f"Settled {conflict.texture}" + (f". The other version is {kept[0]}" if kept else "")
 

@@ -8,8 +8,8 @@ import bpy
 from ...problems import VsrtxError
 from ...scene import project_link
 from ...scene.recipe_store import RecipeStore
-from .. import session
-from ..base import is_painting, redraw
+from .. import background, session
+from ..base import redraw
 from ..workbench import finish_library
 
 _INTERVAL = 0.4  # seconds
@@ -31,7 +31,7 @@ def _tick() -> float | None:
     began = time.monotonic()
     if project_link.opened() is None:
         return None
-    if not (bpy.app.is_job_running("RENDER") or is_painting(bpy.context)):
+    if not background.must_wait():
         try:
             follow()
         except VsrtxError as error:
