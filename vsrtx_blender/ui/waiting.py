@@ -1,5 +1,6 @@
 """Operators that take seconds. In a window they work between redraws, and from a script to the end in one call."""
 
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
@@ -13,6 +14,7 @@ from .base import Action, Context, Result, redraw
 
 Outcome = str | Result | None  # what to tell the user, or else what to tell Blender
 
+_STATUS_EVERY = 0.5  # seconds. Each time costs a redraw
 _LOOKING = ("MOUSEMOVE", "INBETWEEN_MOUSEMOVE", "MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF", "TIMER", "WINDOW")
 
 
@@ -51,9 +53,10 @@ class Task:
                         yield True
                 elif isinstance(pause, Progress):
                     self._doing, self._share = pause.doing, pause.done / pause.total
-                elif isinstance(pause, PointOfNoReturn):
-                    self.can_cancel = False
-                yield not isinstance(pause, Progress)
+                    yield False
+                else:
+                    self.can_cancel &= not isinstance(pause, PointOfNoReturn)
+                    yield True
 
 
 _timers: dict[Task, Any] = {}  # of the one that a window is waiting for
@@ -81,6 +84,7 @@ class WaitingAction(Action):
     what_stays = ""  # for work that changes things as it goes. Esc then makes an undo step of what is done
 
     _task: Task | None = None
+    _shown = 0.0  # when its status last was
 
     def preparation(self, context: Context) -> Iterator[float]:
         """Work that makes `run` quick. It yields the share done."""
@@ -124,7 +128,7 @@ class WaitingAction(Action):
             redraw(context)
             return {"FINISHED"} if self.what_stays else {"CANCELLED"}
         if event.type == "TIMER":
-            is_over, before = True, task.status
+            is_over = True
             try:
                 if is_over := background.run_slice(task.steps):
                     return self._end(context, task.outcome)
@@ -133,7 +137,8 @@ class WaitingAction(Action):
             finally:
                 if is_over:
                     stop()
-            if task.status != before:
+            if time.monotonic() > self._shown + _STATUS_EVERY:
+                self._shown = time.monotonic()
                 context.workspace.status_text_set(f"{self.bl_label}: {task.status}")
         return {"PASS_THROUGH"} if event.type.startswith(_LOOKING) else {"RUNNING_MODAL"}
 
