@@ -11,8 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from tools.generated_game import write_whole_game
 from tools.timing import report
+from tools.whole_game import write_whole_game
 from vsrtx_blender.contract.library import Library
 from vsrtx_blender.game.mods.assets import open_assets
 from vsrtx_blender.game.usage import TICK, usage_of

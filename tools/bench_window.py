@@ -24,8 +24,8 @@ from vsrtx_blender.scene import project_link
 from vsrtx_blender.ui import background, preferences, session, waiting
 from vsrtx_blender.ui.browser import listing
 
-from .generated_game import write_whole_game
 from .timing import report
+from .whole_game import write_whole_game
 
 _OPS: Any = bpy.ops
 _FIXED = 500  # textures
