@@ -56,6 +56,10 @@ _PIE = [box(name, code=code) for name, code in (("crust regular", "dough"), ("fi
 _PIE += [box(f"top crust {name}", end=(16, y, 16), code="topcrust") for name, y in (("full", 20), ("square", 24))]
 _STEW = [box(name, end=(16, y, 16), code=code) for name, y, code in (("broth", 9, "wet"), ("a", 12, "bits"))]
 SHAPES = {
+    **{
+        f"block/machine/statictranslocator/{name}": shape(textures={"a": name})
+        for name in ("broken", "repairstate1", "repairstate2", "repairstate3")
+    },
     "stew": shape(*_STEW, box("b", end=(16, 16, 16), code="bits")),
     **{f"block/clay/pot-{name}": shape(corner(), textures={"a": name}) for name in ("opened-empty", "part-lid")},
     "block/wood/firepit/cold-wide": shape(corner(), textures={"a": "wide"}),
@@ -217,8 +221,10 @@ BLOCKS = {
         attributes={"textureMapping": {"water": ["wet", "one"], "plum": ["bits", "two"]}},
         textures=bases(one="broth", two="stewed"),
     ),
+    "gate": kind("Block", entityClass="StaticTranslocator"),
+    "pit": kind("Block", entityClass="CharcoalPit"),
     "field": {"class": "BlockFarmland", "drawtype": "empty"},
-    "cheese": kind("BlockCheese", entityClass="Cheese"),
+    "cheese": kind("BlockCheese", entityClass="Cheese", shapeInventory={"base": "wall"}),
     "pie": kind("BlockPie", entityClass="Pie", variantgroups=[{"code": "state", "states": ["raw", "perfect"]}]),
     "board": kind(
         "ModBoard", textures=bases(a="plain", a_oak="oak"), creativeinventoryStacks=stacks("board", {"a": "oak"})

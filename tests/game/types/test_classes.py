@@ -42,6 +42,7 @@ def pictures(model):
         ("junk", "a", AS_BUILT),
         ("junk[type=lamp]", "wax", QUARTER),
         ("JUNK[Type=Stool, overrideTextureCode=red]", "red", AS_BUILT),
+        ("junk[type=pipes/bend]", "a", AS_BUILT),
         ("modjunk[type=lamp]", "wax", QUARTER),
         ("rubble[type=heap-chalk]", "chalk", AS_BUILT),
         ("books[variant=half]", "a", AS_BUILT),
@@ -78,6 +79,7 @@ def pictures(model):
         ("toggle", "a toggle-stand", AS_BUILT),
         ("crusher", "pulverizer-base pulverizer-top", AS_BUILT),
         ("gear[view=inventory]", "held", CUBE),
+        ("cheese[view=inventory]", "a", AS_BUILT),
         ("suit", "a", [[0.5, 0.5, 0.5], [0.75, 2, 0.625]]),
         ("scarf", "a", [[0.5, 0.5, 0.5], [0.75, 25 / 16, 0.625]]),
         ("belt", "belt", [[0.5, 0.5, 0.5], [9 / 16, 25 / 16, 9 / 16]]),
@@ -128,6 +130,9 @@ def test_a_look_alone(assets, target, textures, box):
         ("omok", holding(*[None] * 16, JUG), "a", [[0.1, 0, 0.1], [0.35, 0.5, 0.225]]),
         ("tools-south", holding(JUG), "a", [[0.43, 0.5, 0.633], [0.505, 0.65, 0.933]]),
         ("library", holding(*[None] * 8, JUG), "a", [[-0.25, 8.5 / 16, -0.25], [0, 16.5 / 16, -0.125]]),
+        ("gate", {"repairState": 2}, "repairstate2", CUBE),
+        ("gate", {"repairState": 4}, "a", AS_BUILT),
+        ("pit", {"lit": False}, "cold", CUBE),
         ("anvil", {"meshAngle": pi / 2}, "a", QUARTER),
         ("mold", {"quantityMolds": 2}, "a", [[-0.25, 0, 0], [7 / 16, 0.5, 0.125]]),
         ("sign-ground", {"meshAngle": pi / 2}, "a", QUARTER),
@@ -219,6 +224,26 @@ def test_choices_and_a_targets_text_are_the_same(assets):
     assert problem_codes(open_target(assets, "stone", type="x")) == ["bad-choice"]
     with pytest.raises(VsrtxError, match=r"no choice called tipe. Use alternate, type"):
         open_target(assets, "junk", tipe="stool")
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        "crate[lidState=open]",
+        "crate[label=tool]",
+        "junk[type=lamp,overrideTextureCode=red]",
+        "door[opened=maybe]",
+        "rack[material=oak]",
+        "foliage[foliageState=rip]",
+        "gear[view=hand]",
+        "pie-raw[pieSize=9]",
+        "pie-raw[filling=water]",
+        "bucket[holds=plum]",
+        "bowl[recipeCode=stew,holds=dough]",
+    ],
+)
+def test_a_value_that_a_choice_does_not_have_is_said(assets, target):
+    assert problem_codes(open_target(assets, target)) == ["bad-choice"]
 
 
 def test_any_look_survives_its_text():

@@ -80,7 +80,7 @@ class BlockTable:
         self._file = file
         self._numbers = {"game:air": AIR}
         self._surfaces: dict[Surface, int] = {}
-        self._movable: dict[tuple[int, int, str], tuple[Quads, Matrix, list[str]]] = {}
+        self._unmoved: dict[tuple[int, int, str], tuple[Quads, Matrix, list[str]]] = {}
         self._problems: list[Problem] = []
         self._of_blocks: dict[Problem, None] = {}
         self.left_out: Counter[tuple[str, str]] = Counter()  # blocks, by code and what they lack
@@ -122,14 +122,17 @@ class BlockTable:
         if not (found and found.placed_by):
             return self._built(kind, state)
         pieces = pieces_of(found, trial := replace(state, left_out=[]))
-        if trial.left_out or not pieces or (matrix := pieces[0].matrix) is None:
+        if trial.left_out or not pieces or pieces[0].matrix is None:
             return self._built(kind, state)
-        key = kind, state.alternate, repr([pair for pair in state.values.items() if pair[0] not in found.placed_by])
-        if key not in self._movable:
-            self._movable[key] = self._built(kind, state), np.linalg.inv(matrix), state.left_out
-        quads, back, left_out = self._movable[key]
-        state.left_out[:] = left_out
-        return quads.transformed(matrix @ back)
+        values = {key: value for key, value in state.values.items() if key not in found.placed_by}
+        if (key := (kind, state.alternate, repr(values))) not in self._unmoved:
+            unmoved = replace(state, values=values, left_out=[])
+            start = pieces_of(found, unmoved)[0].matrix
+            back = np.eye(4) if start is None else np.linalg.inv(start)
+            self._unmoved[key] = self._built(kind, unmoved), back, unmoved.left_out
+        quads, back, left_out = self._unmoved[key]
+        state.left_out.extend(left_out)
+        return quads.transformed(pieces[0].matrix @ back)
 
     def _built(self, kind: int, state: State) -> Quads:
         """Its faces are parted here, where float precision is best and it is done once."""

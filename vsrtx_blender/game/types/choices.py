@@ -1,10 +1,11 @@
 """What the user decides about a target that its files leave open."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import Any
 
-from ...problems import VsrtxError
+from ...problems import Problem, VsrtxError, did_you_mean
 from ..formats.fields import as_text
 from ..mods.assets import Assets
 from ..shapes.model import Model
@@ -79,4 +80,16 @@ def refuse_unknown(look: Look, offered: list[str]) -> None:
 def variant_model(assets: Assets, variant: Variant, choices: Choices, name: str) -> Model:
     kind = class_of(appearance_of(assets, variant))
     look = spelled(kind, choices.look)
-    return replace(model_of(kind, State(look, choices.alternate)), name=with_look(name, look))
+    model = model_of(kind, State(look, choices.alternate))
+    is_told = any(problem.code == "bad-choice" for problem in model.problems)
+    problems = model.problems if is_told else (*model.problems, *_unoffered(kind, look))
+    return replace(model, name=with_look(name, look), problems=problems)
+
+
+def _unoffered(kind: BlockClass, look: Look) -> Iterator[Problem]:
+    """A choice of a block or item takes more codes than it offers, so its class checks those."""
+    options = options_of(kind, look) if look and not kind.only_listed else {}
+    for name, value in look.items():
+        if value and name in options and value not in options[name] and not any(":" in each for each in options[name]):
+            message = f"has no {name} {value!r:.80}.{did_you_mean(value, options[name])}"
+            yield Problem("warning", "bad-choice", kind.appearance.context.file, message)

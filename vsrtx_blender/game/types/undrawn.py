@@ -50,5 +50,7 @@ def undrawn(traits: set[str], state: State) -> list[str]:
     def holds(key: str) -> Any:
         return state.slots() if key == "inventory" else state.values.get(key)
 
+    if state.text("view") == "inventory":  # That shape is complete.
+        return []
     entries = (_UNDRAWN[trait] for trait in sorted(traits & UNDRAWN_TRAITS))
     return [what for what, keys in entries if not keys or any(map(holds, keys))]

@@ -10,12 +10,12 @@ from .creative_stacks import CreativeStacks
 from .crocks import Crock
 from .displays import DisplayCase, MoldRack, OmokTable, Shelf, ToolRack
 from .doors import Door, TrapDoor
-from .firepits import Firepit
+from .firepits import CharcoalPit, Firepit
 from .fruit_trees import FruitTreeBranch, FruitTreeFoliage
 from .ground_storage import GroundStorage
 from .lanterns import Lantern
 from .liquid_containers import Barrel, Bucket
-from .machines import Axle, Pulverizer, Toggle, Windmill
+from .machines import Axle, Pulverizer, Toggle, Translocator, Windmill
 from .meals import Meal
 from .pies import Pie
 from .piles import CoalPile, Pile
@@ -63,11 +63,13 @@ CLASSES: tuple[type[BlockClass], ...] = (
     Meal,
     Pie,
     Firepit,
+    CharcoalPit,
     TurnedBlock,
     Sign,
     StackedFence,
     Trough,
     Pulverizer,
+    Translocator,
     Toggle,
     Axle,
     Windmill,

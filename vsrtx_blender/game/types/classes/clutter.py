@@ -14,6 +14,7 @@ from ..pieces import Piece, Textures
 from ..states import State, turned
 
 _HEIGHT_JITTER = 0.02
+_PIPES = ("pipes/", "pipe-veryrusted-")  # before 1.19, and since
 
 
 class Clutter(BlockClass):
@@ -37,8 +38,17 @@ class Clutter(BlockClass):
         return self.attributes.child("overrideTextureGroups").entries(group) if group else {}
 
     def options(self, look: Look) -> dict[str, list[str]]:
-        entry = self.types.get(look.get("type", ""))
-        return {"type": list(self.types), "overrideTextureCode": ["", *self._overrides(entry)] if entry else []}
+        code = look.get("type", "")
+        if (entry := self.types.get(self._loaded(code))) is None:
+            return {"type": list(self.types), "overrideTextureCode": []}
+        return {"type": list(self.types | {code: entry}), "overrideTextureCode": ["", *self._overrides(entry)]}
+
+    def _loaded(self, code: str) -> str:
+        """As these files spell it."""
+        for one, other in (_PIPES, _PIPES[::-1]):
+            if code not in self.types and code.startswith(one):
+                return other + code.removeprefix(one)
+        return code
 
     def looks(self) -> list[Look]:
         """Each other texture is listed on the first type that can take it."""
@@ -47,9 +57,7 @@ class Clutter(BlockClass):
         return [{"type": code} for code in self.types] + [dict(zip(self.choices, pair, strict=True)) for pair in others]
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
-        code = state.text("type")
-        if code not in self.types and code.startswith("pipes/"):  # renamed in 1.19
-            code = "pipe-veryrusted-" + code.removeprefix("pipes/")
+        code = self._loaded(state.text("type"))
         if (entry := self.types.get(code)) is None:
             stand_in = self.unknown(state, "type", self.types)
             return [] if state.is_saved else stand_in  # The game draws nothing.

@@ -1,4 +1,4 @@
-"""Firepits, whose logs show whether they have fuel. After BEFirepit."""
+"""Firepits, whose logs show whether they have fuel. After BEFirepit and BECharcoalPit."""
 
 from ...formats.locations import GAME
 from ...shapes.matrices import translation
@@ -36,3 +36,12 @@ class Firepit(BlockClass):
                 pieces = moved(as_built(self, stack), place)
         stage = "extinct" if stage == "cold" and "0" not in state.slots() else stage
         return [self.shape(f"{GAME}:block/wood/firepit/{stage}-{model}"), *pieces]
+
+
+class CharcoalPit(BlockClass):
+    names = ("entity:charcoalpit",)
+    reads = ("lit",)
+
+    def pieces(self, state: State, plain: Plain) -> list[Piece]:
+        is_cold = "lit" in state.values and not state.flag("lit")
+        return [self.shape(f"{GAME}:block/wood/firepit/cold-normal")] if is_cold else plain()

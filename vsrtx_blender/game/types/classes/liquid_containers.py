@@ -34,9 +34,9 @@ class Bucket(BlockClass):
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         stack = state.stack(self.appearance, 1) or state.stack(self.appearance, 0)
         if code := state.text("holds"):
-            if (held := find_thing(self.assets, code)) is None:
+            held = find_thing(self.assets, code)
+            if held is None or not self.contents(stack := Stack(held, _FULL, State({}))):
                 return self.unknown(state, "holds", self.options({})["holds"])
-            stack = Stack(held, _FULL, State({}))
         return moved(plain() + (self.contents(stack) if stack else []), state.turn("meshAngle"))
 
     def contents(self, stack: Stack) -> list[Piece]:

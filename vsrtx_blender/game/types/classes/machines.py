@@ -1,4 +1,4 @@
-"""The fixed parts that machines add to their shape. After the block entities of mechanical power."""
+"""The fixed parts that machines add to their shape, or take in its place. After their block entities."""
 
 from ...formats.locations import qualified
 from ...shapes.primitives import DOWN, EAST, NORTH, SOUTH, UP, WEST
@@ -21,6 +21,21 @@ class Pulverizer(BlockClass):
             state.left_out.append("its axle and pounders")
         turn = turned(y=_FACING_TURNS.get(self.appearance.variant.parts.get("side", ""), 0))
         return moved([self.shape(f"{_FOLDER}pulverizer-{part}") for part in ("base", "top")], turn)
+
+
+class Translocator(BlockClass):
+    names = ("entity:statictranslocator",)
+    choices = ("repairState",)
+    listed_once = True
+
+    def options(self, look: Look) -> dict[str, list[str]]:
+        return {"repairState": list("43210")}
+
+    def pieces(self, state: State, plain: Plain) -> list[Piece]:
+        if (done := int(state.number("repairState"))) not in range(4):
+            return plain()
+        shape = self.shape(f"game:block/machine/statictranslocator/{f'repairstate{done}' if done else 'broken'}")
+        return [shape.moved(turned(y=self.appearance.shapes[0].rotation[1]))]
 
 
 class Toggle(BlockClass):

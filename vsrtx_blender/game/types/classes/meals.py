@@ -91,11 +91,13 @@ class Meal(BlockClass):
     def pieces(self, state: State, plain: Plain) -> list[Piece]:
         recipes, name = self.assets.derived(_recipes), state.text("recipeCode")
         codes = [stack.held.code for stack in state.stacks(self.appearance, _MOST_STACKS).values()]
+        chosen = [qualified(state.text("holds"), GAME)] if state.text("holds") else []
+        if chosen and not (name in recipes and any(self._food(recipes[name], chosen))):
+            return self.unknown(state, "holds", self.options({"recipeCode": name})["holds"])
         if f"{GAME}:rot" in codes:
             food = [Piece(self._pot, CompositeShape(f"{GAME}:block/food/meal/rot"))]
         elif recipe := recipes.get(name):
             needed = (next(self._codes(each), "") for each in recipe.ingredients if each.least)
-            chosen = [qualified(state.text("holds"), GAME)] if state.text("holds") else []
             food = list(self._food(recipe, codes or [*chosen, *needed]))
         elif name and not codes:
             return self.unknown(state, "recipeCode", recipes)

@@ -40,7 +40,7 @@ class Pie(BlockClass):
         top = "none" if state.text("topCrustType") == "none" else state.one_of("topCrustType", _TOPS)
         parts = {slot: stack.held for slot, stack in state.stacks(self.appearance, 6).items()}
         for choice, slots in () if parts else (("dough", (0, 5)), ("filling", range(1, 5))):
-            if (part := find_thing(self.assets, state.text(choice))) is None:
+            if (part := find_thing(self.assets, state.text(choice))) is None or not _picture(part):
                 return self.unknown(state, choice, self.options({})[choice])
             parts |= dict.fromkeys(slots, part)
         top = top if 5 in parts else "none"
