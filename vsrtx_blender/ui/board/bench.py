@@ -10,10 +10,11 @@ from ...authoring.project.board import STATUSES, WAITING, Board, Filter
 from ...authoring.project.families import takes_maps
 from ...authoring.project.recipe_index import all_textures
 from ...game.survey import Survey
-from ...long_work import LongWork, Preparation
+from ...long_work import LongWork, PointOfNoReturn, Preparation
 from ...scene import editing, temporary_blocks
 from ...scene.loading import CHOICES, load
 from ...scene.working_space import prepare_scene
+from ...shading.surface import surface
 from .. import background, session, workspaces
 from ..base import Action, Context
 from ..browser import placing
@@ -118,6 +119,8 @@ class VSRTX_OT_next_unfinished(WaitingAction):
             return "No texture is waiting"
         if ((held := focus.active(context)) and order.go_to(held.name)) or review.status(order.current) not in WAITING:
             order.advance()
+        yield PointOfNoReturn()
+        surface.tree()  # a file's first block has this to build, which takes as long as all the rest
         yield None
         take_in_hand(context, order.current)
         return f"{order.current}: {STATUSES[review.status(order.current)].lower()}. {waiting:,} to go"
