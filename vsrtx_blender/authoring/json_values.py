@@ -48,7 +48,9 @@ def fields(name: str, value: Any, known: Collection[str], unknown: list[str] | N
     """
     found = {}
     for key, item in mapping(name, value).items():
-        if (spelt := spelling(key, known)) in known:
+        if key in known:
+            found[key] = item
+        elif (spelt := spelling(key, known)) in known:
             found[spelt] = item
         elif is_note(key):
             continue
@@ -88,6 +90,8 @@ def number(name: str, value: Any, low: float, high: float) -> float:
 
 
 def whole(name: str, value: Any, low: int, high: int) -> int:
+    if type(value) is int and low <= value <= high:
+        return value
     found = _as_float(value)
     if not (low <= found <= high and found.is_integer()):
         wrong(name, value, f"a whole number from {low} to {high}")

@@ -80,6 +80,8 @@ class Library:
 
 def _repaint_test(pictures: list[AssetFile], final: Pixels) -> Callable[[int], bool]:
     """Whether the picture in force when an origin loaded differs from the final one."""
+    if len(pictures) == 1:
+        return lambda _: False
 
     @functools.cache
     def differs(place: int) -> bool:

@@ -1,6 +1,7 @@
 """What the bytes of the _n and _m maps mean (contract: "Maps")."""
 
 from enum import IntEnum
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -48,7 +49,12 @@ def flat_normals(like: Pixels) -> Pixels:
 
 
 def uniform_surface(like: Pixels, roughness: float, metalness: float) -> Pixels:
-    return _filled(like, to_byte([roughness, metalness, 0, 1]).tobytes())
+    return _filled(like, _surface_texel(roughness, metalness))
+
+
+@lru_cache(maxsize=64)
+def _surface_texel(roughness: float, metalness: float) -> bytes:
+    return to_byte([roughness, metalness, 0, 1]).tobytes()
 
 
 def _filled(like: Pixels, texel: bytes) -> Pixels:

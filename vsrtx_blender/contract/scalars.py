@@ -194,5 +194,6 @@ def read_scalars(given: Mapping[str, Any], file: str, where: str) -> tuple[Scala
 
 def merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
     """Field by field, `over` wins. The two emitter colours share one slot."""
-    recoloured = any(name in over for name in EMITTER_COLOURS)
-    return {name: value for name, value in under.items() if not (recoloured and name in EMITTER_COLOURS)} | dict(over)
+    if over.keys().isdisjoint(EMITTER_COLOURS):
+        return {**under, **over}
+    return {name: value for name, value in under.items() if name not in EMITTER_COLOURS} | dict(over)

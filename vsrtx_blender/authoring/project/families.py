@@ -26,7 +26,7 @@ _SAME_OUTLINE, _NEAR_OUTLINE = 0.97, 0.7
 _SAME_STYLE = 22
 _CLEAR_CONTRAST = 10
 _MOST_REMEMBERED = 256  # siblings of one texture; more would make memory grow as the square
-_BATCH = 64  # pictures compared at once
+_BATCH = 32  # pictures compared at once
 _NOT_IN_THE_WORLD = ("gui/", "environment/", "hud/", "icons/", "particle/")
 
 

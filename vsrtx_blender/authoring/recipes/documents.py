@@ -1,5 +1,6 @@
 """Recipe, finish and project files as text: read as JSON5, written strict with one step or row to a line."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -23,10 +24,9 @@ CONFLICT_MARK = re.compile(rb"^<{7}(?: |\r?$)", re.MULTILINE)
 def read_bytes(file: Path | str) -> bytes:
     try:
         with open(file, "rb", buffering=0) as stream:  # noqa: PTH123 - Path doubles the cost of a small file
-            if stream.seek(0, 2) > MAX_RECIPE_BYTES:
+            if os.fstat(stream.fileno()).st_size > MAX_RECIPE_BYTES:
                 message = f"is past the limit of {MAX_RECIPE_BYTES // MIB} MiB. Choose another file."
                 raise VsrtxError(message, file=str(file), code="too-large")
-            stream.seek(0)
             return stream.readall()
     except OSError as error:
         message = f"cannot be read ({error.strerror}). Check its name and permissions."

@@ -95,6 +95,8 @@ def noisy_texels(n: Pixels, find_seen: Callable[[], Mask]) -> Mask | None:
     if np.count_nonzero((x != 128) | (y != 128)) < _FEWEST_TO_JUDGE:
         return None
     apart_x = np.abs(x[:, 1:] - x[:, :-1]) + np.abs(y[:, 1:] - y[:, :-1]) > _FACET_STEP
+    if np.count_nonzero(apart_x) < _FEWEST_TO_JUDGE * _NOISY_SHARE:
+        return None
     apart_y = np.abs(x[1:] - x[:-1]) + np.abs(y[1:] - y[:-1]) > _FACET_STEP
     lone = np.zeros(x.shape, bool)
     lone[1:-1, 1:-1] = apart_x[1:-1, 1:] & apart_x[1:-1, :-1] & apart_y[1:, 1:-1] & apart_y[:-1, 1:-1]

@@ -63,7 +63,8 @@ def _as_we_write(data: bytes) -> Pixels | None:
     if 0 < min(width, height) <= max(width, height) <= limits.IMAGE_SIDE and data == _file(
         width, height, _RGBA, stream
     ):
-        return np.array(Image.frombytes("RGBA", (width, height), stream, "zip", "RGBA"))
+        values = Image.frombytes("RGBA", (width, height), stream, "zip", "RGBA").tobytes()
+        return np.frombuffer(bytearray(values), np.uint8).reshape(height, width, 4)
     return None
 
 
@@ -104,7 +105,7 @@ def encode(pixels: Pixels) -> bytes:
 
 @functools.lru_cache(256)  # a family's members have the same maps
 def _recently_encoded(shape: tuple[int, ...], values: bytes) -> bytes:
-    return encode_unfiltered(np.frombuffer(values, np.uint8).reshape(shape), 6)
+    return encode_unfiltered(np.frombuffer(values, np.uint8).reshape(shape), 4)
 
 
 def encode_unfiltered(pixels: Pixels, level: int = 0) -> bytes:

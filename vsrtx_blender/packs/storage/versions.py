@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,12 @@ def version_of(name: str, value: Any) -> str:
     """Of a map's pixels, or a field's value."""
     if isinstance(value, np.ndarray):
         return png.fingerprint(value)
-    return digest(json.dumps([name, json.loads(json.dumps(value), parse_int=float)], sort_keys=True).encode())
+    return _version_of_field(name, json.dumps(value))
+
+
+@lru_cache(maxsize=256)
+def _version_of_field(name: str, text: str) -> str:
+    return digest(json.dumps([name, json.loads(text, parse_int=float)], sort_keys=True).encode())
 
 
 def decoded(data: bytes, kind: MapKind) -> png.Pixels | None:

@@ -264,7 +264,7 @@ class PackPlan:
         """The texture as the game will have it."""
         source, texture = result.source, plan.texture
         base = plan.maps.get("base", source.base)
-        is_repainted = fingerprint(base) != result.edit.picture
+        is_repainted = base is not source.base and fingerprint(base) != result.edit.picture
         maps = {kind: plan.maps.get(kind, None if is_repainted else source.map(kind)) for kind in COMPANIONS}
         for kind, pixels in maps.items():
             if pixels is not None and pixels.shape != base.shape:
@@ -296,7 +296,9 @@ class PackPlan:
         old: Record,
     ) -> Record | None:
         own = placement.scalars | placement.amended
-        files = {str(kind): fingerprint(plan.maps[kind]) for kind in MAP_KINDS if kind in plan.by}
+        files = {
+            str(kind): plan.made.get(kind) or fingerprint(plan.maps[kind]) for kind in MAP_KINDS if kind in plan.by
+        }
         if not (files or own):
             return None
         record = replace(
