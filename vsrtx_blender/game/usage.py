@@ -27,7 +27,7 @@ from .types.pieces import Piece
 from .types.states import State
 from .types.texture_codes import TextureSet
 from .types.traits import traits_of
-from .types.type_models import class_of, looks_of, pieces_of
+from .types.type_models import VIEW, class_of, looks_of, pieces_of
 
 TICK = 0.03  # seconds for `advance` in a window, which leaves room for the largest shape file within 0.1
 
@@ -225,7 +225,7 @@ def _shape_alternates(kind: BlockClass, look: Look) -> tuple[Iterable[int], int]
     if type(kind).alternates is not BlockClass.alternates:
         return range(count := kind.alternates(State(look))), count
     count = len(shapes := kind.appearance.shapes)
-    if count == 1 or type(kind) is not BlockClass or look or kind.appearance.fields.has("lod0Shape"):
+    if count == 1 or VIEW in look or kind.appearance.fields.has("lod0Shape"):
         return range(count), count
     firsts: dict[Hashable, int] = {}  # most only turn the shape
     for alternate, shape in enumerate(shapes):

@@ -1,5 +1,6 @@
 """Recipe, finish and project files as text: read as JSON5, written strict with one step or row to a line."""
 
+import codecs
 import os
 import re
 from collections.abc import Mapping
@@ -53,7 +54,7 @@ def loads(data: bytes, file: str) -> Any:
         message = "holds two versions from a merge. Choose one in a text editor or, for a recipe, under Conflicts."
         raise VsrtxError(message, file=file, code="merge-conflict")
     try:
-        return pyjson5.decode(data.decode("utf-8-sig", "replace"), maxdepth=JSON_DEPTH)
+        return pyjson5.decode(data.removeprefix(codecs.BOM_UTF8).decode(errors="replace"), maxdepth=JSON_DEPTH)
     except pyjson5.Json5EOF:  # the game's reader forgives a lost last brace, and so whatever was lost with it
         message = "ends too early. It was cut off, or a closing bracket is missing."
         raise VsrtxError(message, file=file, code="broken-json") from None

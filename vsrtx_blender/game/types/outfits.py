@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
@@ -72,7 +72,8 @@ class Outfit:
         parts = {label: [partial(body.uvs, label)] for label in shown}
         for composite, prefix in zip(self.guests, chain(self.prefixes, repeat("")), strict=False):
             if guest := face_list_or_none(assets, composite.unfiltered):
-                for label in (hanging := guest.of_elements(_carriers(guest.tree, names) >= 0)).labels:
+                hanging = _hanging(guest, frozenset(names.keys() & map(str.lower, guest.tree.step_parents)))
+                for label in hanging.labels:
                     parts.setdefault(_prefixed(prefix, label), []).append(partial(hanging.uvs, label))
                 textures, names = _joined_textures(textures, guest), _indices(guest.tree.names) | names
         cut: dict[FaceLabel, NDArray[np.float32]] = {}
@@ -130,6 +131,7 @@ def _in_frames(quads: Quads, frames: NDArray[np.float64]) -> NDArray[np.float32]
     return (quads.positions @ frames[:, :3, :3].transpose(0, 2, 1) + frames[:, None, :3, 3]).astype(np.float32)
 
 
+@lru_cache(256)  # A body's looks differ in one part each.
 def _indices(names: tuple[str, ...]) -> dict[str, int]:
     """Of the first element of each name, in lower case."""
     return dict(zip(map(str.lower, reversed(names)), reversed(range(len(names))), strict=True))
@@ -142,6 +144,11 @@ def _carriers(guest: Tree, hosts: dict[str, int]) -> NDArray[np.int32]:
         above = carriers[parent] if parent >= 0 else -1
         carriers.append(hosts.get(step.lower(), above) if step else above)
     return np.array(carriers, np.int32)
+
+
+@lru_cache(256)
+def _hanging(guest: FaceList, hosts: frozenset[str]) -> FaceList:
+    return guest.of_elements(_carriers(guest.tree, dict.fromkeys(hosts, 0)) >= 0)
 
 
 def _prefixed(prefix: str, label: FaceLabel) -> FaceLabel:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..formats.fields import as_flag, as_number
@@ -83,6 +84,7 @@ class State:
         return None
 
 
+@lru_cache(256)
 def turned(x: float = 0, y: float = 0, z: float = 0) -> Matrix | None:
     """By degrees, about the block's centre."""
     return about(CENTRE, rotation((x, y, z))) if x or y or z else None

@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from ... import VERSION
@@ -301,7 +301,8 @@ class PackPlan:
         }
         if not (files or own):
             return None
-        record = replace(
+        record = partial(
+            replace,
             old,
             files=files,
             pattern=placement.pattern,
@@ -313,7 +314,7 @@ class PackPlan:
             recipes=self._work.recipe_names(plan.texture) if result else [],
         )
         if not (result and subject):
-            return record
+            return record()
         material, source = subject.material, result.source
         normals, height = bake_digests(plan.maps["n"]) if "n" in files else ("", "")
         origins = self._covered(plan.texture)
@@ -321,14 +322,13 @@ class PackPlan:
         after = {mod.id for mod in covered if mod.id and self._own_id not in mod.dependencies}
         is_loaded = self._sources.assets.get(location_of(plan.texture, "base")) is not None
         if is_loaded:
-            record = replace(record, after=sorted(after), after_theme=any(one.loads_late for one in origins))
+            record = partial(record, after=sorted(after), after_theme=any(one.loads_late for one in origins))
         if not plan.made:
-            return record
+            return record()
         made_for = result.recipes[-1].pictures.get(plan.texture) if "base" not in result.unchanged else None
         if "base" in result.edit.maps and "base" not in files:  # the repaint is the mod's own picture by now
             made_for = fingerprint(material.base)
-        return replace(
-            record,
+        return record(
             picture=made_for or result.edit.picture,
             size=[material.base.shape[1], material.base.shape[0]],
             holes=bool(material.base[..., 3].min() < 255),
