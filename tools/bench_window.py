@@ -66,14 +66,13 @@ def _measure(what: str, action: Callable[[], object], *, is_first: bool = False)
     report(f"{what} ({total:.1f} s; {doing})", longest, 0.1, "s")
 
 
-def _used_by(texture: str) -> None:
-    listing.catch_up()  # the browser has its list before anything is open
-    while listing.users(bpy.context, texture) is None:
+def _browsing(answer: Callable[[], object]) -> None:
+    while answer() is None:
         with _timed("reading the game"):
-            if listing.users_progress() is None:
-                listing.catch_up()
-            else:
+            if background._jobs:
                 background._tick()
+            else:
+                listing.catch_up()
 
 
 def _spoil_metalness() -> None:
@@ -112,7 +111,8 @@ def main() -> None:
         _measure("Export Pack, as a zip", lambda: run.export_pack(filepath=str(folder / "pack.zip")))
         _measure("Next Unfinished, first", run.next_unfinished, is_first=True)
         texture = next(iter(session.assets().under("textures/block/"))).replace("textures/", "").removesuffix(".png")
-        _measure("Used By, first", lambda: _used_by(texture), is_first=True)
+        _measure("The browser's list, first", lambda: _browsing(lambda: listing.results(bpy.context)), is_first=True)
+        _measure("Used By, first", lambda: _browsing(lambda: listing.users(bpy.context, texture)))
         vsrtx_blender.unregister()
 
 

@@ -157,3 +157,13 @@ def test_users_are_found_in_slices_when_there_is_much_to_read(browser, monkeypat
     assert "Reading… 0%" in drawn(panels.VSRTX_PT_users).labels
     settled(panels.VSRTX_PT_users)
     assert rows(browser, "users") == ["test:bot-big", "test:bot-small"]
+
+
+def test_a_large_game_is_listed_between_redraws(browser, mod):
+    for number in range(120):
+        mod.cube(f"more{number}", "chalk")
+    listing.catch_up()
+    browser.context.window_manager.vsrtx_browser.query = "more11"
+    assert rows(browser) == [] and "Reading…" in drawn(panels.VSRTX_PT_browser).labels
+    background.finish()
+    assert "11 found" in settled(panels.VSRTX_PT_browser).labels

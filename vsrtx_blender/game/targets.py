@@ -1,9 +1,9 @@
 """Everything that can be opened, by the name that the user types."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant, read_type
 from .types.choices import Choices, refuse_unknown, variant_model
 from .types.looks import split_look, with_look
 from .types.shape_models import shape_model, texture_model
+from .types.traits import traits_of
 from .types.type_models import looks_of
 
 KINDS = ("block", "item", "entity", "shape", "texture", "schematic")
@@ -42,6 +43,22 @@ def list_targets(assets: Assets, kind: str = "block") -> list[str]:
         variants = assets.derived(Catalogue).variants(kind).values()
         names = ((target_of(assets, variant), looks_of(assets, variant)) for variant in variants)
         return [target for name, looks in names for target in (name, *(with_look(name, look) for look in looks))]
+
+
+def reading_types(assets: Assets, kind: str) -> Iterator[float]:
+    """For a window's job: most of the work of the first `list_targets` of a kind of type. Yields the share done."""
+    catalogue = assets.derived(Catalogue)
+    for each in TYPE_FOLDERS:  # A name depends on the other kinds, and so do a pot's looks.
+        yield from (0.0 for _ in catalogue.read_in_steps(each))
+        for found in catalogue.types(each):
+            _ = found.variants, traits_of(found)
+            yield 0.0
+    for found in catalogue.types(kind):
+        for variant in islice(found.variants.values(), 1):
+            looks_of(assets, variant)
+        yield 0.5
+    catalogue.variants(kind)
+    yield 1.0
 
 
 def target_of(assets: Assets, variant: Variant) -> str:

@@ -211,6 +211,12 @@ def test_what_is_not_drawn_is_said_and_counted(assets):
     assert "damaged" in placed(assets, "beam", {"beams": b"\x0a\x7f"}).problems[0].message
 
 
+def test_a_shape_that_an_attribute_adds_is_said_on_the_variants_that_have_it(mod):
+    groups = [{"code": "stage", "states": ["1", "2"]}]
+    mod.cube("rye", "a", variantgroups=groups, attributes={"onFarmlandShapeByType": {"*-2": {"base": "low"}}})
+    assert [problem_codes(open_target(mod.open(), f"rye-{stage}")) for stage in "12"] == [[], ["not-drawn"]]
+
+
 def test_an_unknown_classes_look_is_a_stated_guess(assets):
     model = open_target(assets, "board", a="oak")
     assert (pictures(model), problem_codes(model)) == ("oak", ["guessed-look"])

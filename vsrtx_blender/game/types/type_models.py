@@ -21,7 +21,7 @@ from .pieces import Piece, with_overlays
 from .states import Stack, State
 from .texture_codes import TextureCodes
 from .traits import names_of, traits_of
-from .undrawn import UNDRAWN_TRAITS, undrawn
+from .undrawn import undrawn
 
 VIEW, INVENTORY = "view", "inventory"  # the choice that every block with an inventory shape has
 
@@ -88,8 +88,7 @@ def model_of(kind: BlockClass, state: State) -> Model:
     appearance, assembly, pieces = kind.appearance, Assembly(), pieces_of(kind, state)
     for piece in pieces:
         piece.add_to(assembly, state.alternate)
-    if not traits_of(appearance.variant.type).isdisjoint(UNDRAWN_TRAITS):
-        state.left_out.extend(undrawn(names_of(appearance.fields), state))
+    state.left_out.extend(undrawn(appearance, state))
     wearers = dict.fromkeys([appearance, *(piece.appearance for piece in pieces)])
     problems = [problem for each in wearers for problem in each.problems]
     if state.left_out and state.site is None:
@@ -126,5 +125,5 @@ def _inventory_pieces(kind: BlockClass, state: State) -> list[Piece]:
 
 def _held_pieces(depth: int, stack: Stack) -> list[Piece]:
     state = stack.state
-    state.left_out.extend(f"{what} ({stack.held.code})" for what in undrawn(names_of(stack.held.fields), state))
+    state.left_out.extend(f"{what} ({stack.held.code})" for what in undrawn(stack.held, state))
     return pieces_of(class_of(stack.held, depth), state) if depth < _HELD_DEPTH else []

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from .appearance import Appearance
 from .states import State
+from .traits import names_of, traits_of
 
 # By trait: what it is, and the keys of a tree that hold it. With no keys, it is always there.
 _UNDRAWN: dict[str, tuple[str, tuple[str, ...]]] = {}
@@ -38,6 +40,8 @@ _list("textures that its attributes decide", "", "", "itemshieldfromattributes")
 _list("a form that is worked in the world", "", "", "itemworkitem")
 _list("a form that is worked in the world", "voxels", "", "itemironbloom")
 _list("its creature's own shape", "", "", "itemcreatureinventory")
+_UNDRAWN["attribute:onfarmlandshape"] = "another shape once it is planted", ()
+_UNDRAWN["attribute:stepparentshapes"] = "the shapes that hang on it", ()
 
 UNDRAWN_TRAITS = frozenset(_UNDRAWN)
 
@@ -46,11 +50,14 @@ def undrawn_keys(traits: set[str]) -> list[str]:
     return [key for trait in sorted(traits & UNDRAWN_TRAITS) for key in _UNDRAWN[trait][1]]
 
 
-def undrawn(traits: set[str], state: State) -> list[str]:
+def undrawn(appearance: Appearance, state: State) -> list[str]:
     def holds(key: str) -> Any:
         return state.slots() if key == "inventory" else state.values.get(key)
 
-    if state.text("view") == "inventory":  # That shape is complete.
+    possible = traits_of(appearance.variant.type) & UNDRAWN_TRAITS
+    if not possible or state.text("view") == "inventory":  # That shape is complete.
         return []
+    traits = names_of(appearance.fields)
+    traits |= {trait for trait in possible if appearance.attributes.has(trait.removeprefix("attribute:"))}
     entries = (_UNDRAWN[trait] for trait in sorted(traits & UNDRAWN_TRAITS))
     return [what for what, keys in entries if not keys or any(map(holds, keys))]

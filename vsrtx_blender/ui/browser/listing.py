@@ -9,7 +9,7 @@ import bpy
 
 from ...game.mods.assets import Assets
 from ...game.search import SearchIndex
-from ...game.targets import list_targets
+from ...game.targets import list_targets, reading_types
 from ...game.types.catalogue import TYPE_FOLDERS, Catalogue
 from ...game.usage import TICK, usage_of
 from ...problems import VsrtxError
@@ -19,7 +19,8 @@ from ..base import Context, redraw
 ROWS = 1000  # more would slow each keystroke and every redraw
 
 _Answer = TypeVar("_Answer")
-_FINDING_USERS = "Finding users"
+_FINDING_USERS, _LISTING = "Finding users", "Listing"
+_LISTED_AT_ONCE = 100  # type files
 _PAUSE = 0.5  # seconds after the last keystroke, when the disk is checked for changes
 _RETRY = 2.0  # seconds between tries at assets that would not open
 
@@ -31,6 +32,7 @@ class _Cache:
     assets: Assets
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
     indexes: dict[str, SearchIndex] = field(default_factory=dict)
+    read_kinds: set[str] = field(default_factory=set)
     answers: dict[tuple[Any, str], Any] = field(default_factory=dict)
     found: list[str] = field(default_factory=list)
 
@@ -50,7 +52,8 @@ def results(context: Context) -> list[str] | None:
     cache = _cache_if_open()
     if cache and context.window_manager.vsrtx_browser.results_key == _search_key(context, cache):
         return cache.found
-    _ask()
+    if background.share(_LISTING) is None:
+        _ask()
     return None
 
 
@@ -86,7 +89,7 @@ def users_progress() -> float | None:
 
 def searched(context: Context) -> None:
     """A keystroke. It answers from the cache at once, and leaves looking at the disk until the typing pauses."""
-    if cache := _cache_if_open():
+    if (cache := _cache_if_open()) and _is_quick(cache, context.window_manager.vsrtx_browser.kind):
         search(context, cache.assets)
     stop()
     _soon(_PAUSE)
@@ -128,7 +131,10 @@ def stop() -> None:
 
 def _answer_all(context: Context, assets: Assets) -> None:
     cache, browser = assets.derived(_Cache), context.window_manager.vsrtx_browser
-    if browser.results_key != _search_key(context, cache):
+    if not _is_quick(cache, browser.kind):
+        if background.share(_LISTING) is None:
+            background.start(_LISTING, _reading(cache, browser.kind), urgent=True)
+    elif browser.results_key != _search_key(context, cache):
         search(context, assets)
     if _requests.texture and not (usage_of(assets).knows(_requests.texture) or usage_of(assets).advance(TICK)):
         background.start(_FINDING_USERS, _finding_users(assets, _requests.texture))
@@ -139,6 +145,20 @@ def _answer_all(context: Context, assets: Assets) -> None:
     while _requests.questions:
         question, about = _requests.questions.pop()
         cache.answers[question, about] = question(assets, about)
+
+
+def _is_quick(cache: _Cache, kind: str) -> bool:
+    if kind not in TYPE_FOLDERS or kind in cache.indexes or kind in cache.read_kinds:
+        return True
+    return len(cache.assets.under(TYPE_FOLDERS[kind])) <= _LISTED_AT_ONCE
+
+
+def _reading(cache: _Cache, kind: str) -> Iterator[float]:
+    try:
+        yield from reading_types(cache.assets, kind)
+    finally:  # After a fault too, or every redraw would try again.
+        cache.read_kinds.add(kind)
+    _ask()
 
 
 def _finding_users(assets: Assets, texture: str) -> Iterator[float]:
