@@ -36,10 +36,7 @@ def write_whole_game(folder: Path) -> Path:
     files |= {f"shapes/block/s{index}.json": _shape(index, chance) for index in range(_SHAPES)}
     files |= {f"blocktypes/b{index}.json": _block(index) for index in range(390)}
     files |= {f"itemtypes/i{index}.json": _item(index) for index in range(230)}
-    kinds = {"shapeBasePath": "block", "types": [{"code": f"s{_SHAPES - 1 - index}"} for index in range(_CLUTTER)]}
-    files["blocktypes/clutter.json"] = json.dumps(
-        {"code": "junk", "class": "BlockClutter", "attributes": kinds}
-    ).encode()
+    files["blocktypes/clutter.json"] = _clutter()
     pot = {"code": "pot", "class": "BlockPlantContainer", "attributes": {"plantContainerSize": "small"}}
     files["blocktypes/pot.json"] = json.dumps(pot).encode()
     write_files(folder, files)
@@ -71,6 +68,15 @@ def _shape(index: int, chance: random.Random) -> bytes:
     shape = large_shape(chance.choice([3, 6, 13, 24, 36]), index)
     shape["textures"] = {"a": _texture(index), "b": _texture(chance.randrange(_COMMON))}
     return json.dumps(shape, indent="\t").encode()
+
+
+def _clutter() -> bytes:
+    """The longest type file. As the real one has, it has a number with a leading zero, so it takes the slow reader."""
+    turn = "{ translation: { x: -0.6, y: 0.15, z: 0.8 }, rotation: { x: -2, y: -53, z: 90 }, scale: 1.48 }"
+    fields = f"colSelBoxes: [{{ x1: 0, y1: 0, z1: 0, x2: 1, y2: 01, z2: 1 }}], fpTf: {turn}, tpTf: {turn}"
+    kinds = ",\n".join(f'{{ code: "s{_SHAPES - 1 - index}", {fields} }}' for index in range(_CLUTTER))
+    attributes = f'{{ shapeBasePath: "block", types: [{kinds}] }}'
+    return f'{{ code: "junk", class: "BlockClutter", attributes: {attributes} }}'.encode()
 
 
 def _block(index: int) -> bytes:

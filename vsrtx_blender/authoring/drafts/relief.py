@@ -92,17 +92,19 @@ def _lines(features: Features, relief: Relief, kind: str | None) -> tuple[StepJs
     depths = DEPTHS[relief]
     if kind == "" or not (kind or depths.joints):
         return None, 0
-    found = joints(features.picture, kind or "")
+    # Outside masonry a light line is likelier to be a ridge than mortar, so only dark ones are sunk.
+    dark = joints(features.picture, "dark")
+    is_faint = relief != "masonry" and dark.clarity < depths.clarity
+    found = joints(features.picture, kind or ("dark" if is_faint else ""))
     if kind:
         return {"joints": kind} if found.mask.any() else None, found.clarity
     if found.clarity >= depths.clarity and found.kind != "colour" and not features.is_crisp(found.mask):
         return None, 0
     if relief == "masonry":
         return {"joints": True} if found.clarity >= depths.clarity else None, found.clarity
-    # Elsewhere a light line is likelier to be a ridge than mortar, and what lies beside it is no joint.
-    dark = joints(features.picture, "dark")
     if features.framed and np.count_nonzero(dark.mask[2:-2, 2:-2]) < _SCRATCHES * features.shown:
         return None, 0  # they are the frame
+    # What lies beside a clearer light line is no joint.
     return {"joints": "dark"} if dark.clarity >= max(depths.clarity, found.clarity - 20) else None, dark.clarity
 
 

@@ -13,9 +13,8 @@ from ...game.formats.png import Pixels
 from ...game.formats.textures import texture_at
 from ...game.mods.assets import Assets
 from ...game.types.appearance import Appearance
-from ...game.types.catalogue import TYPE_FOLDERS, read_type
+from ...game.types.catalogue import TYPE_FOLDERS, Catalogue
 from ...game.types.drawn_items import readable_pixels
-from ...problems import VsrtxError
 from ..texels.picture import Picture
 from ..texels.picture_signatures import UNIT, Layout, layout_of
 
@@ -257,16 +256,13 @@ def _short(texture: str) -> str:
 
 def _alternates(assets: Assets) -> Iterable[set[str]]:
     """Often empty, so that the caller can pause. Only the types that list alternates are expanded."""
-    for kind, folder in TYPE_FOLDERS.items():
-        for location in assets.under(folder):
+    catalogue = assets.derived(Catalogue)
+    for kind in TYPE_FOLDERS:
+        yield from (set() for _ in catalogue.read_in_steps(kind))
+        for found in catalogue.types(kind):
             yield set()
-            try:
-                file = assets.get(location)
-                listed = file and location.endswith(".json") and b"alternates" in file.read().lower()
-                found = read_type(assets, kind, location) if listed else None
-            except VsrtxError:
-                continue
-            for variant in found.variants.values() if found else ():
+            given = [value for key, value in found.document.items() if key.lower().startswith(("texture", "client"))]
+            for variant in found.variants.values() if "alternates" in repr(given).lower() else ():
                 codes = Appearance(assets, variant).textures
                 for textures in filter(None, map(codes.own, codes.codes)):
                     yield {composite.base for composite in (*textures.alternates, *textures.tiles)}

@@ -305,7 +305,7 @@ class Project:
 
     def _read(self, file: RecipeFile, *_versions: str) -> Recipe:
         pixels = {name: data for name in file.pixel_files if (data := _read(self._beside(file.name, name))) is not None}
-        return parse_recipe(self._bytes_of(file), self.index.path(file.name), self.finishes, pixels)
+        return parse_recipe(file.data or self._bytes_of(file), self.index.path(file.name), self.finishes, pixels)
 
     def _evaluated_head(self, texture: str, _revision: str, source_of: SourceOf) -> Evaluation:
         recipes = self.recipes(texture)

@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from urllib.parse import unquote
 
@@ -29,6 +29,7 @@ _MOD_FILES = ("modinfo.json", "vsrtx-pack.json")
 _NOT_RECIPES = (PROJECT_FILE, FINISHES_FILE, *_MOD_FILES)
 _MOD_FOLDERS = ("assets", "vsrtx-originals")
 _LARGE_FOLDER = 100  # entries
+_KEPT_BYTES = 2048
 _MOST_HINTS = 20  # each one searches every texture's name
 _NAMED_TEXTURE = re.compile(rb"""texture["']?\s*:\s*(\[[^\]]*|["'][^"'\n]*["'])""", re.IGNORECASE)
 _UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f<>:"\\|?*%]|^\.|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)).')
@@ -47,6 +48,7 @@ class RecipeFile:
     pixel_files: tuple[str, ...] = ()
     certainty: float = DraftNote.certainty  # of a draft
     fault: Problem | None = None
+    data: bytes = field(default=b"", repr=False)  # of a small one, which then need not be read again
 
     def specificity(self, texture: str) -> int | None:
         """How closely it names a texture, counted as for a material rule. None if it does not cover it."""
@@ -222,6 +224,7 @@ class RecipeIndex:
                 texture_name(given["like"], "like") if given.get("like") else "",
                 tuple(names_in(json_values.items("steps", given.get("steps", [])))),
                 DraftNote.from_json(given.get("drafted", {})).certainty,
+                data=data if len(data) <= _KEPT_BYTES else b"",
             )
         except VsrtxError as error:
             fault = Problem("error", error.code, path, error.message)
