@@ -60,12 +60,14 @@ def _picture(index: int) -> png.Pixels:
         tones[::8] = tones[:, chance.integers(16) :: 16] = -40
     pixels = np.full((side, side, 4), 255, np.uint8)
     pixels[..., :3] = tones[..., None] + np.random.default_rng(index).integers(70, 130, 3)
-    pixels[: side // 4, : side // 2, 3] *= np.uint8(index // 4 % 5 > 1)
+    pixels[-side // 4 :, : side // 2, 3] *= np.uint8(index // 4 % 5 > 1)
     return pixels
 
 
 def _shape(index: int, chance: random.Random) -> bytes:
     shape = large_shape(chance.choice([3, 6, 13, 24, 36]), index)
+    for element in shape["elements"][:1] if index % 3 else ():  # Most pictures are drawn whole somewhere.
+        element["faces"]["up"]["uv"] = [0, 0, 16, 16]
     shape["textures"] = {"a": _texture(index), "b": _texture(chance.randrange(_COMMON))}
     return json.dumps(shape, indent="\t").encode()
 
@@ -73,7 +75,7 @@ def _shape(index: int, chance: random.Random) -> bytes:
 def _clutter() -> bytes:
     """The longest type file. As the real one has, it has a number with a leading zero, so it takes the slow reader."""
     turn = "{ translation: { x: -0.6, y: 0.15, z: 0.8 }, rotation: { x: -2, y: -53, z: 90 }, scale: 1.48 }"
-    fields = f"colSelBoxes: [{{ x1: 0, y1: 0, z1: 0, x2: 1, y2: 01, z2: 1 }}], fpTf: {turn}, tpTf: {turn}"
+    fields = f"colSelBoxes: [{{ x1: 0, y1: 0, z1: 0, x2: 1, y2: 01, z2: 1 }}], tpTf: {turn}"
     kinds = ",\n".join(f'{{ code: "s{_SHAPES - 1 - index}", {fields} }}' for index in range(_CLUTTER))
     attributes = f'{{ shapeBasePath: "block", types: [{kinds}] }}'
     return f'{{ code: "junk", class: "BlockClutter", attributes: {attributes} }}'.encode()
@@ -83,7 +85,7 @@ def _block(index: int) -> bytes:
     """Most variants have a shape and textures of their own by ByType, many with alternates."""
     shapes = [{"base": f"block/s{(index * 5 + step) % (_SHAPES - _CLUTTER)}"} for step in range(5)]
     pictures = [_texture(index * 5 + step) for step in range(5)]
-    fields = {
+    fields: dict[str, Any] = {
         "shapeByType": {
             f"*-{rock}-*": shape | {"rotateYByType": _TURNS, "alternates": [{"rotateY": 90}, shapes[0]][: index % 3]}
             for rock, shape in zip(ROCKS, shapes, strict=True)
@@ -95,6 +97,7 @@ def _block(index: int) -> bytes:
             for rock, path in zip(ROCKS, pictures, strict=True)
         },
     }
+    fields |= {"renderpass": "OpaqueNoCull"} if index % 30 else {}  # The game hardly ever draws holes as opaque.
     return _type(f"b{index}", ["n", "e", "s", "w", "up"][: 5 - (index % 4 == 0)], fields, index)
 
 

@@ -64,9 +64,9 @@ def _wrapped_indices(length: int, by: int) -> Integers:
 
 def neighbour(values: NDArray[Any], axis: int, by: int) -> NDArray[Any]:
     """At each texel, the value `by` texels further along an axis, wrapping round."""
-    if axis == 0:
-        return values.take(_wrapped_indices(len(values), by), 0)
-    by %= values.shape[1]  # along a row, `take` copies texel by texel
+    if axis == 0 or values.size <= _SMALL_TEXELS:
+        return values.take(_wrapped_indices(values.shape[axis], by), axis)
+    by %= values.shape[1]  # Along a row `take` copies texel by texel, which only a small picture can afford.
     return np.concatenate((values[:, by:], values[:, :by]), 1)
 
 
