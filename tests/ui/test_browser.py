@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -167,3 +168,22 @@ def test_a_large_game_is_listed_between_redraws(browser, mod):
     assert rows(browser) == [] and "Reading…" in drawn(panels.VSRTX_PT_browser).labels
     background.finish()
     assert "11 found" in settled(panels.VSRTX_PT_browser).labels
+
+
+def test_a_long_list_says_so_on_a_line_of_its_own(browser, monkeypatch):
+    monkeypatch.setattr(listing, "ROWS", 1)
+    labels = settled(panels.VSRTX_PT_browser).labels
+    assert "Only the first 1 are listed" in labels and any(re.fullmatch(r"\d+ found", label) for label in labels)
+
+
+@pytest.mark.parametrize(
+    ("look", "text"),
+    [
+        ({"type": "toy1"}, "toy1"),
+        ({"label": "wood"}, "label wood"),
+        ({"pieSize": "1"}, "pie size 1"),
+        ({"type": "oak", "lidState": "opened", "rotten": "true"}, "oak, opened, rotten true"),
+    ],
+)
+def test_a_look_is_listed_with_the_choices_that_its_values_do_not_tell(look, text):
+    assert panels._look_text(look) == text

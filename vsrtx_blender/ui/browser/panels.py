@@ -39,7 +39,7 @@ class VSRTX_UL_targets(bpy.types.UIList):
         domain, _, path = target.rpartition(":")
         text, below = path.partition("/")[2].removeprefix("schematics/") or path, domain.rpartition(":")[2]
         if look:
-            text, below = ", ".join(f"{k} {v}" if v in ("true", "false") else v for k, v in look.items()), text
+            text, below = _look_text(look), text
         row = layout.row(align=True)
         icon, slot = 0, f"{self.list_id} {index % _PICTURE_SLOTS}"
         if (picture := listing.answer(_picture, item.name)) is not None:
@@ -57,6 +57,19 @@ class VSRTX_UL_targets(bpy.types.UIList):
 
     def draw_filter(self, context: Context, layout: Layout) -> None:
         layout.label(text="Filter with the search above")
+
+
+def _look_text(look: dict[str, str]) -> str:
+    """Names a choice where its value says too little."""
+    is_lone = len(look) == 1 and "type" not in look
+    return ", ".join(
+        f"{_words(choice).lower()} {value}" if is_lone or value in ("true", "false") or value.isdecimal() else value
+        for choice, value in look.items()
+    )
+
+
+def _words(name: str) -> str:
+    return re.sub("(?<=[a-z])(?=[A-Z])", " ", name)
 
 
 def _picture(assets: Assets, target: str) -> Pixels:
@@ -87,9 +100,10 @@ class VSRTX_PT_browser(Sidebar):
             paragraph(context, layout, "Nothing matches. Try fewer words or another kind, or add mods above.", "INFO")
         else:
             layout.template_list("VSRTX_UL_targets", "results", browser, "results", browser, "no_row", rows=5)
+            if len(found) > listing.ROWS:
+                layout.label(text=f"Only the first {listing.ROWS:,} are listed")
             row = layout.row()
-            shown = f"First {listing.ROWS:,} of " if len(found) > listing.ROWS else ""
-            row.label(text=f"{shown}{len(found):,} found")
+            row.label(text=f"{len(found):,} found")
             row.operator("vsrtx.open_many", icon="IMGDISPLAY")
         layout.prop(context.scene.vsrtx.browser, "rig")
         if (assets := session.assets_if_open()) and not assets.has_game:
@@ -134,7 +148,7 @@ class VSRTX_PT_variants(_UnderBrowser):
     def _titled(self, title: str) -> Layout:
         layout: Layout = self.layout
         column = layout.column(align=True)
-        column.label(text=re.sub("(?<=[a-z])(?=[A-Z])", " ", title).title(), translate=False)
+        column.label(text=_words(title).title(), translate=False)
         return column
 
     def _buttons(self, title: str, values: list[str], present: str) -> list[tuple[str, Any]]:

@@ -82,7 +82,7 @@ def draw_preview(context: Context, layout: Layout, preview: PackReport) -> None:
             for path in paths[:_LISTED]:
                 column.label(text=path.removeprefix("assets/"), translate=False)
             if paths[_LISTED:]:
-                column.label(text=f"and {len(paths) - _LISTED} more")
+                column.label(text=f"and {len(paths) - _LISTED:,} more")
     if preview.drafts:
         layout.label(text=f"It ships {counted(preview.drafts, 'draft')} that nobody has accepted", icon="INFO")
     if repainted := sum(problem.code == "changes-vanilla" for problem in preview.problems):

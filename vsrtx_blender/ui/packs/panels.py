@@ -51,7 +51,7 @@ class VSRTX_PT_coverage(_Section):
         layout.prop(settings(context), "pattern", text="", icon="FILTER", placeholder="All textures")
         total, bars = sum(latest_tally.values()), layout.column(align=True)
         for status, count in latest_tally.items():
-            bars.progress(text=f"{count} {status.replace('-', ' ')}", factor=count / (total or 1))
+            bars.progress(text=f"{count:,} {status.replace('-', ' ')}", factor=count / (total or 1))
         layout.operator("vsrtx.next_unfinished", icon="FORWARD")
         row = layout.row(align=True)
         row.operator("vsrtx.count_coverage", icon="FILE_REFRESH")
