@@ -1,6 +1,8 @@
 """Long operators, taken a step at a time as a window takes them, and stopped after every one."""
 
 import shutil
+import time
+from functools import partial
 from itertools import count, islice
 
 import bpy
@@ -10,12 +12,15 @@ from tests.packs.packing import GREY
 from tests.projects import put
 from vsrtx_blender import register, unregister
 from vsrtx_blender.cli import main
+from vsrtx_blender.files import cache_folder
+from vsrtx_blender.game.formats import png
 from vsrtx_blender.game.usage import Usage
 from vsrtx_blender.long_work import Preparation, finished
 from vsrtx_blender.ui import background, preferences, session, waiting
 from vsrtx_blender.ui.packs import exporting
 
 NAMES = [f"test:block/{name}" for name in "abc"]
+MAPS = "assets/test/materials/textures/block"
 RUN = bpy.ops.vsrtx
 
 
@@ -157,3 +162,71 @@ def test_drafting_goes_on_where_it_was_stopped(desk, monkeypatch):
     assert [path.name for path in desk.glob("project/test/block/*")] == ["undrafted.json"]
     RUN.write_drafts()
     assert len(list(desk.glob("project/test/block/*"))) == 2
+
+
+def pulled_at(status, pull):
+    """For `stopped`: files change while the work is paused there, and it then goes on."""
+
+    def go_on(task):
+        next(_ for _ in task.steps if task.status.startswith(status))
+        pull()
+        finished(task.steps)
+
+    return go_on
+
+
+@pytest.mark.parametrize("status", ["building, 75%", "writing"])
+@pytest.mark.parametrize("name", ["vsrtx-pack.json", f"{MAPS}/a_m.png", f"{MAPS}/undrafted_m.png", "../../pack.zip"])
+def test_an_export_replaces_nothing_that_arrives_while_it_is_paused(desk, monkeypatch, status, name):
+    put(desk / "project", "d", "test:block/undrafted", {"roughness": 0.3, "metalness": 0.4})
+    if name.endswith(".zip"):
+        session.assets().project.change_settings(output="../pack.zip")
+    file, before = (desk / "project/pack" / name).resolve(), tree(desk)
+    theirs = before["pack.zip"] + b" " if name.endswith(".zip") else png.encode(GREY)
+    with pytest.raises(RuntimeError, match="changed while"):
+        stopped(monkeypatch, RUN.export_pack, 1, pulled_at(status, lambda: file.write_bytes(theirs)))
+    assert tree(desk) == before | {file.relative_to(desk).as_posix(): theirs}
+
+
+def test_a_map_that_arrives_during_an_export_is_not_remembered_as_built(desk, monkeypatch):
+    RUN.export_pack()
+    shutil.rmtree(cache_folder())
+    time.sleep(0.06)  # or the maps are too new to be remembered at all
+
+    def pull():
+        (desk / f"project/pack/{MAPS}/a_m.png").write_bytes(png.encode(GREY))
+        time.sleep(0.06)
+
+    stopped(monkeypatch, RUN.export_pack, 1, pulled_at("building, 67%", pull))
+    RUN.export_pack()
+    assert [one.texture for one in session.problems() if one.code == "changed-outside"] == NAMES[:1]
+
+
+def test_a_copy_is_not_installed_from_a_pack_that_changes_meanwhile(desk, monkeypatch):
+    RUN.export_pack()
+    pull = partial((desk / f"project/pack/{MAPS}/c_m.png").write_bytes, png.encode(GREY))
+    with pytest.raises(RuntimeError, match="changed while"):
+        stopped(monkeypatch, RUN.export_to_game, 1, pulled_at("writing", pull))
+    assert [path.name for path in desk.glob("data/Mods/*")] == ["mod"]
+
+
+@pytest.mark.parametrize("is_noticed", [False, True])
+def test_drafting_leaves_a_recipe_that_arrives_while_it_is_paused(desk, monkeypatch, is_noticed):
+    file = desk / "project/test/block/undrafted2.json"
+    theirs = b'{"recipe": 2, "texture": "test:block/undrafted2", "draft": true}'
+
+    def pull():
+        file.write_bytes(theirs)
+        if is_noticed:
+            session.assets()  # as the browser does, when it is drawn
+
+    stopped(monkeypatch, RUN.write_drafts, 1, pulled_at("drafting, 50%", pull))
+    assert sorted(path.name for path in file.parent.iterdir()) == ["undrafted.json", file.name]
+    assert file.read_bytes() == theirs
+
+
+@pytest.mark.parametrize("name", ["pack", "pack.zip"])
+def test_validating_makes_no_folders_on_the_way_to_the_pack(desk, name):
+    session.assets().project.change_settings(output=f"../out/new/{name}")
+    RUN.validate()
+    assert not (desk / "out").exists()

@@ -50,6 +50,7 @@ def write_drafts(
     drafts = Drafts(problems=project.problems)
     if not wanted:
         return drafts
+    own_files = {texture: project.own_file(texture) for texture in again}
     drafter = Drafter(assets, project, source_of, metal_gain=metal_gain)
     with assets.unchanging():
         yield finding_users(assets)
@@ -57,6 +58,8 @@ def write_drafts(
             yield Progress("Comparing pictures", int(share * len(wanted)), len(wanted))
         for done, texture in enumerate(drafter.in_order(wanted)):
             yield Progress("Drafting", done, len(wanted))
+            if project.own_file(texture) is not own_files.get(texture):  # someone wrote it while this was paused
+                continue
             subject = drafter.subject(texture)
             material = subject.material
             if not material.found:

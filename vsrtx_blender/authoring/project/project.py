@@ -284,7 +284,12 @@ class Project:
         name = file_name_for(texture)
         stem = (name if self.index.is_read(name) else f"{SPARE_FOLDER}/{name}").removesuffix(".json")
         names = (f"{stem}{f'.{number}' if number > 1 else ''}.json" for number in range(1, 1000))
-        return next(name for name in names if not os.path.lexists(self.index.path(name)))
+        while os.path.lexists(path := self.index.path(name := next(names))):
+            if name not in self.index.files:
+                self.index.look_at(name)
+                if self.own_file(texture):
+                    raise VsrtxError("arrived just now, so it was left as it is.", file=path, code="changed-outside")
+        return name
 
     def _beside(self, recipe: str, name: str) -> Path:
         return Path(self.index.path(recipe)).with_name(name)

@@ -5,14 +5,14 @@ import os
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from ... import limits
 from ...game.mods.containers import Listed, read_file
 from ...game.mods.origins import Origin, origin_of
-from ...game.mods.watch import version_of_file
+from ...game.mods.watch import stamp_of, version_of_file
 from ...problems import VsrtxError
 
 STRAY_FILES = 1000  # a folder that is no pack yet and holds more than this was chosen by mistake
@@ -43,7 +43,10 @@ class Updates(dict[str, Callable[[], bytes] | None]):
 
 
 class PackFiles:
-    """What is at `path` now, which may be nothing. Names are matched in any case, as the game does."""
+    """What is at `path` now, which may be nothing. Names are matched in any case, as the game does.
+
+    What is planned from a file holds only while it stays the same, so reading one that has changed since raises.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -51,6 +54,9 @@ class PackFiles:
         self._folder = f"{path}{os.sep}"
         self._archive: zipfile.ZipFile | None = None
         self._entries: dict[str, zipfile.ZipInfo] = {}
+        self._zip_stamp = self._time_and_size()
+        self._hashes: dict[str, int] = {}  # of a folder's files, as they were first read
+        self._versions: dict[str, int] = {}
         self.is_wrapped = False  # zipped with its folder, which the next update leaves out
         if any(folder.name.lower() == "assets" and _is_mod(folder.parent) for folder in (path, *path.parents)):
             raise self._refusal("lies among a mod's assets")
@@ -85,12 +91,24 @@ class PackFiles:
             self._archive.close()
 
     def version(self, name: str) -> int:
-        """Differs once the file does, and costs less than reading it."""
+        """Differs once the file does, and costs less than reading it. It is of the file as first asked for."""
         if (spelling := self._names.get(name)) is None:
             return 0
         if self._archive:
             return hash((self._entries[spelling].CRC, self._entries[spelling].file_size))
-        return version_of_file(self._folder + spelling, lambda: self._read(spelling))
+        if spelling not in self._versions:
+            self._versions[spelling] = version_of_file(self._folder + spelling, lambda: self._read(spelling))
+        return self._versions[spelling]
+
+    def check_no_arrival(self, names: Iterable[str]) -> None:
+        """Raises if the zip has been replaced, or if the folder has gained one of these files."""
+        if self.is_zip:
+            if self._time_and_size() != self._zip_stamp:
+                raise _changed(str(self.path))
+        elif new := {name.lower() for name in names}.difference(self._names):
+            for name in self._list():
+                if name.lower() in new:
+                    raise _changed(self.shown(name))
 
     def as_origin(self) -> Origin:
         """As `open_origin` would give it, without listing it again."""
@@ -102,6 +120,8 @@ class PackFiles:
         for name, content in updates.items():
             spelling = self._names.pop(name.lower(), name)
             self._names |= {name.lower(): spelling} if content else {}
+            self._hashes.pop(spelling, None)
+            self._versions.pop(spelling, None)
 
     def zip_entries(self, changed: Mapping[str, Callable[[], bytes] | None]) -> Iterator[tuple[str, bytes]]:
         for name in sorted({*changed, *self._entries}):
@@ -110,10 +130,19 @@ class PackFiles:
             elif content := changed[name]:
                 yield name, content()
 
+    def _time_and_size(self) -> tuple[int, ...] | None:
+        return (stamp := stamp_of(str(self.path))) and stamp[::2]
+
     def _read(self, spelling: str) -> bytes:
+        if not self._archive:
+            data = read_file(self._folder + spelling)
+            if self._hashes.setdefault(spelling, hash(data)) != hash(data):
+                raise _changed(self.shown(spelling))
+            return data
         try:
-            return self._archive.read(self._entries[spelling]) if self._archive else read_file(self._folder + spelling)
+            return self._archive.read(self._entries[spelling])
         except _FAULTS as error:
+            self.check_no_arrival(())
             message = "is damaged or encrypted in its zip. Restore the zip, or export to another place."
             raise VsrtxError(message, file=self.shown(spelling), code="unreadable") from error
 
@@ -144,6 +173,11 @@ class PackFiles:
         self.close()
         message = f"{cause}. Name a pack, or a folder or .zip that does not exist yet."
         return VsrtxError(message, file=str(self.path), code="bad-destination")
+
+
+def _changed(file: str) -> VsrtxError:
+    message = "was changed while VSRTX worked on the pack, so it was left as it is. Try again."
+    return VsrtxError(message, file=file, code="busy")
 
 
 def _unwrapped(entries: dict[str, zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:

@@ -11,8 +11,9 @@ import os
 import shutil
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
@@ -41,7 +42,8 @@ def update(files: PackFiles, updates: Updates) -> LongWork[None]:
 @contextmanager
 def claimed(pack: Path) -> Iterator[None]:
     """Keeps other writers out, and first finishes the work of one that was cut short."""
-    work, is_new = _work_folder(pack), not pack.exists()
+    work = _work_folder(pack)
+    new_folders = list(takewhile(lambda folder: not os.path.lexists(folder), work.parents))
     try:
         if pack.is_file() and not is_zip(pack):
             PackFiles(pack)  # says what is wrong with it
@@ -56,8 +58,8 @@ def claimed(pack: Path) -> Iterator[None]:
                 if not (work / _JOURNAL).exists():
                     shutil.rmtree(work, ignore_errors=True)
                     with suppress(OSError):
-                        if is_new:
-                            pack.rmdir()  # only if nothing was written
+                        for folder in new_folders:
+                            folder.rmdir()  # only if nothing was written
     except OSError as error:
         state = "The next run finishes it" if (work / _JOURNAL).exists() else "It was left as it was"
         message = f"cannot be written ({error.strerror or error}). {state}. Free some space, close what is using it, "
@@ -112,6 +114,7 @@ def _update_zip(files: PackFiles, updates: Updates) -> LongWork[None]:
         yield None
         _sync(file)
     yield PointOfNoReturn()
+    files.check_no_arrival(updates)
     files.close()
     replace_file(new, files.path)
 
@@ -119,19 +122,26 @@ def _update_zip(files: PackFiles, updates: Updates) -> LongWork[None]:
 def _update_folder(files: PackFiles, updates: Updates) -> LongWork[None]:
     work = _work_folder(files.path)
     (work / ".gitignore").write_text("*\n")
+    lengths: dict[str, int | None] = {}
     changes: list[_Change] = []
+    # The originals come first and the records last, so that a pack which is read meanwhile is the least wrong.
+    names = sorted(updates, key=lambda name: ("/" not in name, name.startswith("assets/"), name))
     with (work / "new").open("wb") as journal:
-        # The originals come first and the records last, so that a pack which is read meanwhile is the least wrong.
-        for name in sorted(updates, key=lambda name: ("/" not in name, name.startswith("assets/"), name)):
-            yield Progress("Collecting files", len(changes), len(updates))
-            before, content = files.read(name), updates[name]
-            length = journal.write(content()) if content else None
+        for name in names:
+            yield Progress("Collecting files", len(lengths), len(names))
+            lengths[name] = journal.write(content()) if (content := updates[name]) else None
+        journal.flush()
+        yield from _stage(files.path, work / "new", lengths.items())
+        # As late as can be, since reading also finds what someone has changed since the plan was made.
+        for name, length in lengths.items():
+            yield Progress("Comparing", len(changes), len(names))
+            before = files.read(name)
             changes.append((files.spelling(name), None if before is None else digest(before), length))
         yield None
         journal.write(b"\n" + json.dumps(changes).encode())
         _sync(journal)
-    yield from _stage(files.path, work / "new", changes)
     yield PointOfNoReturn()
+    files.check_no_arrival(names)
     (work / "new").rename(work / _JOURNAL)
     _sync_folder(work)
     yield from _move_in(files.path, changes, set())
@@ -141,7 +151,7 @@ def _finish(pack: Path) -> LongWork[None]:
     if not (journal := _work_folder(pack) / _JOURNAL).exists():
         return
     changes = _changes_in(journal)
-    yield from _stage(pack, journal, changes)
+    yield from _stage(pack, journal, [(name, length) for name, _, length in changes])
     left = set()
     for number, (name, before, _) in enumerate(changes):
         now = read_file(pack / name) if (pack / name).is_file() else None
@@ -163,15 +173,15 @@ def _changes_in(journal: Path) -> list[_Change]:
     raise VsrtxError(message, file=str(journal), code="damaged-records")
 
 
-def _stage(pack: Path, journal: Path, changes: list[_Change]) -> LongWork[None]:
+def _stage(pack: Path, journal: Path, lengths: Collection[tuple[str, int | None]]) -> LongWork[None]:
     work = _work_folder(pack)
     with journal.open("rb") as contents:
-        for number, (name, _, length) in enumerate(changes):
-            yield Progress("Writing", number, len(changes))
+        for number, (name, length) in enumerate(lengths):
+            yield Progress("Writing", number, len(lengths))
             if length is not None:
                 with open(f"{work}/{number}", "wb") as file:  # noqa: PTH123 (half the time)
                     file.write(contents.read(length))
-                    if len(changes) <= _MOST_SYNCED or not (name.startswith("assets/") and name.endswith(".png")):
+                    if len(lengths) <= _MOST_SYNCED or not (name.startswith("assets/") and name.endswith(".png")):
                         _sync(file)
 
 

@@ -154,7 +154,7 @@ class PackPlan:
     def remember(self) -> LongWork[None]:
         """Once the pack is written."""
         if self._to_remember:
-            files = PackFiles(self._files.path) if self._files.is_zip else self._files
+            files = PackFiles(self._files.path) if self._files.is_zip and self._updates else self._files
             with closing(files):
                 files.include(self._updates)
                 for done, (texture, (inputs, problems)) in enumerate(self._to_remember.items()):

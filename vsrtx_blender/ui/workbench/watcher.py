@@ -7,8 +7,8 @@ from typing import Any
 import bpy
 
 from ...problems import VsrtxError
-from .. import live_problems, session
-from ..base import Context, is_painting
+from .. import background, live_problems, session
+from ..base import Context
 from ..workspaces import WORKBENCH
 from . import brushes, external_editor, focus, strokes, workspace
 
@@ -31,7 +31,7 @@ def _is_needed(context: Context) -> bool:
 
 def _tick() -> float | None:
     context: Context = bpy.context
-    if bpy.app.is_job_running("RENDER") or is_painting(context):
+    if background.must_wait():
         return _INTERVAL
     with context.temp_override(window=workspace.main_window()):
         try:
