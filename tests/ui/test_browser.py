@@ -177,13 +177,15 @@ def test_a_long_list_says_so_on_a_line_of_its_own(browser, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("look", "text"),
+    ("target", "lines"),
     [
-        ({"type": "toy1"}, "toy1"),
-        ({"label": "wood"}, "label wood"),
-        ({"pieSize": "1"}, "pie size 1"),
-        ({"type": "oak", "lidState": "opened", "rotten": "true"}, "oak, opened, rotten true"),
+        ("item:game:axe-iron", ("axe-iron", "game")),
+        ("game:worldgen/schematics/overground/ruins/farm1", ("farm1", "game overground/ruins")),
+        ("game:clutter[type=art/toy1]", ("art/toy1", "clutter")),
+        ("game:crate[label=wood]", ("label wood", "crate")),
+        ("game:pie-raw[pieSize=1]", ("pie size 1", "pie-raw")),
+        ("game:crate[type=oak,lidState=opened,rotten=true]", ("oak, opened, rotten true", "crate")),
     ],
 )
-def test_a_look_is_listed_with_the_choices_that_its_values_do_not_tell(look, text):
-    assert panels._look_text(look) == text
+def test_a_row_begins_with_what_tells_it_from_its_neighbours(target, lines):
+    assert panels._lines(target) == lines

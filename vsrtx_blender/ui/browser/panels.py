@@ -35,11 +35,7 @@ class VSRTX_UL_targets(bpy.types.UIList):
     def draw_item(  # type: ignore[override]
         self, context: Context, layout: Layout, data: Any, item: Any, icon: int, active: Any, name: str, index: int
     ) -> None:
-        target, look = split_look(item.name)
-        domain, _, path = target.rpartition(":")
-        text, below = path.partition("/")[2].removeprefix("schematics/") or path, domain.rpartition(":")[2]
-        if look:
-            text, below = _look_text(look), text
+        text, below = _lines(item.name)
         row = layout.row(align=True)
         icon, slot = 0, f"{self.list_id} {index % _PICTURE_SLOTS}"
         if (picture := listing.answer(_picture, item.name)) is not None:
@@ -57,6 +53,14 @@ class VSRTX_UL_targets(bpy.types.UIList):
 
     def draw_filter(self, context: Context, layout: Layout) -> None:
         layout.label(text="Filter with the search above")
+
+
+def _lines(name: str) -> tuple[str, str]:
+    """What tells a row from its neighbours comes first, since Blender cuts off the end."""
+    target, look = split_look(name)
+    domain, _, path = target.rpartition(":")
+    folder, _, last = (path.partition("/")[2].removeprefix("schematics/") or path).rpartition("/")
+    return (_look_text(look), last) if look else (last, f"{domain.rpartition(':')[2]} {folder}".strip())
 
 
 def _look_text(look: dict[str, str]) -> str:
