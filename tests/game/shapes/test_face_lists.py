@@ -1,8 +1,10 @@
 """The quick routes to a shape's faces must agree with its geometry."""
 
+import json
 import random
 
 import numpy as np
+import pytest
 
 from tests.game.parts import box, shape
 from vsrtx_blender.game.formats.fields import Context
@@ -49,6 +51,16 @@ def test_a_file_under_any_filter(mod, monkeypatch):
     for composite in (CompositeShape(f"test:{number}", filter=each) for number in range(60) for each in FILTERS):
         whole = shape_files.load_shape(assets, composite.location)
         assert_same(face_list_or_none(assets, composite), whole, filtered_quads(whole, composite.filter))
+
+
+@pytest.mark.parametrize("repeated", ['"textures": {"b": "other"}', '"textureSizes": {"b": [64, 64]}'])
+@pytest.mark.parametrize("order", ["{{{own}, {repeated}, {elements}}}", "{{{own}, {elements}, {repeated}}}"])
+def test_a_repeated_table_adds_to_the_earlier_one(mod, repeated, order):
+    own = '"textures": {"a": "first"}, "textureSizes": {"a": [32, 32]}'
+    cube = box(faces={"up": {"texture": "#a", "uv": [0, 0, 8, 8]}})
+    mod.write("shapes/s.json", order.format(own=own, repeated=repeated, elements=f'"elements": {json.dumps([cube])}'))
+    faces = face_list_or_none(mod.open(), CompositeShape("test:s"))
+    assert (faces.textures["a"], faces.uvs(faces.labels[0]).max()) == ("first", 8 / 32)
 
 
 def test_a_patched_file(mod):

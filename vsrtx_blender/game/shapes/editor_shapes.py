@@ -8,7 +8,7 @@ from itertools import compress
 from typing import Annotated, Any
 
 import numpy as np
-from msgspec import Meta, Raw, Struct, field, json
+from msgspec import DecodeError, Meta, Raw, Struct, field, json
 from msgspec.structs import astuple
 from numpy.typing import NDArray
 
@@ -92,11 +92,19 @@ def read_face_list(assets: Assets, location: str) -> FaceList:
     if location.endswith(".json") and not assets.derived(PatchIndex).patches_of(location):
         file = assets.versions(location)[-1]
         data = file.read().removeprefix(codecs.BOM_UTF8)
-        with suppress(ValueError, RecursionError):
-            if b"\\" not in data or b"\\u" not in data:  # one byte is found far sooner
+        has_escapes = b"\\" in data and b"\\u" in data  # one byte is found far sooner
+        if not (has_escapes or _repeats_a_table(data)):
+            with suppress(DecodeError, ValueError, RecursionError):  # The first is no ValueError in msgspec 0.19.
                 return _face_list(json.decode(data, type=_File), file)
     shape = load_shape(assets, location)
     return face_list_of(shape, shape.quads)
+
+
+def _repeats_a_table(data: bytes) -> bool:
+    """The game joins the two, and msgspec keeps the last. A file that ends in a list is searched only at its head."""
+    ends_in_list = b"".join(data[-32:].split()).endswith(b"]}")
+    head = data[: data.find(b'"elements"')] if ends_in_list else data
+    return head.count(b'"textures"') > 1 or head.count(b'"textureSizes"') > 1
 
 
 def _face_list(document: _File, file: AssetFile) -> FaceList:
