@@ -137,11 +137,11 @@ class Usage:
         return [Use(faces, picture) for faces in self._drawing(texture) for picture in faces.pictures.showing[texture]]
 
     def plainest(self, texture: str) -> Example | None:
-        """The best place to see it, of those read so far: a block, a cube, and with few other pictures."""
+        """The best place to see it, of those read so far: a block, a cube, no look, and with few other pictures."""
 
         def rank(faces: _Faces) -> tuple[int, ...]:
-            shape = faces.drawn.shape
-            return not faces.drawn.is_block, bool(shape.file), len(faces.pictures.showing), len(shape.labels)
+            shape, is_look = faces.drawn.shape, faces.drawn.target.endswith("]")
+            return not faces.drawn.is_block, bool(shape.file), is_look, len(faces.pictures.showing), len(shape.labels)
 
         if (faces := min(self._read_so_far(texture), key=rank, default=None)) is None:
             return None

@@ -217,6 +217,24 @@ def test_a_shape_that_an_attribute_adds_is_said_on_the_variants_that_have_it(mod
     assert [problem_codes(open_target(mod.open(), f"rye-{stage}")) for stage in "12"] == [[], ["not-drawn"]]
 
 
+@pytest.mark.parametrize("block_entity", ["Crock", "CookedContainer", "Meal", "Pie", "Bookshelf"])
+def test_contents_are_said_to_be_missing_under_a_mods_own_class(block_entity):
+    own = {"code": "own", "class": "ModsOwn", "entityClass": block_entity, "shape": {"base": "corner"}}
+    assets = assets_of(DOCUMENTS | {"blocktypes/own.json": own})
+    assert "not-drawn" in problem_codes(placed(assets, "own", holding(PLUMS)))
+    assert "not-drawn" not in problem_codes(placed(assets, "own", holding()))
+    assert "not-drawn" not in problem_codes(placed(assets, "library", holding(JUG)))
+
+
+def test_a_picture_is_best_seen_on_its_own_block_and_not_in_a_barrel():
+    faces = {side: {"texture": f"#{side}"} for side in ("up", "down")}
+    tree = {"code": "tree", "shape": {"base": "tree"}, "textures": {"up": {"base": "plums"}, "down": {"base": "bark"}}}
+    shape = {"elements": [{"from": [0, 0, 0], "to": [1, 1, 1], "faces": faces}]}
+    usage = usage_of(assets_of(DOCUMENTS | {"blocktypes/tree.json": tree, "shapes/tree.json": shape}))
+    assert usage.targets("game:plums") == ["game:barrel[holds=game:plum]", "game:tree"]
+    assert usage.plainest("game:plums").target == "game:tree"
+
+
 def test_an_unknown_classes_look_is_a_stated_guess(assets):
     model = open_target(assets, "board", a="oak")
     assert (pictures(model), problem_codes(model)) == ("oak", ["guessed-look"])

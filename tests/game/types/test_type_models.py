@@ -234,3 +234,8 @@ def test_a_lantern_takes_its_metal_lining_and_glass(mod):
     assert look() == ("copper deco-copper grid-copper copper quartz shape", (7, 3, 18))
     assert look(metal="iron", lining="gold", glass="blue") == ("iron deco-iron grid-iron gold blue shape", (42, 4, 21))
     assert "copper, iron, gold" in drawn(mod, choices={"metal": "tin"}, **fields).problems[0].message
+
+
+def test_a_block_with_no_faces_still_has_its_glow_checked(mod):
+    mod.write("blocktypes/air.json", {"code": "gas", "drawtype": "empty", "vertexFlags": {"glowLevel": "bright"}})
+    assert problem_codes(open_target(mod.open(), "gas")) == ["bad-field"]

@@ -31,6 +31,7 @@ class BlockClass:
     reads_neighbours: Sequence[int] = ()  # the sides on which a neighbour changes the look
     seeds = 1  # how many ways its position changes it
     faces_south = False
+    draws_contents = False  # whether it draws what its block entity holds; see undrawn.py
     only_listed = False  # whether its choices depend on each other, so that only `looks` are sure to exist
     listed_once = False  # whether its looks are the same on every variant, and too many to list on each
 

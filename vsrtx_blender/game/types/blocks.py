@@ -98,7 +98,7 @@ class Block(Appearance):
 
     @property
     def problems(self) -> list[Problem]:
-        _ = self.cull_mode, self.material, self.liquid_level, self.z_offset  # reading them checks them
+        _ = self.cull_mode, self.material, self.liquid_level, self.z_offset, self.shine  # reading them checks them
         return super().problems
 
     @cached_property

@@ -88,7 +88,7 @@ def model_of(kind: BlockClass, state: State) -> Model:
     appearance, assembly, pieces = kind.appearance, Assembly(), pieces_of(kind, state)
     for piece in pieces:
         piece.add_to(assembly, state.alternate)
-    state.left_out.extend(undrawn(appearance, state))
+    state.left_out.extend(undrawn(kind, state))
     wearers = dict.fromkeys([appearance, *(piece.appearance for piece in pieces)])
     problems = [problem for each in wearers for problem in each.problems]
     if state.left_out and state.site is None:
@@ -124,6 +124,6 @@ def _inventory_pieces(kind: BlockClass, state: State) -> list[Piece]:
 
 
 def _held_pieces(depth: int, stack: Stack) -> list[Piece]:
-    state = stack.state
-    state.left_out.extend(f"{what} ({stack.held.code})" for what in undrawn(stack.held, state))
-    return pieces_of(class_of(stack.held, depth), state) if depth < _HELD_DEPTH else []
+    kind, state = class_of(stack.held, depth), stack.state
+    state.left_out.extend(f"{what} ({stack.held.code})" for what in undrawn(kind, state))
+    return pieces_of(kind, state) if depth < _HELD_DEPTH else []

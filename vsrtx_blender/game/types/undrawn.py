@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .appearance import Appearance
+from .block_class import BlockClass
 from .states import State
 from .traits import names_of, traits_of
 
@@ -14,6 +14,10 @@ def _list(what: str, keys: str, entities: str, classes: str = "") -> None:
     traits = [f"entity:{name}" for name in entities.split()] + [f"class:{name}" for name in classes.split()]
     _UNDRAWN.update(dict.fromkeys(traits, (what, tuple(keys.split()))))
 
+
+_list("what is on display", "inventory", "shelf displaycase toolrack moldrack bookshelf omoktable")
+_list("its contents", "inventory", "crock cookedcontainer meal pie")
+_CONTENTS = frozenset(_UNDRAWN)  # These are drawn, unless a mod gives the block a class of its own.
 
 _list("what is on display", "inventory", "scrollrack antlermount display mannequin resonator henbox baskettrap")
 _list("its contents", "inventory contents", "oven forge bloomery condenser fruitpress")
@@ -50,14 +54,17 @@ def undrawn_keys(traits: set[str]) -> list[str]:
     return [key for trait in sorted(traits & UNDRAWN_TRAITS) for key in _UNDRAWN[trait][1]]
 
 
-def undrawn(appearance: Appearance, state: State) -> list[str]:
+def undrawn(kind: BlockClass, state: State) -> list[str]:
     def holds(key: str) -> Any:
         return state.slots() if key == "inventory" else state.values.get(key)
 
+    appearance = kind.appearance
     possible = traits_of(appearance.variant.type) & UNDRAWN_TRAITS
     if not possible or state.text("view") == "inventory":  # That shape is complete.
         return []
     traits = names_of(appearance.fields)
     traits |= {trait for trait in possible if appearance.attributes.has(trait.removeprefix("attribute:"))}
+    if kind.draws_contents:
+        traits -= _CONTENTS
     entries = (_UNDRAWN[trait] for trait in sorted(traits & UNDRAWN_TRAITS))
     return [what for what, keys in entries if not keys or any(map(holds, keys))]

@@ -19,6 +19,7 @@ class Crock(BlockClass):
     choices = ("label", "sealed")
     reads = ("inventory", "recipeCode")
     listed_once = True
+    draws_contents = True
 
     def _part(self, name: str) -> CompositeShape:
         base = self.appearance.shapes[0]

@@ -16,6 +16,7 @@ _RACK_TURNS = {"north": 180, "west": 270, "south": 0, "east": 90}
 class Display(BlockClass):
     reads: tuple[str, ...] = ("inventory",)
     slots = 4
+    draws_contents = True
     transforms: tuple[str, ...] = ("onDisplayTransform",)
 
     def place(self, state: State, slot: int, stack: Stack) -> Matrix:
@@ -77,6 +78,7 @@ class OmokTable(Display):
 
 class ToolRack(BlockClass):
     names = ("entity:toolrack",)
+    draws_contents = True
     reads = ("inventory",)
 
     def pieces(self, state: State, plain: Plain) -> list[Piece]:

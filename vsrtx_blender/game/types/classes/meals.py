@@ -44,6 +44,7 @@ class Meal(BlockClass):
     choices = ("recipeCode", "holds")
     reads = ("inventory",)
     listed_once = True
+    draws_contents = True
 
     @cached_property
     def _pot(self) -> Appearance:

@@ -23,6 +23,7 @@ class Pie(BlockClass):
     names = ("class:blockpie",)
     choices = ("dough", "filling", "topCrustType", "pieSize")
     reads = ("inventory",)
+    draws_contents = True
 
     def options(self, look: Look) -> dict[str, list[str]]:
         parts = self.assets.derived(_ingredients)

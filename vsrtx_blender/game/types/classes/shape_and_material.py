@@ -20,6 +20,7 @@ class ShapeAndMaterial(BlockClass):
     )
     signs = ("attribute:materials",)
     faces_south = True
+    draws_contents = True
     choices = ("type", "material")
     reads = ("meshAngleX", "meshAngleRad", "meshAngleZ", "inventory")
 
