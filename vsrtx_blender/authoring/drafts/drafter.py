@@ -54,7 +54,7 @@ class Drafter:
     def study(
         self, textures: Collection[str] | None = None, ignored: Collection[str] = ()
     ) -> Generator[float, None, None]:
-        """Yields the share done after each short slice of work. `families.finished` runs it through.
+        """Yields the share done after each short slice of work. `long_work.finished` runs it through.
 
         `textures` are those to be drafted next, if not all. The loaded maps of those in `ignored` are no examples.
         """

@@ -59,7 +59,7 @@ def find_families(
     heads: Container[str] = (),
     pixels_of: Callable[[str], Pixels | None] | None = None,
 ) -> Generator[float, None, "Families"]:
-    """Yields the share done after each short slice of work, and returns the result. `finished` runs it through.
+    """Yields the share done after each short slice of work, and returns the result.
 
     Those in `heads`, such as the textures that have been authored, lead their families.
     """
