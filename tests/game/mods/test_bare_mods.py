@@ -27,3 +27,8 @@ def assembly(blobs, names=b"ModInfoAttribute\0"):
 def test_a_bare_file_names_itself_in_its_attribute(tmp_path, name, data, found):
     (tmp_path / name).write_bytes(data)
     assert [(info.id, info.version) for info in bare_mods([tmp_path]).values()] == found
+
+
+def test_a_long_text_that_never_ends_is_passed_over(tmp_path):
+    (tmp_path / "cut.cs").write_text('"' + '\\"' * 100_000 + '\n[assembly: ModInfo("Cut", "cut")]')
+    assert [info.id for info in bare_mods([tmp_path]).values()] == ["cut"]

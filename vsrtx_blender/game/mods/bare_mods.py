@@ -12,7 +12,7 @@ from ...problems import VsrtxError
 from .containers import read_file
 from .modinfo import BUILT_IN_MODS, ModInfo, ModType
 
-_COMMENT = re.compile(rb'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_COMMENT = re.compile(rb'("(?:\\.|[^"\\\n])*"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _ATTRIBUTE = re.compile(
     rb'assembly\s*:[\w.\s]*?ModInfo(?:Attribute)?\s*\(\s*(?:name\s*:\s*)?"([^"]+)"(?:\s*,\s*(?:modID\s*:\s*)?"(\w+)")?'
     rb'((?:"(?:\\.|[^"\\])*"|[^")])*)'
