@@ -18,7 +18,7 @@ from vsrtx_blender import api
 from vsrtx_blender.files import SAMPLE_MOD
 from vsrtx_blender.game.builds.layouts import Build
 from vsrtx_blender.game.schematics import schematic_document
-from vsrtx_blender.ui import preferences
+from vsrtx_blender.ui import background, preferences
 from vsrtx_blender.ui.browser import listing
 
 LARGEST = "game:worldgen/schematics/overground/megastructures/megastructure-10/2"
@@ -75,6 +75,9 @@ def keystrokes(folder: Path) -> None:
     try:
         preferences.add_mod(folder / "mod")
         listing.catch_up()
+        background.finish()
+        listing.catch_up()
+        assert listing.results(bpy.context)
         window: Any = bpy.context.window_manager
         typed = [*itertools.accumulate("cobblestone granite -up"), *itertools.accumulate("*o*e-north")]
         slowest = max(best_of(partial(setattr, window.vsrtx_browser, "query", query)) for query in typed)
