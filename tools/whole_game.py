@@ -1,6 +1,6 @@
 """An invented game in the proportions of 1.18, for benchmarks of whole-game work.
 
-The proportions were counted in that version's types and shapes: 12,300 variants of 620 types, 470 kinds of clutter,
+It has 12,300 variants of 620 types, 470 kinds of clutter,
 3,300 shapes of 54,000 elements, and 2,900 textures, of which most have few faces and a few have thousands.
 """
 
@@ -23,7 +23,7 @@ _TYPE = """{
     %s,
 }"""
 _TURNS = {"*-n": 0, "*-e": 270, "*-s": 180, "*-w": 90}
-_SIDES = [32] * 16 + [16, 48, 64, 128]  # as in ten public mods
+_SIDES = [32] * 16 + [16, 48, 64, 128]  # about as in the game
 _TEXTURES, _SHAPES, _CLUTTER = 2_900, 3_300, 470
 _COMMON = 40  # pictures, such as planks and iron, that most shapes name
 _WORDS = ("stone/rock", "stone/brick", "wood/planks", "metal/plate", "cloth/linen", "plant/fern", "soil/sand", "misc")
