@@ -19,10 +19,7 @@ def export(assets: Assets, destination: Path, options: PackOptions) -> LongWork[
     if link := project_link.link_for(assets) or project_link.current():
         link.follow()
         yield None
-        of_project = (
-            assets if isinstance(assets, ProjectAssets) else ProjectAssets(link.project, assets, link.project.output)
-        )
-        return (yield from build_project.in_steps(of_project, destination, options))
+        return (yield from build_project.in_steps(link.assets_among(assets), destination, options))
     work = ExportWork(own_recipes.textures(), own_recipes.recipe_of, own_recipes.exports())
     report = yield from write_pack.in_steps(assets, work, destination, replace(options, keep_going=False))
     if report.is_written:

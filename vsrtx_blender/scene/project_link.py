@@ -50,11 +50,12 @@ class Link:
     def use(self, assets: ProjectAssets) -> None:
         self.project, self._assets, self._followed = assets.project, assets, None
 
-    def sources_among(self, assets: Assets) -> Sources:
+    def assets_among(self, assets: Assets) -> ProjectAssets:
         """Other assets than the project's may hold its output too."""
-        return (
-            assets if isinstance(assets, ProjectAssets) else ProjectAssets(self.project, assets, self.project.output)
-        ).sources
+        return assets if isinstance(assets, ProjectAssets) else ProjectAssets(self.project, assets, self.project.output)
+
+    def sources_among(self, assets: Assets) -> Sources:
+        return self.assets_among(assets).sources
 
     def source_of(self, texture: str, recipe: Recipe | None) -> Material:
         return self.assets.sources.material(texture, recipe)
