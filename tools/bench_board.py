@@ -28,8 +28,8 @@ from vsrtx_blender.ui.board import cards, sharing, state
 from vsrtx_blender.ui.board.grid import Grid
 from vsrtx_blender.ui.workbench import focus
 
-from .bench_drafts import COUNT, picture, processor_time, write_mod
-from .timing import report
+from .bench_drafts import COUNT, picture, write_mod
+from .timing import processor_time, report
 
 _MEMBERS = 115
 _HEAD = "bench:block/stone/cobble/0"

@@ -1,7 +1,6 @@
 """How fast families are found and drafts are made, and how the analysis of a picture grows with its size."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +18,7 @@ from vsrtx_blender.game.formats import png
 from vsrtx_blender.game.mods.assets import open_assets
 from vsrtx_blender.long_work import finished
 
-from .timing import report
+from .timing import processor_time, report
 
 COUNT = 3000
 
@@ -54,12 +53,6 @@ def write_mod(folder: Path, count: int) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(png.encode(picture(layout, number)))
     (folder / "modinfo.json").write_text('{"type": "content", "name": "Bench", "modid": "bench"}')
-
-
-def processor_time(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def families(folder: Path) -> None:

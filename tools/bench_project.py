@@ -3,7 +3,6 @@
 import itertools
 import json
 import os
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -19,7 +18,7 @@ from vsrtx_blender.packs.projects import build_project, init_project, open_proje
 from vsrtx_blender.ui.workbench import focus
 
 from .bench_build import COUNT, build_command, write_project, write_recipe
-from .timing import best_of, report
+from .timing import best_of, processor_time, report
 
 _RUNS = 7
 
@@ -76,22 +75,16 @@ def bench_rebuilding(folder: Path) -> None:
     report("the same while watching", best_of(partial(build_project, assets), _RUNS, change), 0.2, "s")
 
 
-def _cpu(work: Callable[[], object]) -> float:
-    began = time.process_time()
-    work()
-    return time.process_time() - began
-
-
 def _textures(folder: Path, count: int) -> float:
     project = _start(folder, 10 * count)
-    return _cpu(lambda: build_project(open_project(project)))
+    return processor_time(lambda: build_project(open_project(project)))
 
 
 def _families(folder: Path, count: int) -> float:
     project = _start(folder, 10 * count)
     for number, file in enumerate(sorted(project.glob("[0-9]*.json"))):
         file.write_text(json.dumps({"recipe": 2, "texture": f"bench:**/{number}", "scalars": {"roughness": 0.5}}))
-    return _cpu(lambda: build_project(open_project(project)))
+    return processor_time(lambda: build_project(open_project(project)))
 
 
 def _edits(folder: Path, count: int) -> float:
@@ -100,13 +93,13 @@ def _edits(folder: Path, count: int) -> float:
     names = api.list_targets(assets, "texture")
     for name in names[:count]:
         api.load(assets, name)
-    return _cpu(lambda: [api.edit(assets, name).apply(roughness=0.3) for name in names])  # type: ignore[func-returns-value]
+    return processor_time(lambda: [api.edit(assets, name).apply(roughness=0.3) for name in names])  # type: ignore[func-returns-value]
 
 
 def _many_steps(folder: Path, count: int) -> float:
     bpy.ops.wm.read_homefile(use_empty=True)
     texture = api.edit(api.open_project(_start(folder, 1)), "bench:textures/block/0/0")
-    return _cpu(partial(texture.set_steps, _steps(5 * count)))
+    return processor_time(partial(texture.set_steps, _steps(5 * count)))
 
 
 def main() -> None:

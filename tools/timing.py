@@ -14,6 +14,12 @@ def best_of(work: Callable[[], object], runs: int = 3, before: Callable[[], obje
     return min(seconds)
 
 
+def processor_time(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
 def report(what: str, measured: float, target: float, unit: str) -> None:
     verdict = "ok" if measured <= target else "MISSED"
     print(f"{what:<64} {measured:>9.3g} {unit:<4} target {target:g}  {verdict}", flush=True)
