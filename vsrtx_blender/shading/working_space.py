@@ -12,21 +12,22 @@ def from_rec709() -> Floats:
     return np.array([Color(primary).from_rec709_linear_to_scene_linear() for primary in np.eye(3).tolist()]).T
 
 
-def _converted(colour: Rgb) -> tuple[Floats, Floats]:
-    """The colour, and the working space's luminance weights."""
-    weights = REC709_TO_XYZ[1] @ np.linalg.inv(from_rec709())
+def luminance_weights() -> Floats:
+    return np.asarray(REC709_TO_XYZ[1] @ np.linalg.inv(from_rec709()))
+
+
+def _converted(colour: Rgb) -> Floats:
     if bpy.data.colorspace.working_space == "Linear Rec.2020":
-        return np.array(colour), weights
-    return from_rec709() @ REC2020_TO_REC709 @ colour, weights
+        return np.array(colour)
+    return from_rec709() @ REC2020_TO_REC709 @ colour
 
 
 def filtering(colour: Rgb) -> Rgb:
     """A tint or a transmittance, clipped to what the working space can hold."""
-    return as_rgb(np.clip(_converted(colour)[0], 0, 1))
+    return as_rgb(np.clip(_converted(colour), 0, 1))
 
 
 def emitted(colour: Rgb) -> Rgb:
     """An emitter's colour. Outside the working space it loses saturation, but no luminance."""
-    converted, weights = _converted(colour)
-    inside = np.maximum(converted, 0)
-    return as_rgb(inside * luminance(colour) / (inside @ weights))
+    inside = np.maximum(_converted(colour), 0)
+    return as_rgb(inside * luminance(colour) / (inside @ luminance_weights()))

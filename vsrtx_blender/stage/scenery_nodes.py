@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..contract import blackbody
-from ..contract.colour import REC709_TO_XYZ, Floats, Rgb, as_rgb
+from ..contract.colour import Floats, Rgb, as_rgb
 from ..shading.builder import Graph, Inputs, Node, Operand, Socket
-from ..shading.working_space import emitted, from_rec709
+from ..shading.working_space import emitted, from_rec709, luminance_weights
 
 SUBJECT_SIZE = "Subject Size"  # names of Value nodes that the stage keeps up to date
 METERED_WHITE = "Metered White"
@@ -26,7 +26,7 @@ def kelvin(temperature: float) -> Rgb:
 
 def brightness(colour: ArrayLike) -> Floats:
     """The luminance of colours in the file's working space."""
-    return np.asarray(np.asarray(colour) @ (REC709_TO_XYZ[1] @ np.linalg.inv(from_rec709())))
+    return np.asarray(np.asarray(colour) @ luminance_weights())
 
 
 class SceneryNodes(Graph):
