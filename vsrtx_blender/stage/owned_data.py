@@ -1,6 +1,6 @@
 """Makes a stage's parts and remembers them, so that they can be rescaled together and removed without a trace.
 
-OwnedData hang from one root at the subject's foot and are measured in the subject's size. A new subject therefore only
+Parts hang from one root at the subject's foot and are measured in the subject's size. A new subject therefore only
 moves the root, and gets the same lux as the last.
 """
 
