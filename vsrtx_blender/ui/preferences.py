@@ -116,10 +116,14 @@ def load_order() -> list[Path]:
     ]
 
 
+def mod_at(path: Path) -> Path:
+    """The mod itself, or the one whose modinfo.json it is. Raises VsrtxError if it cannot be read."""
+    return open_origin((path.parent if path.name.lower() == "modinfo.json" else path).resolve()).path
+
+
 def add_mod(path: Path) -> Path:
-    """Puts it, or the mod whose modinfo.json it is, last in the load order. Raises VsrtxError if it cannot be read."""
-    path = open_origin((path.parent if path.name.lower() == "modinfo.json" else path).resolve()).path
-    chosen = preferences()
+    """Puts the mod at this path last in the load order."""
+    path, chosen = mod_at(path), preferences()
     paths = [Path(mod.path) for mod in chosen.mods]
     if path in paths:
         chosen.mods.remove(paths.index(path))

@@ -7,7 +7,6 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from ...authoring.project.settings import PROJECT_FILE
 from ...files import SAMPLE_MOD
-from ...game.mods.origins import open_origin
 from ...packs.projects import ProjectAssets, init_project, open_project, source_name
 from ...problems import VsrtxError
 from ...scene import exporting, project_link
@@ -157,8 +156,7 @@ class VSRTX_OT_add_source(ProjectAction, ModDialog):
 
     def run(self, context: Context) -> str:
         path, project = preferences.typed_path(self.filepath), self.assets().project
-        path = open_origin((path.parent if path.name.lower() == "modinfo.json" else path).resolve()).path
-        name = source_name(path, project.folder, set(_installed()))
+        name = source_name(preferences.mod_at(path), project.folder, set(_installed()))
         project.change_settings(sources=(*(other for other in self.names() if other != name), name))
         session.assets()
         return f"Added {name}"
