@@ -95,9 +95,18 @@ def game_mod_settings() -> ModSettings | None:
     return mod_settings(game, _data(preferences().data_path)) if game else None
 
 
-@functools.cache
-def detected(game_path: str, data_path: str = "") -> tuple[Path | None, list[Path], Path | None]:
+def detected() -> tuple[Path | None, list[Path], Path | None]:
     """The game, its enabled mods and its data folder. Remembered, since panels ask on every redraw."""
+    chosen = preferences()
+    return _detected(chosen.game_path, chosen.data_path)
+
+
+def forget_detected() -> None:
+    _detected.cache_clear()
+
+
+@functools.cache
+def _detected(game_path: str, data_path: str) -> tuple[Path | None, list[Path], Path | None]:
     if (game := _game(game_path)) is None:
         return None, [], None
     data = mod_settings(game, _data(data_path)).data
@@ -106,7 +115,7 @@ def detected(game_path: str, data_path: str = "") -> tuple[Path | None, list[Pat
 
 def load_order() -> list[Path]:
     chosen = preferences()
-    game, game_mods, _ = detected(chosen.game_path, chosen.data_path)
+    game, game_mods, _ = detected()
     own = [typed_path(mod.path) for mod in chosen.mods if mod.enabled and mod.path.strip('" ')]
     return [
         *([game] if game else []),
@@ -135,7 +144,7 @@ def add_mod(path: Path) -> Path:
 
 def draw_load_order(context: Context, layout: Layout) -> None:
     chosen = preferences()
-    game, _, data = detected(chosen.game_path, chosen.data_path)
+    game, _, data = detected()
     layout.prop(chosen, "game_path", placeholder=str(game or "Not found"))
     column = layout.column()
     column.active = game is not None

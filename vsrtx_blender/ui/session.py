@@ -58,7 +58,7 @@ def assets() -> LongWork[Assets]:
     """The project's sources, else the preferences' load order, opened again if they changed. Never call it in draw."""
     if (install := preferences.install_stamp()) != _state.install:
         _state.install = install
-        preferences.detected.cache_clear()
+        preferences.forget_detected()
     if link := project_link.current_or_none():
         link.project.reread("")
     paths, purpose = preferences.load_order(), _purpose()
@@ -107,7 +107,7 @@ def _without_copies(paths: list[Path]) -> Assets:
 def forget() -> None:
     _state.paths, _state.assets, _state.problems = [], None, []
     forget_live()
-    preferences.detected.cache_clear()
+    preferences.forget_detected()
 
 
 def forget_live() -> None:

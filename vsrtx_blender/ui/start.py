@@ -90,8 +90,7 @@ class VSRTX_PT_start(Sidebar):
         first.operator("vsrtx.try_sample", icon="PLAY")
         first.operator("vsrtx.open_mod", text="Open a Mod…", icon="FILE_ARCHIVE")
         paragraph(context, layout, preferences.ABOUT_DROPPED_ZIPS)
-        chosen = preferences.preferences()
-        if preferences.detected(chosen.game_path, chosen.data_path)[0]:
+        if preferences.detected()[0]:
             layout.label(text="The game's blocks are under Open", icon="CHECKMARK")
         else:
             layout.operator("vsrtx.find_game", text="Find the Game…", icon="VIEWZOOM")

@@ -163,8 +163,7 @@ class VSRTX_OT_export_to_game(WaitingAction):
 
     @classmethod
     def obstacle(cls, context: Context) -> str:
-        chosen = preferences.preferences()
-        if preferences.detected(chosen.game_path, chosen.data_path)[0] is None:
+        if preferences.detected()[0] is None:
             return "The game was not found. Set its folder under Game and Mods"
         return "" if has_work() or settings(context).destination else "Edit a texture first"
 

@@ -19,8 +19,7 @@ from ..workbench import finish_library
 
 
 def _installed() -> list[Path]:
-    chosen = preferences.preferences()
-    game, mods, _ = preferences.detected(chosen.game_path, chosen.data_path)
+    game, mods, _ = preferences.detected()
     return [game, *mods] if game else []
 
 
