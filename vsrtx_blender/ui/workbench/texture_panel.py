@@ -4,7 +4,7 @@ import functools
 
 from ...authoring.project.board import STATUSES
 from ...game.formats.png import Pixels
-from ...scene import bindings, editing, project_link
+from ...scene import bindings, editing
 from ...scene.recipe_store import RecipeStore
 from ...scene.working_copy import store
 from .. import labels, session
@@ -83,7 +83,7 @@ def _draw_state(context: Context, layout: Layout, name: str, is_editable: bool) 
 
 
 def _status(name: str) -> str:
-    if not project_link.is_linked() and name in editing.unexported():
+    if name in editing.unexported():
         return "Not exported"
     if (assets := session.assets_if_open()) is None:
         return ""
