@@ -142,7 +142,7 @@ class VSRTX_PT_variants(_UnderBrowser):
         for choice, values in (alternates | switches.choices).items():
             present = chosen.get(choice, "")
             if choice in switches.choices and len(values) > _MOST_CHOICE_BUTTONS:
-                button = self._titled(choice).operator(
+                self._titled(choice).operator(
                     "vsrtx.pick_look", text=present or "-", icon="VIEWZOOM", translate=False
                 ).choice = choice
                 continue
