@@ -1,9 +1,8 @@
 """A draft's finishes: one for the body, and others only for parts that have a colour and a shape of their own."""
 
-from typing import Any
-
 from ...contract.fallback import GLOSS_ROUGHNESS, in_metal_family
 from ...game.shapes.model import Gloss
+from ..recipes.steps import StepJson
 from ..texels.picture import mean_luminance
 from ..texels.selection import read_where
 from .draft_texture import PANES, DraftSubject
@@ -11,8 +10,6 @@ from .examples import Advice
 from .features import ColourPatch
 from .relief import DraftHeight
 from .vocabulary import FROSTED, METALS, PATINATED, RUSTY, WOODS
-
-StepJson = dict[str, Any]
 
 _DARKEST_METAL = 0.02  # as a mirror's colour, any less reads as a hole; such art shows a blackened surface
 _FROSTED_ROUGHNESS = 0.18  # as the finish has it

@@ -1,7 +1,6 @@
 """A draft's emitters, from glow faces, light levels and, failing both, a name and its hot colours."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -10,12 +9,11 @@ from ...contract.settings import Settings
 from ...game.targets import variant_of
 from ...game.types.choices import Choices, variant_model
 from ...game.usage import Use
+from ..recipes.steps import StepJson
 from ..texels.picture import Mask
 from ..texels.selection import placed, read_where
 from .draft_texture import DraftSubject, light_levels
 from .vocabulary import EMBERS, FIRES, LAMPS, UNLIT
-
-StepJson = dict[str, Any]
 
 _BRIGHT = {"tone": [0.5, 1]}
 

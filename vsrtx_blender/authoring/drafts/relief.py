@@ -1,15 +1,13 @@
 """A draft's height, as steps that an artist can retune: grain, joints, rivets, a frame, rounded outlines."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from ..recipes.steps import StepJson
 from ..texels.structure import CLEAR, joints
 from .features import Features
 from .vocabulary import Relief
-
-StepJson = dict[str, Any]
 
 _FULL_CONTRAST = 70  # bytes of lightness; fainter art gets lower relief
 _FAINTEST = 2
