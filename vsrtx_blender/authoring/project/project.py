@@ -159,7 +159,7 @@ class Project:
         return parse_recipe(data, self.index.path(name), self.finishes, self.pixels_named_in(name, data))
 
     def pixels_named_in(self, name: str, data: bytes) -> dict[str, bytes]:
-        return {one: pixels for one in _pixel_names(data) if (pixels := _read(self._beside(name, one))) is not None}
+        return self._pixels_beside(name, _pixel_names(data))
 
     def evaluate(self, texture: str, source_of: SourceOf, source: Material | None = None) -> Evaluation:
         """`source` stands in for the texture's own, where the caller has it already."""
@@ -218,8 +218,7 @@ class Project:
         return write, copy
 
     def keep_copy(self, name: str) -> Path:
-        file = self.index.files[name]
-        pixels = {one: data for one in file.pixel_files if (data := _read(self._beside(name, one))) is not None}
+        pixels = self._pixels_beside(name, self.index.files[name].pixel_files)
         return keep(self.folder, {name: documents.read_bytes(self.index.path(name)), **pixels})
 
     def write(self, write: Write, pixel_files: dict[str, bytes] | None = None, *, durable: bool = True) -> None:
@@ -294,6 +293,9 @@ class Project:
     def _beside(self, recipe: str, name: str) -> Path:
         return Path(self.index.path(recipe)).with_name(name)
 
+    def _pixels_beside(self, recipe: str, names: Iterable[str]) -> dict[str, bytes]:
+        return {name: data for name in names if (data := _read(self._beside(recipe, name))) is not None}
+
     def _version(self, file: RecipeFile) -> str:
         if not file.pixel_files:
             return file.digest
@@ -309,7 +311,7 @@ class Project:
         return data
 
     def _read(self, file: RecipeFile, *_versions: str) -> Recipe:
-        pixels = {name: data for name in file.pixel_files if (data := _read(self._beside(file.name, name))) is not None}
+        pixels = self._pixels_beside(file.name, file.pixel_files)
         return parse_recipe(file.data or self._bytes_of(file), self.index.path(file.name), self.finishes, pixels)
 
     def _evaluated_head(self, texture: str, _revision: str, source_of: SourceOf) -> Evaluation:
