@@ -20,13 +20,14 @@ def loading_problems(files: PackFiles, updates: Updates, modinfo: bytes, game: M
         for problem in file_problems(files.path, names, modinfo, zipped=files.is_zip)
     ]
     if game := settings_searching(files.path.parent, game):
-        for problem in InstalledMods(game).problems_with(read_modinfo(modinfo, files.shown(MODINFO)), files.path):
-            if not _was_so(files, game, problem):
+        mods = InstalledMods(game)
+        for problem in mods.problems_with(read_modinfo(modinfo, files.shown(MODINFO)), files.path):
+            if not _was_so(files, mods, problem):
                 raise VsrtxError(problem.message, file=problem.file, code=problem.code)
             problems.append(replace(problem, severity="warning"))
     return problems
 
 
-def _was_so(files: PackFiles, game: ModSettings, problem: Problem) -> bool:
+def _was_so(files: PackFiles, mods: InstalledMods, problem: Problem) -> bool:
     before = None if files.is_wrapped else files.read(MODINFO)
-    return bool(before and problem in InstalledMods(game).problems_with(read_modinfo(before, MODINFO), files.path))
+    return bool(before and problem in mods.problems_with(read_modinfo(before, MODINFO), files.path))
