@@ -7,12 +7,11 @@ from dataclasses import replace
 from ..texels.adapting import adapted_where
 from ..texels.bake import BakeSettings
 from ..texels.picture import Picture
-from ..texels.selection import read_where
+from ..texels.selection import HOLES, read_where
 from .recipe import Recipe
 from .steps import ParsedStep, StepJson
 
 _BY_PLACE = ('"rect"', '"texels"', '"rows"')
-_HOLES = {"opacity": [0, 0]}
 _SAME_SHARE = 1.5  # how many times more or fewer texels a selection may find, and still be the same thing
 
 
@@ -37,7 +36,7 @@ def stays_behind(parsed: ParsedStep) -> bool:
 
 def _steps(recipe: Recipe, theirs: Picture, picture: Picture) -> Iterator[StepJson]:
     for parsed in recipe.program:
-        step = {k: value for k, value in parsed.fields.items() if k != "colour" or parsed.fields.get("where") == _HOLES}
+        step = {k: value for k, value in parsed.fields.items() if k != "colour" or parsed.fields.get("where") == HOLES}
         if parsed.enabled and not stays_behind(parsed) and step.keys() - {"where", "name", "enabled"}:
             if "where" in step:
                 step["where"] = picture.derived(_fitted, json.dumps(step["where"]), theirs)

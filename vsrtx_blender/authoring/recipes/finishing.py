@@ -6,11 +6,11 @@ import numpy as np
 
 from ...contract.maps import TexelKind, texel_kinds
 from ..texels.picture import Mask, visible_texels
+from ..texels.selection import HOLES
 from .canvas import Canvas
 from .finishes import Finish
 from .steps import Fill, ParsedStep, StepJson
 
-_HOLES = {"opacity": [0, 0]}
 _OF_A_FINISH = {"finish", "where", "nits", "kelvin", "panes"}
 _UNPAINTED = 8  # bytes; an editor leaves black under what it erases
 
@@ -65,11 +65,11 @@ def with_holes_coloured(canvas: Canvas) -> Canvas:
     raised = (before[..., 3] == 0) & (after[..., 3] > 0)
     if not raised.any() or after[raised, :3].max() > _UNPAINTED:
         return canvas
-    if any(step.get("where") == _HOLES and "colour" in step for step in canvas.steps):
+    if any(step.get("where") == HOLES and "colour" in step for step in canvas.steps):
         return canvas
     is_solid = (texel_kinds(after, None, "glass")[raised] == TexelKind.OPAQUE).all()
     colour = before[visible_texels(before), :3].mean(axis=0).astype(np.uint8).tobytes().hex() if is_solid else "ffffff"
-    step = {"name": "Colour for the holes", "colour": f"#{colour}", "where": _HOLES}
+    step = {"name": "Colour for the holes", "colour": f"#{colour}", "where": HOLES}
     place = sum("maps" in one for one in canvas.steps[:1])
     return canvas.with_steps([*canvas.steps[:place], step, *canvas.steps[place:]])
 

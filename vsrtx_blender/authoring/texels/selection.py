@@ -14,6 +14,7 @@ from .picture import Integers, Mask, Picture, components, neighbour, picture_of
 
 Selector = Callable[[Picture], Mask]
 
+HOLES = {"opacity": [0, 0]}  # a `where`
 SIMILAR = 0.08  # Oklab distance; black to white is 1
 _MOST_LISTED_COLOURS = 32
 _FIXED_TESTS = ("colour", "similar", "region", "rect", "texels", "rows")
