@@ -23,7 +23,7 @@ from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant, read_type
 from .types.choices import Choices, refuse_unknown, variant_model
 from .types.looks import split_look, with_look
 from .types.shape_models import shape_model, texture_model
-from .types.traits import traits_of
+from .types.traits import reading_all_types
 from .types.type_models import looks_of
 
 KINDS = ("block", "item", "entity", "shape", "texture", "schematic")
@@ -48,11 +48,7 @@ def list_targets(assets: Assets, kind: str = "block") -> list[str]:
 def reading_types(assets: Assets, kind: str) -> Iterator[float]:
     """For a window's job: most of the work of the first `list_targets` of a kind of type. Yields the share done."""
     catalogue = assets.derived(Catalogue)
-    for each in TYPE_FOLDERS:  # A name depends on the other kinds, and so do a pot's looks.
-        yield from (0.0 for _ in catalogue.read_in_steps(each))
-        for found in catalogue.types(each):
-            _ = found.variants, traits_of(found)
-            yield 0.0
+    yield from (0.0 for _ in reading_all_types(assets))  # A name depends on the other kinds, and so do a pot's looks.
     for found in catalogue.types(kind):
         for variant in islice(found.variants.values(), 1):
             looks_of(assets, variant)

@@ -26,7 +26,7 @@ from .types.looks import Look, with_look
 from .types.pieces import Piece
 from .types.states import State
 from .types.texture_codes import TextureSet
-from .types.traits import traits_of
+from .types.traits import reading_all_types
 from .types.type_models import VIEW, class_of, looks_of, pieces_of
 
 TICK = 0.03  # seconds for `advance` in a window, which leaves room for the largest shape file within 0.1
@@ -173,15 +173,9 @@ class Usage:
             gc.freeze()  # A collection would stop a window for over 0.1 s, so none may see the objects until the end.
 
     def _read(self) -> Iterator[None]:
-        catalogue = self._assets.derived(Catalogue)
-        variants: list[Variant] = []
-        for kind in TYPE_FOLDERS:
-            yield from catalogue.read_in_steps(kind)
-        for kind in TYPE_FOLDERS:
-            for found in catalogue.types(kind):
-                variants += found.variants.values()
-                traits_of(found)  # now, or the first class that looks through all types would take them in one step
-                yield
+        yield from reading_all_types(self._assets)
+        types = chain.from_iterable(map(self._assets.derived(Catalogue).types, TYPE_FOLDERS))
+        variants = [variant for found in types for variant in found.variants.values()]
         self._variants, self._unread = variants, set(range(len(variants)))
         cache = None
         if len(variants) >= user_cache.FEWEST_VARIANTS:

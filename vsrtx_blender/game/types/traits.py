@@ -9,7 +9,7 @@ from typing import Any
 
 from ..formats.fields import Fields
 from ..mods.assets import Assets
-from .catalogue import ObjectType
+from .catalogue import TYPE_FOLDERS, Catalogue, ObjectType
 
 _NAMED = {"class": "class", "entityclass": "entity"}
 _LISTED = {"behaviors": "behaviour", "entitybehaviors": "entity"}
@@ -28,6 +28,17 @@ def traits_of(found: ObjectType) -> frozenset[str]:
     if found not in known:
         known[found] = frozenset(_traits(found.document))
     return known[found]
+
+
+def reading_all_types(assets: Assets) -> Iterator[None]:
+    """In short steps. Else the first class that looks through all types would read them in one."""
+    catalogue = assets.derived(Catalogue)
+    for kind in TYPE_FOLDERS:
+        yield from catalogue.read_in_steps(kind)
+    for kind in TYPE_FOLDERS:
+        for found in catalogue.types(kind):
+            _ = found.variants, traits_of(found)
+            yield
 
 
 def _known(_: Assets) -> dict[ObjectType, frozenset[str]]:
