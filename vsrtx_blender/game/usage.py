@@ -22,12 +22,12 @@ from .targets import target_of
 from .types.block_class import BlockClass
 from .types.blocks import appearance_of
 from .types.catalogue import TYPE_FOLDERS, Catalogue, Variant
-from .types.looks import Look, with_look
+from .types.looks import VIEW, Look, with_look
 from .types.pieces import Piece
 from .types.states import State
 from .types.texture_codes import TextureSet
 from .types.traits import reading_all_types
-from .types.type_models import VIEW, class_of, looks_of, pieces_of
+from .types.type_models import class_of, looks_of, pieces_of
 
 TICK = 0.03  # seconds for `advance` in a window, which leaves room for the largest shape file within 0.1
 

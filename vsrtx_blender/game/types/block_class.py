@@ -71,11 +71,14 @@ class BlockClass:
     def default(self) -> Look:
         return self.default_look()
 
-    def stacks(self, field: str = "creativeinventoryStacks") -> list[Look]:
-        """The plain attributes of each stack of this variant that the creative inventory offers."""
+    def own_stacks(self, field: str = "creativeinventoryStacks") -> list[Fields]:
+        """Those of this variant that the creative inventory offers."""
         stacks = (stack for tab in self.appearance.fields.children(field) for stack in tab.children("stacks"))
-        own = (stack for stack in stacks if qualified(stack.text("code"), self.domain) == self.appearance.code)
-        return [look for stack in own if (look := plain_values(stack.value("attributes")))]
+        return [stack for stack in stacks if qualified(stack.text("code"), self.domain) == self.appearance.code]
+
+    def stacks(self, field: str = "creativeinventoryStacks") -> list[Look]:
+        """The plain attributes of each of `own_stacks`."""
+        return [look for stack in self.own_stacks(field) if (look := plain_values(stack.value("attributes")))]
 
     def shape(self, path: str, textures: Textures | None = None, **filters: Any) -> Piece:
         """Older versions of the game look for a path with no domain in their own, and mods count on that."""

@@ -13,9 +13,9 @@ from .block_class import BlockClass
 from .blocks import appearance_of
 from .catalogue import Variant
 from .classes import CLASSES
-from .looks import Look, with_look
+from .looks import INVENTORY, VIEW, Look, with_look
 from .states import State
-from .type_models import INVENTORY, VIEW, class_of, inventory_shape, looks_of, model_of
+from .type_models import class_of, inventory_shape, looks_of, model_of
 
 _OF_SOME_CLASS = {VIEW, *(name for kind in CLASSES for name in kind.choices)}
 

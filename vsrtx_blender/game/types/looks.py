@@ -5,6 +5,8 @@ from urllib.parse import unquote
 
 Look = dict[str, str]  # choice -> value
 
+VIEW, INVENTORY = "view", "inventory"  # the choice that every block with an inventory shape has
+
 _IN_TARGET = re.compile(r"([^\[\]]+)\[([^\[\]]*=[^\[\]]*)\]")
 _ESCAPES = str.maketrans({mark: f"%{ord(mark):02X}" for mark in "%,=[]"})
 

@@ -16,14 +16,12 @@ from .classes import CLASSES
 from .composite_shapes import shape_alternates
 from .drawn_entities import entity_pieces
 from .drawn_items import item_pieces
-from .looks import Look
+from .looks import INVENTORY, VIEW, Look
 from .pieces import Piece, with_overlays
 from .states import Stack, State
 from .texture_codes import TextureCodes
 from .traits import names_of, traits_of
 from .undrawn import undrawn
-
-VIEW, INVENTORY = "view", "inventory"  # the choice that every block with an inventory shape has
 
 _ALL_TRAITS = frozenset(trait for kind in CLASSES for trait in (*kind.names, *kind.signs))
 _PLAIN_CLASSES = {"", "block", "blockgeneric", "item"}

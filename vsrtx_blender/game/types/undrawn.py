@@ -3,6 +3,7 @@
 from typing import Any
 
 from .block_class import BlockClass
+from .looks import INVENTORY, VIEW
 from .states import State
 from .traits import names_of, traits_of
 
@@ -60,7 +61,7 @@ def undrawn(kind: BlockClass, state: State) -> list[str]:
 
     appearance = kind.appearance
     possible = traits_of(appearance.variant.type) & UNDRAWN_TRAITS
-    if not possible or state.text("view") == "inventory":  # That shape is complete.
+    if not possible or state.text(VIEW) == INVENTORY:  # That shape is complete.
         return []
     traits = names_of(appearance.fields)
     traits |= {trait for trait in possible if appearance.attributes.has(trait.removeprefix("attribute:"))}

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from ...formats.locations import qualified
 from ..block_class import BlockClass, Plain, plain_values
 from ..composite_shapes import shape_or_none
 from ..looks import Look
@@ -24,9 +23,7 @@ class AttributeRendering(BlockClass):
         return bool(self.looks())
 
     def looks(self) -> list[Look]:
-        tabs = self.appearance.fields.children("creativeinventoryStacks")
-        stacks = (stack for tab in tabs for stack in tab.children("stacks"))
-        own = (stack for stack in stacks if qualified(stack.text("code"), self.domain) == self.appearance.code)
+        own = self.own_stacks()
         return [look for stack in own if (look := plain_values(stack.child("attributes").value("types")))]
 
     def default_look(self) -> Look:
