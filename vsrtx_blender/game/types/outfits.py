@@ -62,7 +62,7 @@ class Outfit:
         return shape
 
     def face_list(self, assets: Assets) -> FaceList | None:
-        if self.body.filter != EVERY_ELEMENT:  # It counts and names the elements of the joined tree.
+        if self.guests and self.body.filter != EVERY_ELEMENT:  # It counts and names the elements of the joined tree.
             shape = self.shape(assets, Context())
             return face_list_of(shape, shape.quads) if shape else None
         if (body := face_list_or_none(assets, self.body)) is None:
