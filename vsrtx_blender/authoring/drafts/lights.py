@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...contract.emission import PLACEHOLDER_NITS, TORCH_LEVEL
+from ...contract.emission import PLACEHOLDER_NITS, level_lumens
 from ...contract.settings import Settings
 from ...game.targets import variant_of
 from ...game.types.choices import Choices, variant_model
@@ -86,5 +86,5 @@ def _nits(subject: DraftSubject, use: Use, level: int, mask: Mask | None) -> flo
     diagonals = np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
     area = float(np.linalg.norm(diagonals, axis=1).sum()) / 2
     area *= 1 if mask is None else float(mask[subject.sampled(subject.uses)].mean())
-    lumens = Settings().torch_lumens * (level / TORCH_LEVEL) ** 2
+    lumens = level_lumens(level, Settings())
     return float(f"{min(max(lumens / (math.pi * area), 0.01), 1e6):.3g}") if area > 1e-6 else 0
