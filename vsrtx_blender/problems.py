@@ -21,6 +21,9 @@ class Problem:
     def __str__(self) -> str:
         return f"{self.severity}: {located(self.file, self.message)} [{self.code}]"
 
+    def as_error(self) -> "VsrtxError":
+        return VsrtxError(self.message, file=self.file, code=self.code)
+
     def as_json(self) -> dict[str, Any]:
         data: dict[str, Any] = {key: getattr(self, key) for key in ("severity", "code", "file", "message")}
         if self.texture:

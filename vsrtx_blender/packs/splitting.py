@@ -37,7 +37,7 @@ class PackParts:
         self._modinfo = files.read(MODINFO) or b""
         for problem in file_problems(files.path, self.whole, files.read(MODINFO), zipped=True):
             if problem.severity == "error":
-                raise VsrtxError(problem.message, file=problem.file, code=problem.code)
+                raise problem.as_error()
         self.info = read_modinfo(self._modinfo, files.shown(MODINFO))
         self._records = records = records_in(files)
         self.is_whole_mod = self.info.type is ModType.CODE or holds_art(files.as_origin(), records)

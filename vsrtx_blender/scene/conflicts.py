@@ -112,7 +112,7 @@ def _of_pack(assets: Assets, pack: Path, texture: str, code: str) -> Conflict:
         problems: list[Problem] = []
         if (recipe := PackContents(sources_of(assets), pack).recipe(texture, problems)) is None or problems:
             fault = next(iter(problems), Problem("error", code, str(pack), f"holds nothing for {texture} any more."))
-            raise VsrtxError(fault.message, file=fault.file, code=fault.code)
+            raise fault.as_error()
         held = editing.edit(assets, texture)
         canvas, link = held.reread(), project_link.current()
         kept = _keep_own(link.project, texture) if link else []

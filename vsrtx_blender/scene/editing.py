@@ -225,7 +225,7 @@ def edit(assets: Assets, target: str) -> EditableTexture:
         source = source_of(found_in, _only_texture(found_in, target))
     if not source.found:
         problem = source.problems[0]
-        raise VsrtxError(problem.message, file=problem.file, code=problem.code)
+        raise problem.as_error()
     texture = EditableTexture(source, assets=assets)
     bindings.rebind({source.name: texture.source_key})
     if link:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..files import replacing
-from ..problems import Problem, VsrtxError, unique
+from ..problems import Problem, unique
 from ..scene.working_space import switch_to_rec2020
 from ..stage.device import find_device
 from ..stage.output import render
@@ -61,7 +61,7 @@ def run(job: Job, watcher: Watcher = lambda _: None) -> Outcome:
         rows = [renderer.row(subject) for subject in job.subjects]
         problems = unique([*renderer.problems, *problems])
     if not any(shot.frames for row in rows for shot in row.shots):
-        raise VsrtxError(problems[0].message, file=problems[0].file, code=problems[0].code)
+        raise problems[0].as_error()
     progress.update(doing=f"Writing {Path(job.output).name}")
     _write(job, rows)
     outcome = Outcome(tuple(problems), _differences(job, rows), progress.status.reused)

@@ -97,7 +97,7 @@ class Drafter:
     def _candidates(self, subject: DraftSubject) -> Iterator[Recipe]:
         if not subject.material.found:
             problem = subject.material.problems[0]
-            raise VsrtxError(problem.message, file=problem.file, code=problem.code)
+            raise problem.as_error()
         proposals = Proposals(subject, self._examples, self.metal_gain)
         alike = self.families.by_picture(subject.name, self._examples) if self.families and self._studied else []
         likely = [(one.texture, one.likeness) for one in alike if not one.doubtful or one.likeness >= _LIKELY_LAYOUT]

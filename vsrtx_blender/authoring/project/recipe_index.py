@@ -161,7 +161,7 @@ class RecipeIndex:
         for place, file in enumerate(files):
             rival = next((other for other in files[place + 1 : place + 2] if ranks[other] == ranks[file]), None)
             if fault := file.fault or (rival and rival.fault):
-                raise VsrtxError(fault.message, file=fault.file, code=fault.code)
+                raise fault.as_error()
             if rival:
                 message = f"ties with {self.path(file.name)} for {texture}. Make one more specific, or remove it."
                 raise VsrtxError(message, file=self.path(rival.name), code="tied-recipes")

@@ -136,7 +136,7 @@ def evaluate(
     """
     if recipes and not source.found:
         problem = next(iter(source.problems), Problem("error", "missing-texture", source.name, "has no picture."))
-        raise VsrtxError(problem.message, file=problem.file, code=problem.code)
+        raise problem.as_error()
     earlier = earlier if earlier and earlier.source is source and earlier.head is head else None
     carried = None
     if head and recipes and recipes[0].adapt:

@@ -156,7 +156,7 @@ def open_assets(paths: Iterable[str | os.PathLike[str]]) -> Assets:
     origins = [_origin_or_fault(place) if os.path.exists(place) else open_origin(place) for place in places]  # noqa: PTH110
     faults = [problem for origin in origins for problem in origin.problems if problem.severity == "error"]
     if faults and not any(origin.members for origin in origins):
-        raise VsrtxError(faults[0].message, file=faults[0].file, code=faults[0].code)
+        raise faults[0].as_error()
     return Assets(origins)
 
 

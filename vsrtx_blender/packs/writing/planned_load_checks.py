@@ -6,7 +6,7 @@ from ...game.mods.acceptance import file_problems
 from ...game.mods.discovery import ModSettings, settings_searching
 from ...game.mods.installed import InstalledMods
 from ...game.mods.modinfo import MODINFO, read_modinfo
-from ...problems import Problem, VsrtxError
+from ...problems import Problem
 from ..storage.files import PackFiles, Updates
 
 
@@ -23,7 +23,7 @@ def loading_problems(files: PackFiles, updates: Updates, modinfo: bytes, game: M
         mods = InstalledMods(game)
         for problem in mods.problems_with(read_modinfo(modinfo, files.shown(MODINFO)), files.path):
             if not _was_so(files, mods, problem):
-                raise VsrtxError(problem.message, file=problem.file, code=problem.code)
+                raise problem.as_error()
             problems.append(replace(problem, severity="warning"))
     return problems
 

@@ -73,7 +73,7 @@ class ProjectWork:
         faulty = self.project.index.faulty
         for name in record.recipes if record and faulty else ():
             if name in faulty and (fault := faulty[name].fault):
-                raise VsrtxError(fault.message, file=fault.file, code=fault.code)
+                raise fault.as_error()
         lineage = self.project.lineage(texture)
         return self.project.revision_of(lineage), [name for name, _ in lineage]
 
